@@ -1,0 +1,165 @@
+wire! {
+    #[derive(Copy, Eq)]
+    pub enum ActivityKind {
+        Read,
+        Search,
+        Web,
+        Change,
+        Undo,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Outcome {
+        Running,
+        Done,
+        /// Some items of a batch failed.
+        Partial,
+        /// Porchlight or the person said no.
+        Refused,
+        Failed,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum UndoState {
+        /// It changed nothing.
+        Nothing,
+        Available,
+        Undone,
+        /// The saved copies have been cleared away.
+        Expired,
+    }
+
+    /// One call. It never holds a file's contents.
+    pub struct Activity {
+        pub id: i64,
+        pub time: i64,
+        /// "Claude", "Cursor", or "You".
+        pub actor: String,
+        pub tool: String,
+        pub kind: ActivityKind,
+        pub outcome: Outcome,
+        /// Follows the actor to make a sentence: "edited Budget.xlsx", "tried to read pay.txt".
+        pub summary: String,
+        /// Full paths or web addresses, the first 20.
+        pub paths: Vec<String>,
+        /// Why it was refused or failed, or what an undo left alone.
+        pub explanation: Option<String>,
+        pub undo: UndoState,
+    }
+
+    #[derive(Copy, Default, Eq)]
+    pub enum ActivityFilter {
+        #[default]
+        All,
+        Changes,
+        Reads,
+        Problems,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum ChangeKind {
+        Created,
+        Edited,
+        Moved,
+        Deleted,
+        Restored,
+        Touched,
+    }
+
+    /// What one call did to one file or folder.
+    pub struct FileChange {
+        /// Names this change in `compare` and `restore_version`.
+        pub step: i64,
+        pub kind: ChangeKind,
+        pub path: String,
+        /// Where a moved item came from.
+        pub from: Option<String>,
+    }
+
+    pub struct FileChanges {
+        /// The first 500.
+        pub changes: Vec<FileChange>,
+        pub total: u64,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum LineKind {
+        Same,
+        Removed,
+        Added,
+        /// Stands for unchanged lines that are left out.
+        Gap,
+    }
+
+    pub struct DiffLine {
+        pub kind: LineKind,
+        pub text: String,
+    }
+
+    /// Before and after, as text. Documents are compared by their Markdown.
+    pub struct Comparison {
+        pub lines: Vec<DiffLine>,
+        /// Why there are no lines, or why not all are shown.
+        pub note: Option<String>,
+    }
+
+    /// A file as it was before one change.
+    pub struct Version {
+        pub step: i64,
+        /// When it was replaced or deleted.
+        pub time: i64,
+        pub actor: String,
+        pub summary: String,
+        pub bytes: u64,
+    }
+
+    pub struct UndoReport {
+        /// The undo's own activity entry; null when nothing had to change.
+        pub id: Option<i64>,
+        /// The entries taken back.
+        pub undone: Vec<i64>,
+        /// How many files and folders were put back.
+        pub restored: u64,
+        /// A sentence for each item that had changed since, saying where both versions are.
+        pub conflicts: Vec<String>,
+    }
+
+    /// A change that waits for the person's answer.
+    pub struct Approval {
+        pub id: u64,
+        pub actor: String,
+        /// Follows "Claude wants to": "delete 15,000 files".
+        pub summary: String,
+        /// A sentence for each thing that would change.
+        pub details: Vec<String>,
+        /// The lines an edit would change.
+        pub diff: Vec<DiffLine>,
+        /// False for a large delete, which always asks.
+        pub can_allow_for_an_hour: bool,
+        /// When silence becomes a no.
+        pub expires: i64,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Answer {
+        AllowOnce,
+        AllowForAnHour,
+        Deny,
+    }
+
+    /// A call that is taking a while.
+    pub struct Work {
+        pub id: u64,
+        pub actor: String,
+        /// Such as "Copying Photos".
+        pub message: String,
+        pub done: u64,
+        pub total: Option<u64>,
+    }
+}
+
+impl Activity {
+    pub fn sentence(&self) -> String {
+        format!("{} {}", self.actor, self.summary)
+    }
+}

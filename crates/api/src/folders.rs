@@ -1,0 +1,54 @@
+wire! {
+    /// Ordered from least to most allowed.
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    pub enum Access {
+        ReadOnly,
+        Ask,
+        ReadWrite,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum FolderState {
+        Ready,
+        /// Missing, or on a disk or share that does not answer. It comes back by itself.
+        Unavailable,
+        /// Refused by macOS's privacy settings.
+        BlockedByMacos,
+        /// Refused by the folder's own permissions.
+        Denied,
+    }
+
+    pub struct Folder {
+        pub path: String,
+        pub name: String,
+        pub access: Access,
+        pub state: FolderState,
+    }
+
+    /// Documents, Desktop or Downloads, where it exists.
+    pub struct SuggestedFolder {
+        pub path: String,
+        pub name: String,
+        pub shared: bool,
+    }
+
+    pub struct Folders {
+        pub shared: Vec<Folder>,
+        pub suggested: Vec<SuggestedFolder>,
+    }
+
+    /// A built-in rule that hides one kind of secret.
+    pub struct PrivacyRule {
+        pub id: String,
+        pub title: String,
+        pub patterns: Vec<String>,
+        /// False once the person has lifted it.
+        pub active: bool,
+    }
+
+    pub struct Privacy {
+        pub rules: Vec<PrivacyRule>,
+        /// The person's own patterns, such as `*.tax` or `Diary`.
+        pub patterns: Vec<String>,
+    }
+}

@@ -1,0 +1,58 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Request;
+
+/// A line on the sidecar's stdin: `{"id": 1, "method": "status", "params": {}}`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Envelope {
+    pub id: u64,
+    #[serde(flatten)]
+    pub request: Request,
+}
+
+/// A line on the sidecar's stdout.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Message {
+    Failed { id: u64, error: Problem },
+    Answered { id: u64, result: serde_json::Value },
+    Event { event: Event },
+}
+
+wire! {
+    /// Why something failed, in words fit to show.
+    pub struct Problem {
+        /// Stable, such as `ERR_FS_NOT_FOUND`.
+        pub code: String,
+        /// The cause, then what to do next.
+        pub message: String,
+    }
+
+    #[serde(tag = "type")]
+    pub enum Event {
+        /// The sidecar has started, or started again: everything shown may be out of date.
+        Ready,
+        /// Ask again for whatever shows this topic.
+        Changed { topic: Topic },
+        /// Sent by the desktop shell while it starts the sidecar again.
+        Stopped,
+    }
+
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    pub enum Topic {
+        /// Also covers undo, and the space it holds.
+        Activity,
+        Assistants,
+        Cache,
+        /// Also covers folders, pause and privacy rules.
+        Settings,
+        /// Running work and waiting approvals.
+        Status,
+    }
+}
+
+impl Problem {
+    pub fn new(code: &str, message: impl ToString) -> Self {
+        Self { code: code.to_owned(), message: message.to_string() }
+    }
+}

@@ -1,0 +1,56 @@
+use crate::{Approval, Problem, Work};
+
+wire! {
+    /// Everything on the Settings page.
+    #[serde(default)]
+    pub struct Preferences {
+        pub web_access: bool,
+        /// `host` or `host:port` on a private network that may be read all the same.
+        pub allowed_hosts: Vec<String>,
+        pub http_enabled: bool,
+        pub http_port: u16,
+        pub undo_days: u32,
+        pub undo_budget_bytes: u64,
+        pub cache_limit_bytes: u64,
+        /// The first-run steps are finished or skipped.
+        pub welcomed: bool,
+    }
+
+    pub struct Status {
+        pub version: String,
+        /// `macos`, `windows` or `linux`.
+        pub platform: String,
+        pub home: String,
+        pub paused: bool,
+        /// The root cause of whatever needs attention. `ERR_SETTINGS_DAMAGED` is mended by `reset_settings`.
+        pub attention: Option<Problem>,
+        pub work: Vec<Work>,
+        pub approvals: Vec<Approval>,
+    }
+
+    pub struct HttpEndpoint {
+        pub url: String,
+        pub token: String,
+    }
+
+    /// What the saved copies for undo take up.
+    pub struct UndoSpace {
+        pub bytes: u64,
+        pub items: u64,
+    }
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            web_access: false,
+            allowed_hosts: Vec::new(),
+            http_enabled: false,
+            http_port: 5001,
+            undo_days: 30,
+            undo_budget_bytes: 10_000_000_000,
+            cache_limit_bytes: 1_000_000_000,
+            welcomed: false,
+        }
+    }
+}
