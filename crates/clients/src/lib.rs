@@ -1,1 +1,26 @@
+//! Connects assistants to Porchlight by editing their configuration files.
 //!
+//! Start at [`Registry`]. Where each assistant keeps its files is a function of a [`Machine`], so the
+//! rules for every system can be tested on any of them.
+//!
+//! Invariant: these files belong to the person and to another program. Only our own entry changes, after
+//! a backup and in one step, and a file that its assistant could not read is left as it is.
+
+mod catalog;
+mod command;
+mod config;
+mod disk;
+mod error;
+mod hooks;
+mod import;
+mod machine;
+mod records;
+mod registry;
+mod running;
+mod server_entry;
+mod syntax;
+
+pub use catalog::{IDS, display_name};
+pub use error::Error;
+pub use machine::{Machine, System};
+pub use registry::Registry;
