@@ -1,0 +1,88 @@
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use cap_std::ambient_authority;
+use cap_std::fs::Dir;
+use porchlight_api::{Access, FolderState};
+
+use crate::{Error, Result, names};
+
+/// How long a disk or share may take to answer before it counts as unavailable.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// A shared folder. It holds no handle: on Windows one would stop the person renaming the folder.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Folder {
+    /// With every link resolved.
+    pub path: PathBuf,
+    /// The spelling it was shared under, where that differs: `/tmp/x`, or a mapped drive.
+    pub alias: Option<PathBuf>,
+    pub access: Access,
+}
+
+impl Folder {
+    /// Finds the folder that the absolute path `given` leads to.
+    pub fn locate(given: &Path, access: Access) -> Result<Self> {
+        let given = names::ordinary(given.components().collect());
+        let asked = given.clone();
+        let found = patiently(move || real_path(&asked).and_then(|path| open(&path).map(|_| path)));
+        match found {
+            Ok(path) => Ok(Self { alias: (path != given).then_some(given), path, access }),
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => Err(Error::Unavailable(given)),
+            Err(error) => Err(Error::io(&given, error)),
+        }
+    }
+
+    /// Tries the folder now, giving up quickly on a share that hangs.
+    pub fn state(&self) -> FolderState {
+        let path = self.path.clone();
+        match patiently(move || open(&path)?.entries().map(drop)).map_err(|error| Error::io(&self.path, error)) {
+            Ok(()) => FolderState::Ready,
+            Err(Error::BlockedByMacos(_)) => FolderState::BlockedByMacos,
+            Err(Error::Denied(_)) => FolderState::Denied,
+            Err(_) => FolderState::Unavailable,
+        }
+    }
+
+    pub(crate) fn open(&self) -> Result<Dir> {
+        open(&self.path).map_err(|error| match Error::io(&self.path, error) {
+            refusal @ (Error::BlockedByMacos(_) | Error::Denied(_)) => refusal,
+            _ => Error::Unavailable(self.path.clone()),
+        })
+    }
+}
+
+/// `path` with its links resolved, as far as it exists.
+#[expect(clippy::disallowed_methods, reason = "resolves paths that the person or Porchlight chose, never an assistant")]
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    match (std::fs::canonicalize(path), path.parent().zip(path.file_name())) {
+        (Err(error), Some((parent, name))) if error.kind() == io::ErrorKind::NotFound => Ok(real_path(parent)?.join(name)),
+        (found, _) => found.map(names::ordinary),
+    }
+}
+
+#[expect(clippy::disallowed_methods, reason = "the one place where a path becomes a handle")]
+fn open(path: &Path) -> io::Result<Dir> {
+    Dir::open_ambient_dir(path, ambient_authority())
+}
+
+/// A call into a dead share cannot be interrupted, so it is left behind on a thread of its own.
+fn patiently<T: Send + 'static>(ask: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || drop(sender.send(ask())))?;
+    receiver.recv_timeout(PATIENCE).unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn p11_a_share_that_never_answers_is_given_up_on() {
+        let (_keep_hanging, never) = mpsc::channel::<()>();
+        let answer = patiently(move || Ok(never.recv()));
+        assert_eq!(answer.unwrap_err().kind(), io::ErrorKind::TimedOut);
+    }
+}

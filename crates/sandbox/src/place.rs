@@ -1,0 +1,261 @@
+//! One name in a folder that is held open, and what can be done to it.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt, SystemTimeSpec};
+use cap_std::fs::{Dir, OpenOptions};
+
+use crate::{DiskSpace, Error, Kind, Result, Stat, os};
+
+/// Somewhere inside a shared folder, whether or not anything is there. No method follows a link,
+/// and none checks permission: ask [`crate::Sandbox::check_change`] before changing anything.
+#[derive(Clone, Debug)]
+pub struct Place {
+    dir: Arc<Dir>,
+    /// The names from `dir` to here: none for the shared folder itself, several if folders were missing.
+    tail: PathBuf,
+    path: PathBuf,
+    root: Arc<Path>,
+}
+
+/// A place whose folder is known to exist.
+pub(crate) struct At<'a> {
+    pub dir: Arc<Dir>,
+    pub name: &'a OsStr,
+    #[cfg_attr(unix, expect(dead_code, reason = "only Windows has calls that take no handle"))]
+    pub path: &'a Path,
+}
+
+impl Place {
+    pub(crate) fn new(dir: Arc<Dir>, tail: PathBuf, path: PathBuf, root: Arc<Path>) -> Self {
+        Self { dir, tail, path, root }
+    }
+
+    /// The real, absolute path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The shared folder it was reached through.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn name(&self) -> &OsStr {
+        self.path.file_name().unwrap_or(self.path.as_os_str())
+    }
+
+    /// In lower case; empty if there is none.
+    pub fn extension(&self) -> String {
+        self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    /// The place at `relative` below this one, which must be made of plain names.
+    pub fn join(&self, relative: impl AsRef<Path>) -> Result<Self> {
+        let relative = relative.as_ref();
+        for component in relative.components() {
+            let std::path::Component::Normal(name) = component else {
+                return Err(Error::invalid(relative.display(), "it leads out of its folder. Use plain names."));
+            };
+            crate::resolve::check_name(name)?;
+        }
+        Ok(Self { tail: self.tail.join(relative), path: self.path.join(relative), ..self.clone() })
+    }
+
+    /// Another name in the same folder.
+    pub fn sibling(&self, name: impl AsRef<Path>) -> Result<Self> {
+        self.up(1)?.join(name)
+    }
+
+    /// `name` in the nearest folder that exists on the way here, and so on the same disk.
+    pub fn nearby(&self, name: &str) -> Result<Self> {
+        self.up(self.tail.iter().count())?.join(name)
+    }
+
+    /// The folders that must be made before anything can be put here, outermost first.
+    pub fn missing_parents(&self) -> Result<Vec<Self>> {
+        let parents = (1..self.tail.iter().count()).rev().map(|levels| self.up(levels));
+        parents.filter(|parent| !parent.as_ref().is_ok_and(Self::exists)).collect()
+    }
+
+    pub(crate) fn missing_names(&self) -> usize {
+        if self.exists() { 0 } else { self.tail.iter().count() }
+    }
+
+    fn up(&self, levels: usize) -> Result<Self> {
+        let mut place = self.clone();
+        for _ in 0..levels {
+            if !(place.tail.pop() && place.path.pop()) {
+                return Err(Error::SharedFolder(self.path.clone()));
+            }
+        }
+        Ok(place)
+    }
+
+    fn at(&self) -> io::Result<At<'_>> {
+        let mut dir = self.dir.clone();
+        for name in self.tail.parent().into_iter().flatten() {
+            dir = Arc::new(dir.open_dir_nofollow(name)?);
+        }
+        Ok(At { dir, name: self.tail.file_name().unwrap_or(".".as_ref()), path: &self.path })
+    }
+
+    fn act<T>(&self, action: impl FnOnce(&At) -> io::Result<T>) -> Result<T> {
+        self.at().and_then(|at| action(&at)).map_err(|error| self.error(error))
+    }
+
+    /// Names a failure in using what is here.
+    pub fn error(&self, error: io::Error) -> Error {
+        Error::io(&self.path, error)
+    }
+
+    pub fn stat(&self) -> Result<Stat> {
+        self.act(|at| {
+            let metadata = at.dir.symlink_metadata(at.name)?;
+            Ok(Stat { online_only: metadata.is_file() && os::is_online_only(at, &metadata), ..Stat::from(&metadata) })
+        })
+    }
+
+    /// Like `stat`, but nothing there is no error.
+    pub fn try_stat(&self) -> Result<Option<Stat>> {
+        match self.stat() {
+            Err(Error::NotFound(_)) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.stat().is_ok()
+    }
+
+    /// Whether both are spellings of one entry, as `photos` and `Photos` are on most disks.
+    pub fn is_same_entry(&self, other: &Self) -> bool {
+        let same_but_for_case = crate::names::folded_path(&self.path) == crate::names::folded_path(&other.path);
+        let listed = |place: &Self| place.act(|at| Ok(at.dir.entries()?.flatten().any(|entry| entry.file_name() == at.name)));
+        self.path == other.path
+            || (same_but_for_case && self.exists() && other.exists() && !matches!((listed(self), listed(other)), (Ok(true), Ok(true))))
+    }
+
+    /// Opens an ordinary file for reading. Pipes, devices and online-only files are refused unopened.
+    pub fn open(&self) -> Result<(File, Stat)> {
+        self.open_with(OpenOptions::new().read(true))
+    }
+
+    /// Opens an existing file for changing in place.
+    pub fn open_for_writing(&self) -> Result<File> {
+        Ok(self.open_with(OpenOptions::new().read(true).write(true))?.0)
+    }
+
+    fn open_with(&self, options: &mut OpenOptions) -> Result<(File, Stat)> {
+        let require_file = |stat: Stat| match stat.kind {
+            Kind::File if stat.online_only => Err(Error::OnlineOnly(self.path.clone())),
+            Kind::File => Ok(stat),
+            Kind::Folder => Err(Error::IsAFolder(self.path.clone())),
+            Kind::Link | Kind::Other => Err(Error::Special(self.path.clone())),
+        };
+        require_file(self.stat()?)?;
+        // Non-blocking and checked again, in case a pipe has been swapped in since.
+        options.follow(FollowSymlinks::No).nonblock(true);
+        let file = self.act(|at| os::retry_if_busy(|| at.dir.open_with(at.name, options)))?;
+        let stat = require_file(Stat::from(&file.metadata().map_err(|error| self.error(error))?))?;
+        Ok((file.into_std(), stat))
+    }
+
+    /// Makes a new, empty file; fails if anything is there.
+    pub fn create_file(&self) -> Result<File> {
+        self.act(|at| Ok(at.dir.open_with(at.name, OpenOptions::new().read(true).write(true).create_new(true))?.into_std()))
+    }
+
+    /// Makes a new file that shares `source`'s blocks, where the system has a call for that.
+    pub fn create_clone(&self, source: &File) -> bool {
+        self.act(|at| os::clone_file(source, at)).is_ok()
+    }
+
+    pub fn create_folder(&self) -> Result<()> {
+        self.act(|at| at.dir.create_dir(at.name))
+    }
+
+    pub fn create_link(&self, target: &Path) -> Result<()> {
+        self.act(|at| os::create_link(at, target))
+    }
+
+    pub fn link_target(&self) -> Result<PathBuf> {
+        self.act(|at| at.dir.read_link_contents(at.name))
+    }
+
+    /// Each item in this folder, hidden ones too, sorted by name.
+    pub fn children(&self) -> Result<Vec<(Self, Kind)>> {
+        let dir = Arc::new(self.act(|at| at.dir.open_dir_nofollow(at.name))?);
+        let mut children = Vec::new();
+        for entry in dir.entries().map_err(|error| self.error(error))? {
+            let entry = entry.map_err(|error| self.error(error))?;
+            let name = entry.file_name();
+            let child = Self::new(dir.clone(), name.clone().into(), self.path.join(name), self.root.clone());
+            // Some disks do not say in a listing what kind each item is.
+            let kind = match entry.file_type().map(Kind::from) {
+                Ok(Kind::Other) | Err(_) => child.stat().map_or(Kind::Other, |stat| stat.kind),
+                Ok(kind) => kind,
+            };
+            children.push((child, kind));
+        }
+        children.sort_unstable_by(|(a, _), (b, _)| a.tail.as_os_str().cmp(b.tail.as_os_str()));
+        Ok(children)
+    }
+
+    /// Renames without ever replacing what is at `to`.
+    pub fn rename(&self, to: &Self) -> Result<()> {
+        self.rename_with(to, os::rename_without_replacing)
+    }
+
+    /// Puts this file in the place of the file `to`, in one step.
+    pub fn replace(&self, to: &Self) -> Result<()> {
+        self.rename_with(to, os::replace)
+    }
+
+    fn rename_with(&self, to: &Self, rename: fn(&At, &At) -> io::Result<()>) -> Result<()> {
+        let destination = to.at().map_err(|error| to.error(error))?;
+        let renamed = self.at().and_then(|source| os::retry_if_busy(|| rename(&source, &destination)));
+        // The person knows a temporary file by the name it is about to get.
+        let is_ours = self.name().to_string_lossy().starts_with(crate::OWN_PREFIX);
+        renamed.map_err(|error| if is_ours || error.kind() == io::ErrorKind::AlreadyExists { to } else { self }.error(error))
+    }
+
+    /// Deletes for good whatever is here, if anything is.
+    pub fn destroy(&self) -> Result<()> {
+        match self.try_stat()? {
+            None => Ok(()),
+            Some(stat) if stat.kind == Kind::Folder => {
+                // Nothing can be taken out of a folder that is marked read-only.
+                if stat.mode & 0o700 != 0o700 {
+                    self.set_folder_mode(0o700)?;
+                }
+                self.children()?.iter().try_for_each(|(child, _)| child.destroy())?;
+                self.act(|at| at.dir.remove_dir(at.name))
+            }
+            Some(_) => self.act(os::remove_file),
+        }
+    }
+
+    pub fn set_times(&self, accessed: Option<SystemTime>, modified: SystemTime) -> Result<()> {
+        let spec = |time| SystemTimeSpec::Absolute(cap_std::time::SystemTime::from_std(time));
+        self.act(|at| at.dir.set_symlink_times(at.name, accessed.map(spec), Some(spec(modified))))
+    }
+
+    pub fn set_folder_mode(&self, mode: u32) -> Result<()> {
+        self.act(|at| os::set_folder_mode(at, mode))
+    }
+
+    /// Makes the coming or going of this name survive a power cut.
+    pub fn flush_name(&self) -> Result<()> {
+        self.act(|at| os::flush_folder(&at.dir))
+    }
+
+    pub fn disk_space(&self) -> Result<DiskSpace> {
+        self.act(os::disk_space)
+    }
+}
