@@ -5,6 +5,10 @@
 //!
 //! Invariant: these files belong to the person and to another program. Only our own entry changes, after
 //! a backup and in one step, and a file that its assistant could not read is left as it is.
+#![expect(
+    clippy::disallowed_methods,
+    reason = "these are assistants' files and our own, never a shared folder's"
+)]
 
 mod catalog;
 mod command;

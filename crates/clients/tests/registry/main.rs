@@ -1,5 +1,6 @@
 //! The registry against real files in a throwaway home, under the rules of each system.
 #![cfg(test)]
+#![expect(clippy::disallowed_methods, reason = "tests set up their own files")]
 
 mod command;
 mod editing;

@@ -1,0 +1,91 @@
+//! The libraries and programs that Linux needs beyond Rust and Node. macOS and Windows bring their own web view.
+
+use std::env;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, bail};
+
+use crate::workspace::{Run, command};
+use Sign::{File, Library, Program};
+
+/// A Debian package, and how to tell on any distribution that it is there.
+pub struct Package(&'static str, Sign);
+
+enum Sign {
+    /// Known to `pkg-config`.
+    Library(&'static str),
+    /// Any of these is on the `PATH`.
+    Program(&'static [&'static str]),
+    File(&'static str),
+}
+
+pub const TO_BUILD: &[Package] = &[
+    Package("build-essential", Program(&["cc"])),
+    Package("pkg-config", Program(&["pkg-config"])),
+    Package("libwebkit2gtk-4.1-dev", Library("webkit2gtk-4.1")),
+    Package("libayatana-appindicator3-dev", Library("ayatana-appindicator3-0.1")),
+    Package("librsvg2-dev", Library("librsvg-2.0")),
+    Package("libxdo-dev", File("/usr/include/xdo.h")),
+];
+
+pub const TO_TEST: &[Package] = &[
+    Package("chromium", Program(&["chromium", "chromium-browser", "google-chrome"])),
+    Package("webkit2gtk-driver", Program(&["WebKitWebDriver"])),
+    Package("xvfb", Program(&["xvfb-run"])),
+    Package("xauth", Program(&["xauth"])),
+    Package("dbus", Program(&["dbus-run-session"])),
+    Package("dbus-x11", Program(&["dbus-launch"])),
+    Package("openbox", Program(&["openbox"])),
+    Package("xdotool", Program(&["xdotool"])),
+    Package("procps", Program(&["pgrep"])),
+];
+
+pub const PYTHON: &[Package] = &[Package("python3", Program(&["python3"]))];
+
+/// Installs what is missing with `apt-get`, or names it where there is none.
+pub fn install(groups: &[&[Package]]) -> Result<()> {
+    if !cfg!(target_os = "linux") {
+        return Ok(());
+    }
+    let missing: Vec<_> = groups
+        .iter()
+        .copied()
+        .flatten()
+        .filter(|package| !package.1.is_present())
+        .map(|package| package.0)
+        .collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let names = missing.join(" ");
+    if !on_path("apt-get") {
+        bail!("install your distribution's equivalents of these Debian packages, then try again: {names}");
+    }
+    eprintln!("These system packages are missing, and will now be installed with apt-get: {names}");
+    apt_get()?.arg("update").run()?;
+    apt_get()?.args(["install", "--yes", "--no-install-recommends"]).args(missing).run()
+}
+
+fn apt_get() -> Result<Command> {
+    let is_root = command("id").arg("-u").read()?.trim() == "0";
+    let mut apt_get = command(if is_root { "env" } else { "sudo" });
+    apt_get.args(["DEBIAN_FRONTEND=noninteractive", "apt-get"]);
+    Ok(apt_get)
+}
+
+impl Sign {
+    fn is_present(&self) -> bool {
+        match self {
+            Library(name) => {
+                command("pkg-config").args(["--exists", name]).status().is_ok_and(|exit| exit.success())
+            }
+            Program(names) => names.iter().any(|name| on_path(name)),
+            File(path) => Path::new(path).exists(),
+        }
+    }
+}
+
+fn on_path(program: &str) -> bool {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(program).is_file())
+}
