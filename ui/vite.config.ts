@@ -4,8 +4,9 @@ import { defineConfig } from "vite";
 export default defineConfig({
   plugins: [svelte({ configFile: false })],
   build: {
-    // The oldest web view we meet is the one in macOS 12.
+    // The oldest web views the window is built for. Both have <dialog>.
     target: ["safari15.4", "chrome110"],
     modulePreload: { polyfill: false },
+    license: { fileName: "third-party-licenses.md" },
   },
 });

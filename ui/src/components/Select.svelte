@@ -1,0 +1,53 @@
+<!-- @component A drop-down list. If `onchange` fails, the old choice comes back. -->
+<script lang="ts" generics="T extends string | number">
+  import { Action } from "../lib/action.svelte";
+  import { ChevronRight } from "../lib/icons";
+
+  interface Props {
+    label: string;
+    options: T[];
+    describe: (option: T) => string;
+    value: T;
+    onchange: (value: T) => unknown;
+  }
+
+  const { label, options, describe, value, onchange }: Props = $props();
+
+  const action = new Action();
+  let chosen = $derived(value);
+
+  async function choose(option: T) {
+    chosen = option;
+    if (!(await action.run(() => onchange(option)))) chosen = value;
+  }
+</script>
+
+<span>
+  <select class="field" aria-label={label} bind:value={() => chosen, (option) => void choose(option)}>
+    {#each options.includes(value) ? options : [value, ...options] as option (option)}
+      <option value={option}>{describe(option)}</option>
+    {/each}
+  </select>
+  <ChevronRight size={14} />
+</span>
+
+<style>
+  span {
+    position: relative;
+    flex: none;
+  }
+  select {
+    padding-right: 30px;
+    background: var(--raised);
+    box-shadow: var(--shadow);
+    font-weight: 500;
+  }
+  span :global(svg) {
+    position: absolute;
+    top: 9px;
+    right: 9px;
+    transform: rotate(90deg);
+    color: var(--ink-soft);
+    pointer-events: none;
+  }
+</style>

@@ -1,0 +1,7 @@
+export type PageId = "activity" | "folders" | "assistants" | "cache" | "settings";
+
+export const navigation = $state<{ page: PageId }>({ page: "activity" });
+
+export function go(page: PageId) {
+  navigation.page = page;
+}

@@ -1,0 +1,2 @@
+/** The colour pairs of styles/theme.css. */
+export type Tone = "plain" | "warm" | "good" | "bad" | "calm";

@@ -1,0 +1,77 @@
+<script lang="ts">
+  import Button from "../../components/Button.svelte";
+  import Notice from "../../components/Notice.svelte";
+  import Reveal from "../../components/Reveal.svelte";
+  import Segmented from "../../components/Segmented.svelte";
+  import Tile from "../../components/Tile.svelte";
+  import type { Access, Folder, FolderState } from "../../lib/api.gen";
+  import { app } from "../../lib/app.svelte";
+  import { request, shell } from "../../lib/backend";
+  import { Folder as FolderIcon, FolderX, X } from "../../lib/icons";
+  import { toast } from "../../lib/messages.svelte";
+  import { shown } from "../../lib/text";
+  import { ACCESS } from "./sharing";
+
+  const { folders }: { folders: Folder[] } = $props();
+
+  const TROUBLE: Record<Exclude<FolderState, "ready">, string> = {
+    unavailable:
+      "This folder cannot be found. If it is on a disk or a network, connect that and it comes back by itself.",
+    blocked_by_macos:
+      "macOS is keeping Porchlight out. Allow it under Privacy & Security, in Files and Folders.",
+    denied: "Your account may not open this folder. Change its permissions, or share another.",
+  };
+
+  // It was shared already, so any warning about its size has been given.
+  const allow = (path: string, access: Access) => request("share_folder", { path, access, confirmed: true });
+
+  async function unshare({ path, name, access }: Folder) {
+    await request("unshare_folder", { path });
+    toast(`${name} is no longer shared.`, { label: "Share again", run: () => allow(path, access) });
+  }
+</script>
+
+<ul class="card divided" aria-label="Shared folders">
+  {#each folders as folder (folder.path)}
+    {const name = $derived(shown(folder.name))}
+    {const ready = $derived(folder.state === "ready")}
+    <li class="padded stack">
+      <div class="row">
+        <Tile icon={ready ? FolderIcon : FolderX} tone={ready ? "warm" : "bad"} />
+        <p class="grow">
+          <strong class="one-line">{name}</strong>
+          <span class="soft one-line" title={folder.path}>{shown(folder.path)}</span>
+        </p>
+        <Segmented
+          label="What assistants may do in {name}"
+          options={ACCESS}
+          value={folder.access}
+          onchange={(access) => allow(folder.path, access)}
+        />
+        <div class="tools">
+          <Reveal path={folder.path} />
+          <Button kind="quiet" icon={X} label="Stop sharing {name}" onclick={() => unshare(folder)} />
+        </div>
+      </div>
+      {#if folder.state !== "ready"}
+        <Notice tone="bad">
+          {TROUBLE[folder.state]}
+          {#snippet actions()}
+            {#if folder.state === "blocked_by_macos"}
+              <Button onclick={shell.openPrivacySettings}>Open System Settings</Button>
+            {:else}
+              <Button onclick={app.folders.refresh}>Check again</Button>
+            {/if}
+          {/snippet}
+        </Notice>
+      {/if}
+    </li>
+  {/each}
+</ul>
+
+<style>
+  .tools {
+    display: flex;
+    margin: 0 -8px 0 -4px;
+  }
+</style>

@@ -1,0 +1,84 @@
+<script lang="ts">
+  import Button from "../../components/Button.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import Meter from "../../components/Meter.svelte";
+  import Section from "../../components/Section.svelte";
+  import Select from "../../components/Select.svelte";
+  import Setting from "../../components/Setting.svelte";
+  import type { Preferences } from "../../lib/api.gen";
+  import { savePreferences } from "../../lib/app.svelte";
+  import { request } from "../../lib/backend";
+  import { bytes, count } from "../../lib/format";
+  import { Live } from "../../lib/live.svelte";
+  import { confirm, toast } from "../../lib/messages.svelte";
+
+  const { preferences }: { preferences: Preferences } = $props();
+
+  const gigabytes = (...sizes: number[]) => sizes.map((size) => size * 1e9);
+
+  const space = new Live(["activity", "settings"], () => request("undo_space"));
+
+  async function free(held: number) {
+    const agreed = await confirm({
+      title: `Free ${bytes(held)}?`,
+      text: "Every saved version, and every file an assistant deleted, is removed for good. Changes made so far can no longer be undone.",
+      yes: "Remove for good",
+      danger: true,
+    });
+    if (!agreed) return;
+    await request("free_undo_space");
+    toast(`Freed ${bytes(held)}.`);
+  }
+</script>
+
+<Section title="Undo and storage">
+  <div class="card divided">
+    <Setting title="Keep earlier versions for" text="A change can be undone for this long.">
+      {#snippet control()}
+        <Select
+          label="Keep earlier versions for"
+          options={[7, 14, 30, 90, 365]}
+          describe={(days) => count(days, "day")}
+          value={preferences.undo_days}
+          onchange={(undo_days) => savePreferences({ undo_days })}
+        />
+      {/snippet}
+    </Setting>
+    <Setting title="Space for earlier versions" text="The oldest go first, but never any from the last day.">
+      {#snippet control()}
+        <Select
+          label="Space for earlier versions"
+          options={gigabytes(1, 5, 10, 25, 50, 100)}
+          describe={bytes}
+          value={preferences.undo_budget_bytes}
+          onchange={(undo_budget_bytes) => savePreferences({ undo_budget_bytes })}
+        />
+      {/snippet}
+      <Loaded small from={space}>
+        {#snippet children(held)}
+          <div class="row">
+            <div class="grow">
+              <Meter label="Space held" value={held.bytes} max={preferences.undo_budget_bytes} />
+            </div>
+            <p class="soft">{bytes(held.bytes)} held in {count(held.items, "item")}</p>
+            <Button disabled={held.items === 0} onclick={() => free(held.bytes)}>Free up…</Button>
+          </div>
+        {/snippet}
+      </Loaded>
+    </Setting>
+    <Setting
+      title="Space for readable copies"
+      text="Those unused the longest go first, and are made again when needed."
+    >
+      {#snippet control()}
+        <Select
+          label="Space for readable copies"
+          options={gigabytes(0.1, 0.25, 0.5, 1, 2, 5)}
+          describe={bytes}
+          value={preferences.cache_limit_bytes}
+          onchange={(cache_limit_bytes) => savePreferences({ cache_limit_bytes })}
+        />
+      {/snippet}
+    </Setting>
+  </div>
+</Section>
