@@ -1,3 +1,114 @@
 //! Document bytes in, Markdown out. Nothing here touches a file or the network.
+//!
+//! Start at [`convert`]. It tells the format from the content and hands the bytes to that format's
+//! reader. Every reader writes through `markdown::Writer`, so all formats come out in one style and
+//! with an outline.
+//!
+//! Whatever is missing or doubtful is said in the Markdown itself, as `[Note: ...]`.
 
+mod binary;
+mod error;
+mod format;
+mod html;
+mod mail;
+mod markdown;
+mod office;
+mod package;
+mod pdf;
+pub mod picture;
+mod selection;
+mod sheet;
 pub mod text;
+
+use serde::{Deserialize, Serialize};
+
+pub use error::{Error, ErrorKind};
+pub use format::{Format, is_document};
+use markdown::Writer;
+pub use pdf::render_page;
+pub use picture::Picture;
+pub use selection::Selection;
+
+/// Part of the cache key. Raise it whenever the same bytes may give different Markdown.
+pub const VERSION: u32 = 1;
+
+/// What is known of a document besides its bytes, and which part of it is wanted.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    /// The format its extension or media type names. The content wins when they disagree.
+    pub hint: Option<Format>,
+    /// The character set a web server declared.
+    pub charset: Option<String>,
+    /// Where it came from, which makes relative links absolute.
+    pub url: Option<String>,
+    /// Opens a locked PDF.
+    pub password: Option<String>,
+    pub selection: Selection,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Converted {
+    pub markdown: String,
+    pub summary: Summary,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub format: Format,
+    /// False only when [`Selection::Opening`] stopped early.
+    pub complete: bool,
+    /// Pages or slides in the whole document.
+    pub pages: Option<u32>,
+    /// Those of the converted pages that can only be looked at, with [`render_page`].
+    pub pages_without_text: Vec<u32>,
+    /// Every page, slide, sheet and heading of the Markdown, in order.
+    pub outline: Vec<Section>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    pub kind: SectionKind,
+    /// "Page 3", "Page 3 (printed iii)", "Slide 2", a sheet's name or a heading's text.
+    pub label: String,
+    /// 1 to 6 for a heading, otherwise 0.
+    pub level: u8,
+    /// The byte of the Markdown at which it starts.
+    pub offset: u64,
+    /// A sheet's last filled row and column.
+    pub size: Option<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SectionKind {
+    Page,
+    Slide,
+    Sheet,
+    Heading,
+}
+
+/// Converts the part of a document that `request` selects.
+pub fn convert(bytes: &[u8], request: &Request) -> Result<Converted, Error> {
+    convert_nested(bytes, request, 0)
+}
+
+/// `depth` counts the mails this document is attached inside.
+fn convert_nested(bytes: &[u8], request: &Request, depth: u8) -> Result<Converted, Error> {
+    let format = format::detect(bytes, request.hint)?;
+    request.selection.check_applies_to(format)?;
+    let mut out = Writer::new(format);
+    let read = || match format {
+        Format::Pdf => pdf::write(bytes, request, &mut out),
+        Format::Pptx => office::write_slides(bytes, &request.selection, &mut out),
+        Format::Docx | Format::Doc | Format::Odt | Format::Rtf | Format::Epub | Format::Ppt | Format::Odp => {
+            office::write_text(bytes, format, &mut out)
+        }
+        Format::Xlsx | Format::Xls | Format::Xlsb | Format::Ods => {
+            sheet::write_workbook(bytes, format, &request.selection, &mut out)
+        }
+        Format::Csv | Format::Tsv => sheet::write_delimited(bytes, format, request, &mut out),
+        Format::Html => html::write(bytes, request, &mut out),
+        Format::Eml | Format::Msg => mail::write(bytes, format, depth, &mut out),
+    };
+    error::survive(read).unwrap_or_else(|| Err(Error::damaged(format)))?;
+    Ok(out.finish())
+}

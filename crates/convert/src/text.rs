@@ -1,14 +1,36 @@
 //! Turns bytes into text. Every reader in Porchlight decodes through here.
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
+
+/// The detector is slow, and sure of itself long before it has seen this much.
+const EVIDENCE_BYTES: usize = 64 * 1024;
 
 /// The encoding of a text that starts with `sample`, and the length of its byte-order mark.
 /// `whole` says that nothing follows the sample.
 pub fn encoding_of(sample: &[u8], whole: bool) -> (&'static Encoding, usize) {
-    Encoding::for_bom(sample).unwrap_or_else(|| {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(sample, whole);
-        (detector.guess(None, Utf8Detection::Allow), 0)
-    })
+    if let Some(marked) = Encoding::for_bom(sample) {
+        return marked;
+    }
+    let invalid_at = match std::str::from_utf8(sample) {
+        Err(error) if whole || error.error_len().is_some() => error.valid_up_to(),
+        _ => return (UTF_8, 0),
+    };
+    let start = memchr::memrchr(b'\n', &sample[..invalid_at]).unwrap_or(0);
+    let end = sample.len().min(invalid_at + EVIDENCE_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample[start..end], whole && end == sample.len());
+    (detector.guess(None, Utf8Detection::Deny), 0)
+}
+
+/// Decodes a whole text. A byte-order mark outranks the `declared` encoding, which outranks a guess.
+pub(crate) fn decode<'a>(bytes: &'a [u8], declared: Option<&'static Encoding>) -> Cow<'a, str> {
+    declared.unwrap_or_else(|| encoding_of(bytes, true).0).decode(bytes).0
+}
+
+/// The encoding that a `charset` label names.
+pub(crate) fn named(label: &str) -> Option<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.trim_matches(['"', '\'', ' ']).as_bytes())
 }

@@ -1,0 +1,104 @@
+//! Internet mail, as saved in `.eml` files.
+
+use mail_parser::{
+    Address, Encoding, HeaderName, Message, MessageParser, MessagePart, MimeHeaders, PartType,
+};
+
+use super::{Attachment, Content, MAX_DEPTH, Mail, person};
+use crate::markdown::Block;
+use crate::{html, text};
+
+pub(super) fn read(bytes: &[u8]) -> Option<Mail> {
+    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+    Some(mail(&MessageParser::default().parse(bytes)?, 0))
+}
+
+fn mail(message: &Message, depth: u8) -> Mail {
+    // Old mail programs write headers in a local code page without saying so.
+    let header_bytes = raw(message, message.root_part().offset_header, message.root_part().offset_body);
+    let header_text = text::decode(
+        header_bytes,
+        declared(message.root_part()).filter(|_| str::from_utf8(header_bytes).is_err()),
+    );
+    let reparsed = MessageParser::default().parse_headers(header_text.as_bytes());
+    let head = reparsed.as_ref().unwrap_or(message);
+
+    let date = head
+        .date()
+        .map(|date| date.to_rfc822())
+        .or_else(|| head.header_raw(HeaderName::Date).map(String::from));
+    let body = message.html_bodies().flat_map(|part| match &part.body {
+        PartType::Html(html) => {
+            html::mail_blocks(&undeclared(message, part).unwrap_or_else(|| html.to_string()))
+        }
+        PartType::Text(text) => {
+            Block::paragraphs(&undeclared(message, part).unwrap_or_else(|| text.to_string()))
+        }
+        _ => Vec::new(),
+    });
+    Mail {
+        subject: head.subject().unwrap_or_default().to_owned(),
+        headers: vec![
+            ("From", people(head.from())),
+            ("To", people(head.to())),
+            ("Cc", people(head.cc())),
+            ("Bcc", people(head.bcc())),
+            ("Date", date.unwrap_or_default()),
+        ],
+        body: body.collect(),
+        attachments: message.attachments().map(|part| attachment(message, part, depth)).collect(),
+        damaged: message.parts.iter().any(|part| part.is_encoding_problem) || lacks_last_boundary(message),
+    }
+}
+
+fn attachment(message: &Message, part: &MessagePart, depth: u8) -> Attachment {
+    let content = match &part.body {
+        PartType::Message(inner) if depth < MAX_DEPTH => Content::Mail(Box::new(mail(inner, depth + 1))),
+        _ => Content::Bytes(
+            undeclared(message, part).map_or_else(|| part.contents().to_vec(), String::into_bytes),
+        ),
+    };
+    let name = part.attachment_name().or_else(|| part.message()?.subject()).unwrap_or("unnamed");
+    let mime =
+        part.content_type().map(|mime| format!("{}/{}", mime.ctype(), mime.subtype().unwrap_or_default()));
+    Attachment { name: name.to_owned(), mime: mime.unwrap_or_default(), content }
+}
+
+/// A text part decoded afresh, if the parser garbled it because its character set is missing or false.
+fn undeclared(message: &Message, part: &MessagePart) -> Option<String> {
+    part.text_contents().filter(|text| text.contains(char::REPLACEMENT_CHARACTER))?;
+    let encoded = raw(message, part.offset_body, part.offset_end);
+    let bytes = match part.encoding {
+        Encoding::None => encoded.to_vec(),
+        Encoding::QuotedPrintable => {
+            mail_parser::decoders::quoted_printable::quoted_printable_decode(encoded)?
+        }
+        Encoding::Base64 => mail_parser::decoders::base64::base64_decode(encoded)?,
+    };
+    Some(text::decode(&bytes, declared(part)).into_owned())
+}
+
+/// The legacy code page that a part names. UTF-8 and ASCII are often claimed falsely, so they do not count.
+fn declared(part: &MessagePart) -> Option<&'static encoding_rs::Encoding> {
+    let label = part.content_type()?.attribute("charset")?;
+    text::named(label)
+        .filter(|encoding| encoding.output_encoding() != encoding_rs::UTF_8 && !label.contains("ascii"))
+}
+
+fn raw<'a>(message: &'a Message, start: u32, end: u32) -> &'a [u8] {
+    message.raw_message.get(start as usize..end as usize).unwrap_or_default()
+}
+
+fn lacks_last_boundary(message: &Message) -> bool {
+    let boundary = message.content_type().and_then(|mime| mime.attribute("boundary"));
+    boundary.is_some_and(|boundary| {
+        memchr::memmem::rfind(&message.raw_message, format!("--{boundary}--").as_bytes()).is_none()
+    })
+}
+
+fn people(addresses: Option<&Address>) -> String {
+    let all = addresses.into_iter().flat_map(Address::iter);
+    all.map(|one| person(one.name().unwrap_or_default(), one.address().unwrap_or_default()))
+        .collect::<Vec<_>>()
+        .join(", ")
+}

@@ -1,0 +1,146 @@
+//! Inline Markdown, kept short: it is read by a model that pays for every character.
+
+use std::borrow::Cow;
+
+/// Longer addresses are mostly tracking codes.
+const MAX_URL_BYTES: usize = 200;
+const MAX_ALT_CHARS: usize = 300;
+
+/// Plain text as inline Markdown. Only what would vanish or act as HTML is escaped.
+pub fn text(plain: &str) -> Cow<'_, str> {
+    if plain.bytes().all(|byte| matches!(byte, b' '..=b';' | b'='..=b'~')) {
+        return Cow::Borrowed(plain);
+    }
+    let mut markdown = String::with_capacity(plain.len());
+    let mut chars = plain.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '<' if chars.peek().is_some_and(|next| next.is_ascii_alphabetic() || "/!?".contains(*next)) => {
+                markdown.push_str("\\<");
+            }
+            '\r' if chars.peek() == Some(&'\n') => {}
+            '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{2028}' | '\u{2029}' => markdown.push('\n'),
+            '\t' | '\u{a0}' => markdown.push(' '),
+            '\u{ad}' | '\u{34f}' | '\u{200b}' | '\u{feff}' => {}
+            c if c.is_control() => {}
+            c => markdown.push(c),
+        }
+    }
+    Cow::Owned(markdown)
+}
+
+/// Single spaces between words, and no empty lines.
+pub fn tidy(text: &str) -> String {
+    text.lines().map(one_line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Inline Markdown on one line, without link targets or bold marks.
+pub fn plain(markdown: &str) -> String {
+    let mut words = String::new();
+    let mut rest = markdown;
+    while let Some((before, after)) = rest.split_once("](")
+        && let (Some((outside, label)), Some((_, after))) = (before.rsplit_once('['), after.split_once(')'))
+    {
+        words.extend([outside, label]);
+        rest = after;
+    }
+    one_line(&(words + rest).replace("**", "").replace("\\<", "<"))
+}
+
+/// At most `chars` characters of `text`, on one line.
+pub fn shorten(text: &str, chars: usize) -> String {
+    let line = one_line(text);
+    match line.char_indices().nth(chars) {
+        Some((cut, _)) => format!("{}…", line[..cut].trim_end()),
+        None => line,
+    }
+}
+
+/// Puts marks around `markdown`, inside any space at its ends.
+pub fn wrap(markdown: &str, open: &str, close: &str) -> String {
+    let core = markdown.trim();
+    if core.is_empty() {
+        return markdown.to_owned();
+    }
+    let (before, rest) = markdown.split_at(markdown.len() - markdown.trim_start().len());
+    format!("{before}{open}{core}{close}{}", &rest[core.len()..])
+}
+
+/// A link, or just its label when the address would be of no use to a reader.
+pub fn link(label: &str, url: &str) -> String {
+    let url = if url.len() > MAX_URL_BYTES { "" } else { url.trim() };
+    let scheme = url.split_once(':').map_or("", |(scheme, _)| scheme).to_ascii_lowercase();
+    let is_followable = matches!(scheme.as_str(), "http" | "https" | "mailto" | "ftp");
+    let repeats_label =
+        url.trim_start_matches("mailto:").trim_end_matches('/') == label.trim().trim_end_matches('/');
+    if !is_followable || repeats_label {
+        return label.to_owned();
+    }
+    let url = url.replace(['\n', '\r'], "").replace(' ', "%20").replace('(', "%28").replace(')', "%29");
+    wrap(&label.replace('\n', " "), "[", &format!("]({url})"))
+}
+
+/// What stands in for a picture.
+pub fn image(description: &str) -> String {
+    match shorten(&text(description), MAX_ALT_CHARS) {
+        description if description.is_empty() => "[Image]".into(),
+        description => format!("[Image: {description}]"),
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Style {
+    pub bold: bool,
+    pub italic: bool,
+    pub struck: bool,
+    pub code: bool,
+}
+
+/// Builds a line from styled pieces, giving neighbours of one style a single pair of marks.
+#[derive(Default)]
+pub struct Line {
+    done: String,
+    run: String,
+    style: Style,
+}
+
+impl Line {
+    pub fn text(&mut self, plain: &str, style: Style) {
+        if style != self.style && !plain.trim().is_empty() {
+            self.end_run();
+            self.style = style;
+        }
+        self.run.push_str(plain);
+    }
+
+    pub fn markdown(&mut self, markdown: &str) {
+        self.end_run();
+        self.done.push_str(markdown);
+    }
+
+    /// Returns the line and starts a new one.
+    pub fn take(&mut self) -> String {
+        self.end_run();
+        std::mem::take(&mut self.done)
+    }
+
+    fn end_run(&mut self) {
+        let Style { bold, italic, struck, code } = self.style;
+        let plain = std::mem::take(&mut self.run);
+        let mut run = match code && !plain.contains(['`', '\n']) {
+            true => wrap(&plain, "`", "`"),
+            false => text(&plain).into_owned(),
+        };
+        let has_words = run.contains(char::is_alphanumeric);
+        for (on, mark) in [(italic, "*"), (bold, "**"), (struck, "~~")] {
+            if on && has_words {
+                run = wrap(&run, mark, mark);
+            }
+        }
+        self.done.push_str(&run);
+    }
+}

@@ -1,0 +1,188 @@
+//! Makes pictures small enough to send, and recompresses them on request.
+
+use std::io::Cursor;
+
+use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::metadata::Orientation;
+use image::{
+    DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, ErrorKind, error};
+
+/// Assistants scale anything larger down themselves.
+pub(crate) const MAX_SIDE: u32 = 1568;
+/// Keeps a reply under a megabyte once it is in base64.
+const MAX_BYTES: usize = 700_000;
+const MAX_DECODED_BYTES: u64 = 768 << 20;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    pub bytes: Vec<u8>,
+    pub mime: String,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Picture {
+    fn new(bytes: Vec<u8>, format: ImageFormat, image: &DynamicImage) -> Self {
+        Self { bytes, mime: format.to_mime_type().into(), width: image.width(), height: image.height() }
+    }
+}
+
+/// An upright PNG, JPEG, GIF or WebP of at most 1568 pixels a side and 700 KB. A picture that is all
+/// of that already comes back unchanged.
+pub fn for_assistant(bytes: &[u8]) -> Result<Picture, Error> {
+    let Decoded { image, format, turned, .. } = decode(bytes)?;
+    let is_common =
+        matches!(format, ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Gif | ImageFormat::WebP);
+    if is_common && !turned && bytes.len() <= MAX_BYTES && image.width().max(image.height()) <= MAX_SIDE {
+        return Ok(Picture::new(bytes.to_vec(), format, &image));
+    }
+    fit(image, format != ImageFormat::Jpeg)
+}
+
+/// Recompresses without resizing: JPEG and opaque WebP become JPEG at `quality` (1 to 100), PNG and
+/// transparent WebP become lossless PNG. The original comes back when that would not make it smaller
+/// or would stop it moving.
+pub fn compress(bytes: &[u8], quality: u8) -> Result<Picture, Error> {
+    let Decoded { image, format, profile, .. } = decode(bytes)?;
+    let smaller = match format {
+        _ if is_animated(bytes, format) => None,
+        ImageFormat::Png => Some(png(&image, CompressionType::Best, profile)?),
+        ImageFormat::WebP if is_transparent(&image) => Some(png(&image, CompressionType::Best, profile)?),
+        ImageFormat::Jpeg | ImageFormat::WebP => Some(jpeg(&image, quality.clamp(1, 100), profile)?),
+        _ => None,
+    };
+    let smaller = smaller.filter(|smaller| smaller.bytes.len() < bytes.len());
+    Ok(smaller.unwrap_or_else(|| Picture::new(bytes.to_vec(), format, &image)))
+}
+
+/// Scales and encodes within the limits. `sharp` tries PNG first, which suits text and drawings.
+pub(crate) fn fit(mut image: DynamicImage, sharp: bool) -> Result<Picture, Error> {
+    if image.width().max(image.height()) > MAX_SIDE {
+        image = image.thumbnail(MAX_SIDE, MAX_SIDE);
+    }
+    if sharp {
+        let eight_bit = if image.has_alpha() { image.to_rgba8().into() } else { image.to_rgb8().into() };
+        let picture = png(&eight_bit, CompressionType::Default, None)?;
+        if picture.bytes.len() <= MAX_BYTES {
+            return Ok(picture);
+        }
+    }
+    loop {
+        let picture = jpeg(&image, 80, None)?;
+        if picture.bytes.len() <= MAX_BYTES {
+            return Ok(picture);
+        }
+        let scale = (MAX_BYTES as f32 / picture.bytes.len() as f32).sqrt() * 0.95;
+        let side = (image.width().max(image.height()) as f32 * scale) as u32;
+        image = image.thumbnail(side, side);
+    }
+}
+
+struct Decoded {
+    /// Upright.
+    image: DynamicImage,
+    format: ImageFormat,
+    /// It was stored on its side or mirrored.
+    turned: bool,
+    /// Its colour profile, if that describes red, green and blue.
+    profile: Option<Vec<u8>>,
+}
+
+fn decode(bytes: &[u8]) -> Result<Decoded, Error> {
+    if bytes.is_empty() {
+        return Err(Error::empty());
+    }
+    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
+    let Some(format) = format.filter(|format| *format != ImageFormat::Avif) else {
+        let is_heic = bytes.get(4..8) == Some(b"ftyp");
+        let kind = if is_heic { "HEIC and AVIF pictures" } else { "this kind of picture" };
+        let message = format!("Porchlight cannot open {kind}. Export it as JPEG or PNG first.");
+        return Err(Error::new(ErrorKind::Unsupported, message));
+    };
+    let read = || {
+        let mut limits = Limits::default();
+        limits.max_alloc = Some(MAX_DECODED_BYTES);
+        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+        reader.limits(limits.clone());
+        let mut decoder = reader.into_decoder()?;
+        limits.reserve(decoder.total_bytes())?;
+        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        let profile = decoder.icc_profile().ok().flatten().filter(|icc| icc.get(16..20) == Some(b"RGB "));
+        let mut image = DynamicImage::from_decoder(decoder)?;
+        image.apply_orientation(orientation);
+        Ok(Decoded { image, format, turned: orientation != Orientation::NoTransforms, profile })
+    };
+    error::survive(read).ok_or_else(damaged)?.map_err(explain)
+}
+
+fn is_animated(bytes: &[u8], format: ImageFormat) -> bool {
+    let source = Cursor::new(bytes);
+    match format {
+        ImageFormat::Png => {
+            image::codecs::png::PngDecoder::new(source).and_then(|png| png.is_apng()).unwrap_or(false)
+        }
+        ImageFormat::WebP => {
+            image::codecs::webp::WebPDecoder::new(source).is_ok_and(|webp| webp.has_animation())
+        }
+        _ => false,
+    }
+}
+
+fn is_transparent(image: &DynamicImage) -> bool {
+    image.has_alpha() && image.to_rgba8().pixels().any(|pixel| pixel[3] < u8::MAX)
+}
+
+fn png(image: &DynamicImage, effort: CompressionType, profile: Option<Vec<u8>>) -> Result<Picture, Error> {
+    let mut bytes = Vec::new();
+    encode(image, PngEncoder::new_with_quality(&mut bytes, effort, FilterType::Adaptive), profile)?;
+    Ok(Picture::new(bytes, ImageFormat::Png, image))
+}
+
+fn jpeg(image: &DynamicImage, quality: u8, profile: Option<Vec<u8>>) -> Result<Picture, Error> {
+    let opaque = if image.has_alpha() { on_white(image) } else { image.to_rgb8() };
+    let mut bytes = Vec::new();
+    encode(&opaque.into(), JpegEncoder::new_with_quality(&mut bytes, quality), profile)?;
+    Ok(Picture::new(bytes, ImageFormat::Jpeg, image))
+}
+
+fn encode(
+    image: &DynamicImage,
+    mut encoder: impl ImageEncoder,
+    profile: Option<Vec<u8>>,
+) -> Result<(), Error> {
+    if let Some(profile) = profile {
+        encoder.set_icc_profile(profile).map_err(|_| damaged())?;
+    }
+    image.write_with_encoder(encoder).map_err(explain)
+}
+
+/// JPEG has no transparency, and simply dropping it leaves dark text on black.
+fn on_white(image: &DynamicImage) -> RgbImage {
+    let source = image.to_rgba8();
+    RgbImage::from_fn(source.width(), source.height(), |x, y| {
+        let [red, green, blue, alpha] = source.get_pixel(x, y).0.map(u32::from);
+        [red, green, blue].map(|channel| ((channel * alpha + 255 * (255 - alpha)) / 255) as u8).into()
+    })
+}
+
+fn explain(error: ImageError) -> Error {
+    match error {
+        ImageError::Limits(_) => {
+            Error::new(ErrorKind::TooLarge, "This picture has too many pixels to open. Save a smaller copy.")
+        }
+        ImageError::Unsupported(_) => Error::new(
+            ErrorKind::Unsupported,
+            "This picture is stored in a way Porchlight cannot open. Export it as JPEG or PNG first.",
+        ),
+        _ => damaged(),
+    }
+}
+
+fn damaged() -> Error {
+    Error::new(ErrorKind::Damaged, "This picture is damaged or incomplete. Get a fresh copy of it.")
+}

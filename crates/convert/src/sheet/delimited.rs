@@ -1,0 +1,153 @@
+//! CSV and TSV. The text is parsed once to size the table and once to write it, and never held as cells.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::io::{Cursor, SeekFrom};
+
+use csv::{ReaderBuilder, StringRecord};
+
+use super::address::{Area, Position};
+use super::dialect::{self, Dialect};
+use super::table::{self, Extent, Source};
+use super::{Tab, choose};
+use crate::markdown::{Block, Writer, inline};
+use crate::{Error, Format, Request, Selection, text};
+
+const SHEET_NAME: &str = "Sheet1";
+/// The most lines above the header that are taken for a title.
+const MAX_TITLE_ROWS: u32 = 50;
+const MAX_ROWS_NAMED: usize = 10;
+
+pub fn write(bytes: &[u8], format: Format, request: &Request, out: &mut Writer) -> Result<(), Error> {
+    let text = text::decode(bytes, request.charset.as_deref().and_then(text::named));
+    let (dialect, text) = dialect::detect(&text, format == Format::Tsv);
+    let text = if dialect.spaced { Cow::Owned(dialect.close_up(text)) } else { Cow::Borrowed(text) };
+    let mut file = Delimited { text: &text, dialect, first_row: 0, unclosed: RefCell::default() };
+
+    let range = match &request.selection {
+        Selection::Cells { sheet, range, .. } => {
+            choose(&[Tab { name: SHEET_NAME.into(), hidden: false }], sheet.as_deref())?;
+            Some(Area::parse(range.as_deref())?)
+        }
+        _ => None,
+    };
+    let titles = if range.is_none() { file.take_titles() } else { Vec::new() };
+    let extent = Extent::of(&file, range.unwrap_or(Area::ALL));
+    out.sheet(SHEET_NAME, Some(extent.size), false);
+    file.write_doubts(out);
+    out.blocks(&titles);
+    match range {
+        Some(_) => table::write_addressed(&file, &extent, out),
+        None => table::write_plain(&file, &extent, out),
+    }
+}
+
+struct Delimited<'a> {
+    text: &'a str,
+    dialect: Dialect,
+    /// Rows above this one are not part of the table.
+    first_row: u32,
+    /// The rows met so far that open a quote and do not close it.
+    unclosed: RefCell<BTreeSet<u32>>,
+}
+
+impl Delimited<'_> {
+    /// Calls `visit` with each record and the row a spreadsheet would put it in, until it returns false.
+    fn each_record(&self, mut visit: impl FnMut(u32, &StringRecord) -> bool) {
+        let (bytes, delimiter) = (self.text.as_bytes(), self.dialect.delimiter);
+        let mut reader = ReaderBuilder::new()
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(Cursor::new(bytes));
+        let (mut record, mut start, mut row) = (StringRecord::new(), 0, 0);
+        while reader.read_record(&mut record).unwrap_or(false) {
+            let mut end = reader.position().byte() as usize;
+            let raw = self.text[start..end].trim_start_matches(['\r', '\n']);
+            let begin = end - raw.len();
+            row += line_ends(&self.text[self.text[..begin].trim_end_matches(['\r', '\n']).len()..begin]);
+            let raw = raw.trim_end_matches(['\r', '\n']);
+            if memchr::memchr(b'"', raw.as_bytes()).is_some() && !dialect::is_well_quoted(raw, delimiter) {
+                // Left alone, a stray quote would swallow the rows after it.
+                let line = raw.split(['\r', '\n']).next().unwrap_or_default();
+                let closed;
+                (record, closed) = dialect::split_leniently(line, delimiter);
+                if !closed {
+                    self.unclosed.borrow_mut().insert(row);
+                }
+                end = begin + line.len();
+                let mut position = csv::Position::new();
+                position.set_byte(end as u64);
+                if reader.seek_raw(SeekFrom::Start(end as u64), position).is_err() {
+                    return;
+                }
+            }
+            if !visit(row, &record) {
+                return;
+            }
+            start = end;
+        }
+    }
+
+    /// Takes the lone cells above a wider table as its title.
+    fn take_titles(&mut self) -> Vec<Block> {
+        let (mut titles, mut header) = (Vec::new(), None);
+        self.each_record(|row, record| {
+            let mut filled = record.iter().map(str::trim).filter(|cell| !cell.is_empty());
+            match (filled.next(), filled.next()) {
+                (Some(_), Some(_)) => header = Some(row),
+                // A header such as ",Price" has one name too, but not in front.
+                (Some(_), None) if record[0].trim().is_empty() => header = Some(row),
+                (title, _) => {
+                    titles.extend(title.map(|title| Block::Paragraph(inline::text(title).into_owned())))
+                }
+            }
+            header.is_none() && row < MAX_TITLE_ROWS
+        });
+        self.first_row = header.unwrap_or(0);
+        if header.is_some() { titles } else { Vec::new() }
+    }
+
+    fn write_doubts(&self, out: &mut Writer) {
+        let unclosed = self.unclosed.borrow();
+        if !unclosed.is_empty() {
+            let rows: Vec<String> =
+                unclosed.iter().take(MAX_ROWS_NAMED).map(|row| (row + 1).to_string()).collect();
+            let more = if unclosed.len() > MAX_ROWS_NAMED { " and more" } else { "" };
+            out.note(format!(
+                "There is an unclosed quote in row {}{more}. It was kept as text, so check the cells there.",
+                rows.join(", ")
+            ));
+        }
+        if self.dialect.commas_doubtful {
+            out.note(
+                "The commas in this file were read as decimal commas. They could also separate two columns.",
+            );
+        }
+    }
+}
+
+impl Source for Delimited<'_> {
+    fn each_cell(&self, visit: &mut dyn FnMut(Position, &str)) {
+        self.each_record(|row, record| {
+            if row >= self.first_row {
+                for (column, cell) in (0..).zip(record) {
+                    let cell = cell.trim();
+                    if !cell.is_empty() {
+                        visit(Position { row, column }, cell);
+                    }
+                }
+            }
+            true
+        });
+    }
+}
+
+/// How many lines a run of line-end characters ends, be they LF, CR LF or CR.
+fn line_ends(gap: &str) -> u32 {
+    match gap.bytes().filter(|byte| *byte == b'\n').count() {
+        0 => gap.len() as u32,
+        feeds => feeds as u32,
+    }
+}

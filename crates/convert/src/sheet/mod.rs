@@ -1,0 +1,169 @@
+//! Workbooks and delimited text. Cells stay sparse from the reader to the table, so a far-off cell
+//! costs no more than a near one.
+
+mod address;
+mod delimited;
+mod dialect;
+mod excel_binary;
+mod ods;
+mod table;
+mod value;
+mod xlsx;
+
+use address::{Area, Position};
+pub use delimited::write as write_delimited;
+use table::{Cells, Extent};
+
+use crate::markdown::{Block, Writer, inline};
+use crate::{Error, Format, Selection};
+
+/// How many hidden stretches of rows or columns are named.
+const MAX_HIDDEN_NAMED: usize = 10;
+
+#[derive(Clone)]
+struct Tab {
+    name: String,
+    hidden: bool,
+}
+
+trait Workbook {
+    fn tabs(&self) -> Vec<Tab>;
+
+    /// Fills `sheet` from the tab at `index`. `None` means that it broke off.
+    fn read(&mut self, index: usize, sheet: &mut Sheet) -> Option<()>;
+}
+
+/// What is wanted of one sheet, and what was found.
+#[derive(Default)]
+struct Sheet {
+    raw: bool,
+    cells: Cells,
+    comments: Vec<Comment>,
+    text_boxes: Vec<String>,
+    hidden_rows: Spans,
+    hidden_columns: Spans,
+    has_drawings: bool,
+    /// Some formula has no stored result, and is shown in its place.
+    uncalculated: bool,
+}
+
+struct Comment {
+    at: Position,
+    author: String,
+    text: String,
+}
+
+/// Inclusive stretches of rows or columns.
+#[derive(Default)]
+struct Spans(Vec<(u32, u32)>);
+
+impl Spans {
+    fn add(&mut self, first: u32, last: u32) {
+        match self.0.last_mut() {
+            Some((_, end)) if end.saturating_add(1) == first => *end = last,
+            _ => self.0.push((first, last)),
+        }
+    }
+
+    /// Names those up to `limit`, like "rows 4-6, 9".
+    fn describe(&self, noun: &str, limit: u32, name: impl Fn(u32) -> String) -> Option<String> {
+        let spans = self.0.iter().filter(|(first, _)| *first < limit).map(|&(first, last)| {
+            if first == last { name(first) } else { format!("{}-{}", name(first), name(last.min(limit - 1))) }
+        });
+        let mut names: Vec<String> = spans.take(MAX_HIDDEN_NAMED + 1).collect();
+        if let Some(last) = names.get_mut(MAX_HIDDEN_NAMED) {
+            *last = "and more".into();
+        }
+        (!names.is_empty()).then(|| format!("{noun} {}", names.join(", ")))
+    }
+}
+
+pub fn write_workbook(
+    bytes: &[u8],
+    format: Format,
+    selection: &Selection,
+    out: &mut Writer,
+) -> Result<(), Error> {
+    let mut workbook: Box<dyn Workbook> = match format {
+        Format::Xls => Box::new(excel_binary::Xls::open(bytes)?),
+        Format::Xlsb => Box::new(excel_binary::Xlsb::open(bytes)?),
+        Format::Ods => Box::new(ods::Ods::open(bytes)?),
+        _ => Box::new(xlsx::Xlsx::open(bytes)?),
+    };
+    let tabs = workbook.tabs();
+    if let Selection::Cells { sheet, range, raw } = selection {
+        let index = choose(&tabs, sheet.as_deref())?;
+        return write_sheet(&mut *workbook, index, &tabs[index], Area::parse(range.as_deref())?, *raw, out);
+    }
+    for (index, tab) in tabs.iter().enumerate() {
+        if tab.hidden {
+            out.sheet(&tab.name, None, true);
+            out.note("This sheet is hidden and was left out. Ask for it by name to read it.");
+        } else {
+            write_sheet(&mut *workbook, index, tab, Area::ALL, false, out)?;
+        }
+    }
+    Ok(())
+}
+
+fn choose(tabs: &[Tab], wanted: Option<&str>) -> Result<usize, Error> {
+    let found = match wanted.map(str::trim).filter(|wanted| !wanted.is_empty()) {
+        None => tabs.iter().position(|tab| !tab.hidden),
+        Some(wanted) => tabs
+            .iter()
+            .position(|tab| tab.name.trim().to_lowercase() == wanted.to_lowercase())
+            .or_else(|| wanted.parse::<usize>().ok()?.checked_sub(1).filter(|index| *index < tabs.len())),
+    };
+    found.ok_or_else(|| {
+        let names: Vec<String> = tabs.iter().map(|tab| format!("“{}”", tab.name)).collect();
+        let names = inline::shorten(&names.join(", "), 1000);
+        Error::bad_selection(format!(
+            "There is no sheet “{}”. Choose from {names}.",
+            wanted.unwrap_or_default()
+        ))
+    })
+}
+
+fn write_sheet(
+    workbook: &mut dyn Workbook,
+    index: usize,
+    tab: &Tab,
+    area: Area,
+    raw: bool,
+    out: &mut Writer,
+) -> Result<(), Error> {
+    let mut sheet = Sheet { raw, ..Sheet::default() };
+    let intact = workbook.read(index, &mut sheet).is_some();
+    sheet.cells.finish()?;
+    let extent = Extent::of(&sheet.cells, area);
+    let (rows, columns) = extent.size;
+    out.sheet(&tab.name, Some(extent.size), true);
+
+    if !intact {
+        out.blocks(&[Block::possibly_incomplete()]);
+    }
+    if tab.hidden {
+        out.note("This sheet is hidden in the workbook.");
+    }
+    let hidden_rows = sheet.hidden_rows.describe("rows", rows, |row| (row + 1).to_string());
+    let hidden_columns = sheet.hidden_columns.describe("columns", columns, address::column_name);
+    let hidden: Vec<String> = hidden_rows.into_iter().chain(hidden_columns).collect();
+    if !hidden.is_empty() {
+        out.note(format!("Hidden in the workbook but shown here: {}.", hidden.join("; ")));
+    }
+    if sheet.uncalculated {
+        out.note("Some formulas were saved without their results, so the formulas are shown.");
+    }
+    if sheet.has_drawings {
+        out.note("This sheet has charts or pictures, which are not shown.");
+    }
+    table::write_addressed(&sheet.cells, &extent, out)?;
+
+    let text_boxes = sheet.text_boxes.iter().filter(|text| !text.is_empty() && area == Area::ALL);
+    let comments = sheet.comments.iter().filter(|comment| area.contains(comment.at));
+    let remarks = text_boxes.map(|text| Block::bullet(&format!("Text box: {text}"))).chain(
+        comments.map(|comment| Block::comment(&comment.author, &comment.at.to_string(), &comment.text)),
+    );
+    out.blocks(&remarks.collect::<Vec<_>>());
+    Ok(())
+}
