@@ -22,9 +22,23 @@ export default defineConfig(
   {
     files: ["**/*.svelte", "**/*.svelte.ts"],
     languageOptions: { parserOptions: { parser: ts.parser } },
+  },
+  {
+    files: ["**/*.svelte"],
     rules: {
-      // The content security policy forbids style attributes.
-      "svelte/no-inline-styles": "error",
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "SvelteAttribute[key.name='style']",
+          message: "The content security policy forbids style attributes. Use a class or a style: directive.",
+        },
+      ],
+      // ESLint cannot see the types that cross between components; svelte-check does.
+      "@typescript-eslint/no-unsafe-argument": "off",
+      "@typescript-eslint/no-unsafe-assignment": "off",
+      "@typescript-eslint/no-unsafe-call": "off",
+      "@typescript-eslint/no-unsafe-member-access": "off",
+      "@typescript-eslint/no-unsafe-return": "off",
       // It takes every `{@render}` for a misplaced void expression.
       "@typescript-eslint/no-confusing-void-expression": "off",
     },

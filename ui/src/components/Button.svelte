@@ -6,7 +6,7 @@
 
   interface Props {
     onclick?: () => unknown;
-    kind?: "plain" | "primary" | "quiet" | "danger";
+    kind?: "plain" | "primary" | "quiet" | "link" | "danger";
     large?: boolean;
     icon?: Icon;
     /** The full name, where the visible text is missing or repeats down a list. */
@@ -94,12 +94,16 @@
   .danger {
     color: var(--bad);
   }
-  .quiet {
+  .quiet,
+  .link {
     padding: 0 8px;
     border-color: transparent;
     background: none;
     box-shadow: none;
     color: var(--ink-soft);
+  }
+  .link {
+    color: var(--accent);
   }
   .quiet:hover {
     color: var(--ink);

@@ -13,6 +13,7 @@
   const name = $props.id();
 
   const action = new Action();
+  const keys = $derived(Object.keys(options) as T[]);
   let chosen = $derived(value);
 
   async function choose(option: T) {
@@ -22,7 +23,7 @@
 </script>
 
 <div role="radiogroup" aria-label={label}>
-  {#each Object.keys(options) as T[] as option (option)}
+  {#each keys as option (option)}
     <label>
       <input type="radio" {name} checked={chosen === option} onchange={() => choose(option)} />
       <span>{options[option]}</span>

@@ -37,6 +37,7 @@
     flex: none;
   }
   select {
+    min-width: 108px;
     padding-right: 30px;
     background: var(--raised);
     box-shadow: var(--shadow);

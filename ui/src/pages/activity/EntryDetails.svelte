@@ -50,7 +50,7 @@
             {#if change.from}<br /><span class="soft">from {shown(change.from)}</span>{/if}
           </p>
           {#if KINDS[change.kind].comparable}
-            <Button kind="quiet" label="Before and after: {name}" onclick={() => (comparing = change)}>
+            <Button kind="link" label="Before and after: {name}" onclick={() => (comparing = change)}>
               Before and after
             </Button>
             <Button
@@ -73,7 +73,7 @@
       {#if total > listed.length}
         <li>
           <p class="grow soft">And {number(total - listed.length)} more</p>
-          {#if !showingAll}<Button kind="quiet" onclick={() => (showingAll = true)}>Show more</Button>{/if}
+          {#if !showingAll}<Button kind="link" onclick={() => (showingAll = true)}>Show more</Button>{/if}
         </li>
       {/if}
     </ul>
@@ -86,7 +86,7 @@
     Tool used: <code>{entry.tool}</code>
   </p>
   {#if entry.undo === "available"}
-    <Button kind="quiet" onclick={() => (undoingSince = true)}>Undo this and everything after…</Button>
+    <Button kind="link" onclick={() => (undoingSince = true)}>Undo this and everything after…</Button>
   {/if}
 </div>
 

@@ -50,7 +50,7 @@
     {#if entry.undo === "undone"}
       <span class="badge" data-tone="calm">Undone</span>
     {:else if entry.undo === "available" && entry.outcome !== "running"}
-      <Button kind="quiet" icon={Undo} label="Undo: {entry.actor} {shown(entry.summary)}" onclick={undoEntry}>
+      <Button kind="link" icon={Undo} label="Undo: {entry.actor} {shown(entry.summary)}" onclick={undoEntry}>
         Undo
       </Button>
     {/if}

@@ -88,6 +88,6 @@
   }
   .more {
     gap: 6px;
-    padding: 2px 12px 12px 52px;
+    padding: 6px 12px 8px 52px;
   }
 </style>

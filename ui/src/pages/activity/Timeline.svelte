@@ -102,7 +102,7 @@
 <div class="timeline">
   {#if stretch.query.before !== null}
     <div class="newest"><Button icon={ArrowUp} onclick={newest}>Back to the latest</Button></div>
-    <div class="end"><Button kind="quiet" onclick={newer}>Show newer</Button></div>
+    <div class="end"><Button kind="link" onclick={newer}>Show newer</Button></div>
   {/if}
   {#each byDay(stretch.rows) as group (group.day)}
     <section>
@@ -117,7 +117,7 @@
     </section>
   {/each}
   {#if stretch.hasOlder}
-    <div class="end"><Button kind="quiet" onclick={older}>Show older</Button></div>
+    <div class="end"><Button kind="link" onclick={older}>Show older</Button></div>
   {/if}
 </div>
 

@@ -36,7 +36,7 @@
                   <strong>{moment(time)}</strong>
                   <span class="soft one-line">{bytes(size)} · before {actor} {shown(summary)}</span>
                 </p>
-                <Button kind="quiet" onclick={() => (compared = compared === step ? undefined : step)}>
+                <Button kind="link" onclick={() => (compared = compared === step ? undefined : step)}>
                   {compared === step ? "Hide" : "What changed"}
                 </Button>
                 <Button onclick={() => restore(step)}>Restore a copy</Button>

@@ -8,12 +8,14 @@
   import Select from "../../components/Select.svelte";
   import Tile from "../../components/Tile.svelte";
   import type { CacheEntry, CacheOrder } from "../../lib/api.gen";
-  import { request, shell } from "../../lib/backend";
+  import { app } from "../../lib/app.svelte";
+  import { request, shell, type Params } from "../../lib/backend";
   import { count, day } from "../../lib/format";
   import { BookOpenText, FileUp, Lock, RefreshCw, Search, Trash } from "../../lib/icons";
   import { Live } from "../../lib/live.svelte";
   import { confirm } from "../../lib/messages.svelte";
   import { fileName, shown } from "../../lib/text";
+  import CacheLimit from "./CacheLimit.svelte";
   import { factsOf, lookOf, nameOf } from "./entries";
   import Totals from "./Totals.svelte";
 
@@ -35,7 +37,7 @@
     hits: "Most used",
   };
 
-  let query = $state.raw({ search: "", order: "recent" as CacheOrder, offset: 0 });
+  let query = $state.raw<Omit<Params<"cache">, "limit">>({ search: "", order: "recent", offset: 0 });
   let scroller = $state<HTMLElement>();
 
   // One more than a page, to learn whether there is a next.
@@ -149,6 +151,12 @@
             </div>
           {/if}
         </div>
+        {#if app.preferences.value}
+          <div class="card">
+            <h2 class="unseen">Storage</h2>
+            <CacheLimit limit={app.preferences.value.cache_limit_bytes} />
+          </div>
+        {/if}
       {/if}
     {/snippet}
   </Loaded>

@@ -44,15 +44,15 @@
         <dl class="soft">
           <div>
             <dt>{ACCESS.read_only}</dt>
-            <dd>Assistants read, and change nothing.</dd>
+            <dd>Nothing can be changed.</dd>
           </div>
           <div>
             <dt>{ACCESS.ask}</dt>
-            <dd>Each change waits for your yes.</dd>
+            <dd>Changes wait for your yes.</dd>
           </div>
           <div>
             <dt>{ACCESS.read_write}</dt>
-            <dd>Changes go ahead. You can undo them.</dd>
+            <dd>You can undo any change.</dd>
           </div>
         </dl>
       {/if}
@@ -65,8 +65,8 @@
 
 <style>
   dl {
-    display: flex;
-    justify-content: space-between;
+    display: grid;
+    grid-template-columns: repeat(3, 1fr);
     gap: 16px;
     padding: 12px 16px;
     border: 1px solid var(--line);

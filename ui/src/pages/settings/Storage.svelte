@@ -11,10 +11,9 @@
   import { bytes, count } from "../../lib/format";
   import { Live } from "../../lib/live.svelte";
   import { confirm, toast } from "../../lib/messages.svelte";
+  import CacheLimit from "../cache/CacheLimit.svelte";
 
   const { preferences }: { preferences: Preferences } = $props();
-
-  const gigabytes = (...sizes: number[]) => sizes.map((size) => size * 1e9);
 
   const space = new Live(["activity", "settings"], () => request("undo_space"));
 
@@ -48,7 +47,7 @@
       {#snippet control()}
         <Select
           label="Space for earlier versions"
-          options={gigabytes(1, 5, 10, 25, 50, 100)}
+          options={[1e9, 5e9, 10e9, 25e9, 50e9, 100e9]}
           describe={bytes}
           value={preferences.undo_budget_bytes}
           onchange={(undo_budget_bytes) => savePreferences({ undo_budget_bytes })}
@@ -66,19 +65,6 @@
         {/snippet}
       </Loaded>
     </Setting>
-    <Setting
-      title="Space for readable copies"
-      text="Those unused the longest go first, and are made again when needed."
-    >
-      {#snippet control()}
-        <Select
-          label="Space for readable copies"
-          options={gigabytes(0.1, 0.25, 0.5, 1, 2, 5)}
-          describe={bytes}
-          value={preferences.cache_limit_bytes}
-          onchange={(cache_limit_bytes) => savePreferences({ cache_limit_bytes })}
-        />
-      {/snippet}
-    </Setting>
+    <CacheLimit limit={preferences.cache_limit_bytes} />
   </div>
 </Section>

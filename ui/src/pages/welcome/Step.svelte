@@ -19,12 +19,12 @@
   .step {
     gap: 14px;
     width: 580px;
-    margin: auto;
-    padding: 16px 0 24px;
+    margin: 0 auto auto;
+    padding: 10vh 0 24px;
     animation: rise 0.3s ease-out;
   }
   header {
-    max-width: 470px;
+    max-width: 490px;
     margin: 0 auto 10px;
     text-align: center;
   }
@@ -37,6 +37,9 @@
     font-size: 15px;
   }
   @media (max-height: 600px) {
+    .step {
+      padding-top: 32px;
+    }
     header :global(img) {
       display: none;
     }

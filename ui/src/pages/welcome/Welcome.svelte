@@ -43,7 +43,7 @@
     {:else if step === 1}
       <Step
         title="Connect your assistant"
-        lead="Porchlight adds itself to the assistant’s settings, and changes nothing else."
+        lead="Porchlight adds itself to its settings and changes nothing else."
       >
         <Loaded from={app.assistants}>
           {#snippet children({ known })}<AssistantList {known} onconnected={() => (step = 2)} />{/snippet}
@@ -107,7 +107,7 @@
     display: flex;
     flex: 1;
     flex-direction: column;
-    background: radial-gradient(620px 380px at 50% 40px, var(--glow), transparent);
+    background: radial-gradient(560px 340px at 50% 16vh, var(--glow), transparent);
   }
   .scroller {
     position: relative;

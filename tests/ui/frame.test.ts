@@ -1,0 +1,138 @@
+import { expect, test } from "vitest";
+import type { Reply } from "./sidecar.ts";
+import { AppWindow } from "./window.ts";
+
+const PAGES = {
+  Activity: "activity",
+  Folders: "folders",
+  Assistants: "assistants",
+  "Readable copies": "cache",
+  Settings: "preferences",
+} as const;
+
+test("Pause refuses the very next call, and Resume lets it through", async () => {
+  const window = await AppWindow.open();
+  const path = window.home.write("Documents/note.txt", "hello");
+  const claude = await window.assistant();
+
+  await window.click("Pause");
+  await window.shows("Assistants cannot read or change anything");
+  expect(await claude.attempt("read_file", { path })).toMatchObject({ failed: true });
+  await window.inspect("paused");
+
+  await window.click("Resume", window.page.getByRole("main"));
+  await window.shows("Ready");
+  expect(await claude.call("read_file", { path })).toBe("hello");
+});
+
+test("after the sidecar restarts, the window shows what happened meanwhile", async () => {
+  const window = await AppWindow.open();
+  await window.heading("Now for an assistant").waitFor();
+  const restart = await window.sidecar.crash();
+  await window.shows("Porchlight is starting again");
+  await (await window.assistant()).call("read_file", { path: window.home.write("Documents/note.txt", "hi") });
+
+  restart();
+  await window.shows("note.txt");
+  expect(await window.page.getByText("starting again").count()).toBe(0);
+});
+
+test("damaged settings are explained, and can be reset", async () => {
+  const window = await AppWindow.open();
+  window.home.write(".porchlight/settings.json", "{ oops");
+  await window.page.reload();
+  await window.shows("Needs attention");
+  await window.inspect("damaged");
+
+  await window.click("Reset settings…");
+  await window.click("Start afresh");
+  await window.heading("Welcome to Porchlight").waitFor();
+});
+
+test.for(Object.entries(PAGES))("%s explains a failure, and recovers", async ([title, method]) => {
+  const window = await AppWindow.open();
+  await window.go(title);
+  window.overrides[method] = () => ({ error: { code: "ERR_INTERNAL", message: "The disk did not answer." } });
+  await window.refocus();
+  await window.shows("The disk did not answer.", window.page.getByRole("alert"));
+  await window.inspect(`error-${method}`);
+
+  window.overrides[method] = undefined;
+  await window.click("Try again");
+  await window.page.getByRole("alert").waitFor({ state: "detached" });
+});
+
+test("a slow answer shows as loading, and long work as progress", async () => {
+  const window = await AppWindow.open();
+  const status = await window.sidecar.ask("status");
+  const work = [
+    { id: 1, actor: "Claude", message: "Copying Photos", done: 340, total: 1000 },
+    { id: 2, actor: "Cursor", message: "Searching Documents", done: 12, total: null },
+  ];
+  window.overrides.status = () => ({ result: { ...status, work } });
+  window.overrides.activity = () => new Promise<Reply>(() => undefined);
+  await window.page.reload();
+
+  await window.page.getByRole("status", { name: "Loading" }).waitFor();
+  const bar = window.page.getByRole("progressbar", { name: "Copying Photos" });
+  expect(await bar.getAttribute("aria-valuenow")).toBe("34");
+  // The width is set through the CSSOM, which the content security policy allows.
+  const [track, filled] = [await bar.boundingBox(), await bar.locator("span").boundingBox()];
+  expect((filled?.width ?? NaN) / (track?.width ?? NaN)).toBeCloseTo(0.34);
+  await window.inspect("loading");
+});
+
+test("the keyboard alone changes page, changes access, looks at a change and undoes it", async () => {
+  const window = await AppWindow.open();
+  const { keyboard } = window.page;
+  const path = window.home.write("Documents/soup.md", "leeks");
+  await (await window.assistant()).call("write_file", { path, content: "onions" });
+  await window.button(/^Undo: Claude/).waitFor();
+
+  const focused = () => window.page.locator(":focus").ariaSnapshot();
+  async function tabTo(control: RegExp) {
+    for (let presses = 0; presses < 30; presses++) {
+      await keyboard.press("Tab");
+      if (control.test(await focused())) return;
+    }
+    throw new Error(`Tab never reached ${control.source}`);
+  }
+
+  await tabTo(/^- '?button "Claude/);
+  await keyboard.press("Enter");
+  await window.button("Before and after: soup.md").waitFor();
+  await tabTo(/^- '?button "Before and after/);
+  await keyboard.press("Enter");
+  await window.shows("leeks", window.dialog);
+  await keyboard.press("Escape");
+  await expect.poll(focused).toMatch(/^- '?button "Before and after/);
+
+  await keyboard.press("Shift+Tab");
+  await keyboard.press("Space");
+  await expect.poll(() => window.home.read(path)).toBe("leeks");
+  expect(await focused()).toMatch(/^- '?button "Claude/);
+
+  await keyboard.press("ControlOrMeta+f");
+  expect(await focused()).toContain("searchbox");
+  await keyboard.press("ControlOrMeta+2");
+  await tabTo(/^- radio "Can change"/);
+  await keyboard.press("ArrowLeft");
+  await expect.poll(async () => (await window.sidecar.ask("folders")).shared[0]?.access).toBe("ask");
+});
+
+test("an idle window sets no timer and runs no animation", async () => {
+  const window = await AppWindow.open();
+  const { page } = window;
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await page.addInitScript(() => {
+    for (const timer of ["setTimeout", "setInterval", "requestAnimationFrame"]) {
+      // Logged errors fail the test.
+      Object.assign(globalThis, { [timer]: () => console.error(`${timer} was called`) });
+    }
+  });
+  await page.reload();
+  for (const title of Object.keys(PAGES)) {
+    await window.go(title);
+    await expect.poll(() => page.evaluate(() => document.getAnimations().length)).toBe(0);
+  }
+});
