@@ -83,10 +83,9 @@ impl Reader<'_> {
             return Some(html::mail_blocks(&html));
         }
         let plain = self.text(folder, PLAIN_BODY);
-        let packed = self.bytes(folder, RTF_BODY, "0102");
-        let rtf = packed.and_then(|packed| error::survive(|| compressed_rtf::decompress_rtf(&packed))?.ok());
-        let rtf = rtf.filter(|rtf| plain.is_none() || rtf.contains("\\trowd"));
-        let blocks = rtf.and_then(|rtf| office::rtf_blocks(&encoding_rs::mem::encode_latin1_lossy(&rtf)));
+        let rtf = self.bytes(folder, RTF_BODY, "0102").and_then(|packed| unpack_rtf(&packed));
+        let rtf = rtf.filter(|rtf| plain.is_none() || memchr::memmem::find(rtf, b"\\trowd").is_some());
+        let blocks = rtf.and_then(|rtf| office::rtf_blocks(&rtf));
         blocks.or_else(|| Some(Block::paragraphs(&plain?)))
     }
 
@@ -142,6 +141,15 @@ impl Reader<'_> {
     fn code_page(&mut self, folder: &str, id: u16) -> Option<&'static Encoding> {
         codepage::to_encoding_no_replacement(self.number(folder, id)? as u16)
     }
+}
+
+fn unpack_rtf(packed: &[u8]) -> Option<Vec<u8>> {
+    // Writers misstate the length of a body stored as it is, which `compressed_rtf` would trust.
+    if packed.get(8..12)? == b"MELA" {
+        return packed.get(16..).map(Vec::from);
+    }
+    let rtf = error::survive(|| compressed_rtf::decompress_rtf(packed))?.ok()?;
+    Some(encoding_rs::mem::encode_latin1_lossy(&rtf).into_owned())
 }
 
 fn path(folder: &str, id: u16, kind: &str) -> String {

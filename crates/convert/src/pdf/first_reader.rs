@@ -1,28 +1,45 @@
 //! `unpdf`, which lays out one page at a time and reports what it could not read.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use unpdf::model::{self, InlineContent, ListStyle, NumberStyle, Paragraph};
+use unpdf::parser::LayoutAnalyzer;
+use unpdf::parser::backend::{PageId, PdfBackend, RawBackend};
 use unpdf::{ErrorMode, PageSelection, PageStreamOptions, ParseEvent, ParseOptions, PdfParser};
 
-use super::pages::Page;
+use super::lines::Lines;
+use super::pages::{Loss, Page};
 use crate::markdown::inline::{self, Line, Style};
 use crate::markdown::{Block, flatten};
 use crate::{Error, Format, error};
 
 /// A scan with only a stamp or a caption as text has fewer characters than this.
 const LITTLE_TEXT: usize = 200;
+/// Unreadable runs rarer than one in this many characters are taken for bullets and symbols.
+const CHARS_PER_RUN: usize = 30;
 
 pub struct FirstReader {
     parser: PdfParser,
+    /// The same file once more, as the parser does not tell where text stands.
+    backend: RawBackend,
+    page_ids: BTreeMap<u32, PageId>,
 }
 
 impl FirstReader {
     pub fn open(bytes: &[u8], password: Option<&str>) -> Result<Self, Error> {
         let mut options = ParseOptions::new().lenient();
         options.password = password.map(String::from);
-        match error::survive(|| PdfParser::from_bytes_with_options(bytes, options)) {
-            Some(Ok(parser)) if parser.page_count() > 0 => Ok(Self { parser }),
+        let load = || {
+            let backend = RawBackend::load_bytes_with_password(bytes, password)?;
+            Ok(Self {
+                parser: PdfParser::from_bytes_with_options(bytes, options)?,
+                page_ids: backend.pages(),
+                backend,
+            })
+        };
+        match error::survive(load) {
+            Some(Ok(reader)) if reader.page_count() > 0 => Ok(reader),
             Some(Err(unpdf::Error::Encrypted | unpdf::Error::InvalidPassword)) => {
                 Err(Error::locked(password.is_some()))
             }
@@ -31,7 +48,7 @@ impl FirstReader {
     }
 
     pub fn page_count(&self) -> u32 {
-        self.parser.page_count()
+        self.page_ids.len() as u32
     }
 
     /// Whether the file's index had to be rebuilt, or some pages could not be found.
@@ -42,10 +59,18 @@ impl FirstReader {
         quality.flatten().is_none_or(|quality| quality.xref_reconstructed || quality.pages_incomplete)
     }
 
+    pub fn lines(&self, number: u32) -> Option<Lines> {
+        let spans = error::survive(|| LayoutAnalyzer::new(&self.backend).extract_page_spans(number))?.ok()?;
+        Some(Lines::new(spans, self.backend.page_dimensions(*self.page_ids.get(&number)?).1))
+    }
+
     pub fn page(&self, number: u32) -> Option<Page> {
         let mut parsed = None;
         let keep = |event| match event {
-            ParseEvent::PageParsed(page) => ControlFlow::Break(parsed = Some(page)),
+            ParseEvent::PageParsed(page) => {
+                parsed = Some(page);
+                ControlFlow::Break(())
+            }
             _ => ControlFlow::Continue(()),
         };
         error::survive(|| self.parser.for_each_page(options(number), keep))?.ok()?;
@@ -55,11 +80,16 @@ impl FirstReader {
         if text.is_empty() {
             blocks.clear();
         }
+        let loss = match page.suppressed_text_runs {
+            _ if page.undecodable_content_streams > 0 => Loss::Text,
+            0 => Loss::None,
+            runs if runs * CHARS_PER_RUN < text.len() => Loss::Symbols,
+            _ => Loss::Text,
+        };
         Some(Page {
             has_graphics: page.image_op_count + page.form_op_count + page.fill_op_count > 0,
             mostly_picture: page.image_coverage > 0.7 && text.len() < LITTLE_TEXT,
-            doubtful: page.suppressed_text_runs + page.undecodable_content_streams > 0,
-            intricate: page.ambiguous_layout_regions > 0,
+            loss,
             blocks,
         })
     }

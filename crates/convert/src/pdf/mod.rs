@@ -5,15 +5,18 @@
 
 mod first_reader;
 mod furniture;
+mod grids;
+mod lines;
 mod objects;
 mod other_readers;
 mod pages;
 mod render;
 mod verdict;
+mod words;
 
 pub use render::render_page;
 
-use self::pages::Pages;
+use self::pages::{Loss, Page, Pages};
 use crate::markdown::{Block, Writer};
 use crate::{Error, Request, SectionKind, Selection};
 
@@ -42,29 +45,29 @@ fn write_page(pages: &mut Pages, number: u32, out: &mut Writer) {
     if number == 1 && pages.damaged {
         out.blocks(&[Block::possibly_incomplete()]);
     }
-    let page = pages.read(number);
+    let mut page = pages.read(number);
     let mut annotations = pages.annotations(number);
     if page.blocks.is_empty() {
         out.summary.pages_without_text.push(number);
-        let continues_scan = number > 1 && pages.read(number - 1).blocks.is_empty();
-        out.note(match (page.doubtful, continues_scan) {
-            (true, _) => {
-                format!("Page {number} has no text that can be read. Ask for it as a picture to see it.")
-            }
-            (false, true) => format!("Page {number} has no text either."),
-            (false, false) if page.has_graphics => {
-                format!(
-                    "Page {number} has no text: it is a scan or a picture. Ask for it as a picture to see it."
-                )
-            }
-            (false, false) => format!("Page {number} has no text, and may be blank."),
-        });
-    } else if page.doubtful {
-        out.note("Some of this page's text could not be read. Ask for the page as a picture to see it all.");
+        let continues_scan = number > 1 && pages.lines(number - 1).is_empty();
+        out.note(no_text_note(&page, number, continues_scan));
+    } else if page.loss == Loss::Text {
+        out.note("Part of this page's text could not be read. Ask for the page as a picture to see it all.");
     } else if page.mostly_picture {
         out.note("This page is mostly a picture or scan. Ask for it as a picture to see what is not text.");
+    } else if page.loss == Loss::Symbols {
+        out.note("Some characters on this page may be missing.");
     }
-    let mut blocks = pages.without_furniture(number);
-    blocks.append(&mut annotations);
-    out.blocks(&blocks);
+    page.blocks.append(&mut annotations);
+    out.blocks(&page.blocks);
+}
+
+fn no_text_note(page: &Page, number: u32, continues_scan: bool) -> String {
+    let rest = match page.loss {
+        Loss::Text | Loss::Symbols => " that can be read. Ask for it as a picture to see it.",
+        Loss::None if continues_scan => " either.",
+        Loss::None if page.has_graphics => ": it is a scan or a picture. Ask for it as a picture to see it.",
+        Loss::None => ", and may be blank.",
+    };
+    format!("Page {number} has no text{rest}")
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::first_reader::FirstReader;
+use super::furniture::{Neighbourhood, REACH};
+use super::lines::Lines;
 use super::objects::Objects;
 use super::other_readers::OtherReaders;
-use super::{furniture, verdict};
+use super::{grids, verdict, words};
 use crate::markdown::Block;
 use crate::{Error, ErrorKind, Format};
 
@@ -16,10 +18,16 @@ pub struct Page {
     pub has_graphics: bool,
     /// A picture fills the page, and there is little text beside it.
     pub mostly_picture: bool,
-    /// Some text is known to be missing or garbled.
-    pub doubtful: bool,
-    /// The layout is of a kind that the first reader often gets wrong.
-    pub intricate: bool,
+    pub loss: Loss,
+}
+
+/// What is known to be missing from a page.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Loss {
+    None,
+    Symbols,
+    #[default]
+    Text,
 }
 
 pub struct Pages<'a> {
@@ -28,14 +36,15 @@ pub struct Pages<'a> {
     first: Option<FirstReader>,
     others: OtherReaders<'a>,
     objects: Option<Objects>,
-    recent: BTreeMap<u32, Rc<Page>>,
+    /// The lines of the pages around the one last read.
+    recent: BTreeMap<u32, Rc<Lines>>,
 }
 
 impl<'a> Pages<'a> {
     pub fn open(bytes: &'a [u8], password: Option<&'a str>) -> Result<Self, Error> {
         let objects = Objects::open(bytes, password);
         let first = FirstReader::open(bytes, password);
-        let mut others = OtherReaders::new(bytes, password);
+        let others = OtherReaders::new(bytes, password);
         let count = match (&first, &objects) {
             (Ok(first), _) => first.page_count(),
             (_, Ok(objects)) => objects.page_count(),
@@ -54,31 +63,29 @@ impl<'a> Pages<'a> {
             objects: objects.ok(),
             recent: BTreeMap::new(),
         };
-        let is_lost = |page: Rc<Page>| page.blocks.is_empty() && !page.has_graphics;
+        let is_lost = |page: Page| page.blocks.is_empty() && !page.has_graphics;
         if damaged && (1..=count).all(|number| is_lost(pages.read(number))) {
             return Err(Error::damaged(Format::Pdf));
         }
         Ok(pages)
     }
 
-    pub fn read(&mut self, number: u32) -> Rc<Page> {
-        if let Some(page) = self.recent.get(&number) {
-            return page.clone();
-        }
-        let page = Rc::new(self.lay_out(number));
-        self.recent.retain(|kept, _| kept.abs_diff(number) <= 2 * furniture::REACH);
-        self.recent.insert(number, page.clone());
+    pub fn read(&mut self, number: u32) -> Page {
+        self.recent.retain(|kept, _| kept.abs_diff(number) <= REACH);
+        let lines = self.lines(number);
+        let mut page = self.lay_out(number, &lines);
+        let near = number.saturating_sub(REACH).max(1)..=self.count.min(number + REACH);
+        let others: Vec<_> =
+            near.filter(|near| *near != number).map(|near| (near, self.lines(near))).collect();
+        let others = others.iter().map(|(near, lines)| (*near, &**lines)).collect();
+        Neighbourhood { number, page_count: self.count, lines: &lines, others }.strip(&mut page.blocks);
+        words::mend(&mut page.blocks);
         page
     }
 
-    /// A page's blocks without its running header and footer.
-    pub fn without_furniture(&mut self, number: u32) -> Vec<Block> {
-        let near = number.saturating_sub(furniture::REACH).max(1)..=self.count.min(number + furniture::REACH);
-        let neighbours: Vec<_> =
-            near.filter(|near| *near != number).map(|near| (near, self.read(near))).collect();
-        let neighbours: Vec<_> =
-            neighbours.iter().map(|(near, page)| (*near, page.blocks.as_slice())).collect();
-        furniture::strip(number, &self.read(number).blocks, &neighbours)
+    pub fn lines(&mut self, number: u32) -> Rc<Lines> {
+        let find = || Rc::new(self.first.as_ref().and_then(|first| first.lines(number)).unwrap_or_default());
+        self.recent.entry(number).or_insert_with(find).clone()
     }
 
     pub fn printed_number(&self, number: u32) -> Option<String> {
@@ -89,20 +96,25 @@ impl<'a> Pages<'a> {
         self.objects.as_ref().map(|objects| objects.annotations(number)).unwrap_or_default()
     }
 
-    fn lay_out(&mut self, number: u32) -> Page {
-        let first = self.first.as_ref().and_then(|first| first.page(number));
-        let mut page = first.unwrap_or(Page { doubtful: true, ..Page::default() });
-        page.doubtful |= verdict::is_garbled(&page.blocks);
-        if page.doubtful {
+    fn lay_out(&self, number: u32, lines: &Lines) -> Page {
+        let mut page = self.first.as_ref().and_then(|first| first.page(number)).unwrap_or_default();
+        if verdict::is_garbled(&page.blocks) {
+            page = Page { blocks: Vec::new(), loss: Loss::Text, ..page };
+        }
+        if page.loss == Loss::Text {
             let is_better = |blocks: &Vec<Block>| verdict::recovers_text(&page.blocks, blocks);
             let rescued = self.others.laid_out(number).filter(is_better);
             if let Some(blocks) = rescued.or_else(|| self.others.plain(number).filter(is_better)) {
-                return Page { blocks, doubtful: false, ..page };
-            }
-            if verdict::is_garbled(&page.blocks) {
-                page.blocks.clear();
+                return Page { blocks, loss: Loss::Symbols, mostly_picture: false, ..page };
             }
         }
+        if let Some(fault) = verdict::fault(&page.blocks, lines)
+            && let Some(blocks) = self.others.laid_out(number)
+            && verdict::cures(fault, &page.blocks, &blocks, lines)
+        {
+            return Page { blocks, ..page };
+        }
+        grids::restore(&mut page.blocks, lines);
         page
     }
 }

@@ -1,0 +1,179 @@
+//! Finds tables that have no ruling, as on invoices and statements, where the reader saw only lines of text.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::lines::{Line, Lines, Piece};
+use super::words::{plain, squash};
+use crate::markdown::{Block, inline};
+
+/// Rows further apart than this many type sizes belong to different tables.
+const MAX_ROW_GAP: f32 = 3.5;
+/// A column whose cells are longer than this on average holds running text.
+const PROSE_CHARS: usize = 28;
+/// Edges this close, in points, are aligned.
+const ALIGNED: f32 = 2.0;
+const MAX_COLUMNS: usize = 40;
+
+/// Puts each such table in place of the blocks that hold its words. Only blocks made entirely of the
+/// table's words are replaced, so no text is lost.
+pub fn restore(blocks: &mut Vec<Block>, lines: &Lines) {
+    let mut rest = lines.all.as_slice();
+    while !rest.is_empty() {
+        let grid = Grid::starting(rest);
+        let rows = grid.is_table().then(|| grid.cells());
+        rest = &rest[if rows.is_some() { grid.lines.len() } else { 1 }..];
+        if let Some(rows) = rows
+            && !has_rows(blocks, &rows)
+            && let Some(place) = blocks_holding(blocks, &rows)
+        {
+            blocks.splice(place, [Block::Table(rows)]);
+        }
+    }
+}
+
+struct Grid<'a> {
+    lines: &'a [Line],
+    /// The left and right edge of each column, in order.
+    columns: Vec<(f32, f32)>,
+}
+
+impl<'a> Grid<'a> {
+    /// As many of the first `lines` as keep to the same columns.
+    fn starting(lines: &'a [Line]) -> Self {
+        let mut grid = Self { lines: &[], columns: Vec::new() };
+        let mut columns = Vec::new();
+        for (index, line) in lines.iter().enumerate() {
+            let follows = match index.checked_sub(1) {
+                Some(above) => {
+                    lines[above].y - line.y < MAX_ROW_GAP * line.size && index <= grid.lines.len() + 2
+                }
+                None => line.pieces.len() > 1,
+            };
+            if !follows || !widen(&mut columns, line) {
+                break;
+            }
+            // A lone piece is a wrapped cell or a group's name, but only if the table goes on below it.
+            if line.pieces.len() > 1 {
+                grid = Self { lines: &lines[..=index], columns: columns.clone() };
+            }
+        }
+        grid
+    }
+
+    fn column(&self, index: usize) -> Vec<&Piece> {
+        let pieces = self.lines.iter().flat_map(|line| &line.pieces);
+        pieces.filter(|piece| overlaps(self.columns[index], piece)).collect()
+    }
+
+    /// Lists, formulas and columns of prose also line up, but are not tables.
+    fn is_table(&self) -> bool {
+        let rows_of = |cells: usize| self.lines.iter().filter(|line| line.pieces.len() >= cells).count();
+        if rows_of(2) < 3 && rows_of(3) < 2 {
+            return false;
+        }
+        let columns: Vec<Vec<&Piece>> = (0..self.columns.len()).map(|index| self.column(index)).collect();
+        let chars = |cells: &[&Piece]| cells.iter().map(|cell| cell.text.chars().count()).sum::<usize>();
+        let prose_columns = columns.iter().filter(|cells| chars(cells) > PROSE_CHARS * cells.len()).count();
+        let has_figures = columns[1..]
+            .iter()
+            .any(|cells| cells.iter().filter(|cell| is_figure(&cell.text)).count() * 2 >= cells.len().max(2));
+        let cells = columns.concat();
+        let aligned: usize =
+            columns.iter().map(|cells| cells.iter().filter(|cell| is_aligned(cell, cells)).count()).sum();
+        let worded = cells.iter().filter(|cell| squash(&cell.text).chars().count() > 1).count();
+        prose_columns <= usize::from(has_figures)
+            && (has_figures || rows_of(3) >= 3)
+            && aligned * 4 >= cells.len() * 3
+            && worded * 2 > cells.len()
+    }
+
+    fn cells(&self) -> Vec<Vec<String>> {
+        let cell = |line: &Line, column| {
+            let piece = line.pieces.iter().find(|piece| overlaps(column, piece));
+            piece.map(|piece| inline::text(&piece.text).into_owned()).unwrap_or_default()
+        };
+        self.lines
+            .iter()
+            .map(|line| self.columns.iter().map(|column| cell(line, *column)).collect())
+            .collect()
+    }
+}
+
+fn overlaps((left, right): (f32, f32), piece: &Piece) -> bool {
+    piece.left <= right && left <= piece.right
+}
+
+/// Fits a line's pieces into the columns, unless one would bridge two columns or two would share one.
+fn widen(columns: &mut Vec<(f32, f32)>, line: &Line) -> bool {
+    let mut next_free = 0;
+    for piece in &line.pieces {
+        let index = columns.partition_point(|(_, right)| *right < piece.left);
+        if index < next_free
+            || index >= MAX_COLUMNS
+            || columns.get(index + 1).is_some_and(|next| overlaps(*next, piece))
+        {
+            return false;
+        }
+        match columns.get_mut(index).filter(|column| overlaps(**column, piece)) {
+            Some((left, right)) => (*left, *right) = (left.min(piece.left), right.max(piece.right)),
+            None => columns.insert(index, (piece.left, piece.right)),
+        }
+        next_free = index + 1;
+    }
+    true
+}
+
+fn is_figure(text: &str) -> bool {
+    let digits = text.matches(char::is_numeric).count();
+    digits > 0 && text.matches(char::is_alphabetic).count() <= digits.min(3)
+}
+
+fn is_aligned(cell: &Piece, column: &[&Piece]) -> bool {
+    column.iter().filter(|other| !std::ptr::eq(**other, cell)).any(|other| {
+        let (left, right) = (other.left - cell.left, other.right - cell.right);
+        left.abs() < ALIGNED || right.abs() < ALIGNED || (left + right).abs() < 2.0 * ALIGNED
+    })
+}
+
+/// Whether the reader's own tables already keep most of these rows, each text in a cell of its own.
+fn has_rows(blocks: &[Block], rows: &[Vec<String>]) -> bool {
+    let squashed = |row: &Vec<String>| {
+        row.iter().map(|cell| squash(cell)).filter(|cell| !cell.is_empty()).collect::<Vec<_>>()
+    };
+    let tables =
+        blocks.iter().filter_map(|block| if let Block::Table(rows) = block { Some(rows) } else { None });
+    let found: Vec<Vec<String>> = tables.flatten().map(squashed).collect();
+    let is_kept = |row: &&Vec<String>| {
+        found.iter().any(|found| {
+            let mut cells = found.iter();
+            row.iter().all(|text| cells.any(|cell| cell.contains(text.as_str())))
+        })
+    };
+    let wanted: Vec<Vec<String>> = rows.iter().map(squashed).filter(|row| row.len() > 1).collect();
+    wanted.iter().filter(is_kept).count() * 3 >= wanted.len() * 2
+}
+
+/// The run of blocks that is made of the table's words and holds nearly all of them.
+fn blocks_holding(blocks: &[Block], rows: &[Vec<String>]) -> Option<Range<usize>> {
+    let words = |text: String| {
+        text.split_whitespace().map(squash).filter(|word| !word.is_empty()).collect::<Vec<_>>()
+    };
+    let table = words(rows.concat().join(" "));
+    let mut stock: HashMap<&str, usize> = HashMap::new();
+    table.iter().for_each(|word| *stock.entry(word).or_default() += 1);
+    let blocks: Vec<Vec<String>> = blocks.chunks(1).map(|block| words(plain(block))).collect();
+
+    let run_from = |start: usize| {
+        let mut stock = stock.clone();
+        let mut take = |word: &String| {
+            stock.get_mut(word.as_str()).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        };
+        let length = blocks[start..].iter().take_while(|block| block.iter().all(&mut take)).count();
+        (blocks[start..start + length].iter().map(Vec::len).sum::<usize>(), start..start + length)
+    };
+    let starts = (0..blocks.len())
+        .filter(|start| blocks[*start].first().is_some_and(|word| stock.contains_key(word.as_str())));
+    let (held, run) = starts.map(run_from).max_by_key(|(held, _)| *held)?;
+    (held * 5 >= table.len() * 4).then_some(run)
+}
