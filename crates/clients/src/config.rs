@@ -85,7 +85,11 @@ impl Config {
 
     fn or_inherited(&self, own: Option<&str>) -> Result<String, Error> {
         match (own, &self.inherited) {
-            (None, Some(inherited)) => Ok(read_text(inherited)?.unwrap_or_default()),
+            (None, Some(inherited)) => {
+                let text = read_text(inherited)?.unwrap_or_default();
+                self.syntax.parse(split_bom(&text).1).map_err(|fault| unparsable(inherited, fault))?;
+                Ok(text)
+            }
             _ => Ok(own.unwrap_or_default().to_owned()),
         }
     }

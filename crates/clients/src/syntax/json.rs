@@ -3,6 +3,7 @@
 //! An edit splices the text at positions that `jsonc-parser` reports, so every other byte stays. Its own
 //! editing tree would spread a one-line file over many.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use jsonc_parser::ast::{self, Value as Node};
@@ -37,7 +38,8 @@ impl<'a> From<&'a str> for Step<'a> {
 
 impl Dialect {
     pub fn parse(self, text: &str) -> Result<Value, Fault> {
-        Ok(Parsed::new(text, self)?.root.map_or_else(|| json!({}), Value::from))
+        let masked = mask_lone_surrogates(text);
+        Ok(Parsed::new(text, &masked, self)?.root.map_or_else(|| json!({}), Value::from))
     }
 
     /// Sets `fields` in the object `table.name`, creating what is missing and keeping its other fields.
@@ -68,7 +70,8 @@ impl Dialect {
 
     /// Removes what is at `path`, and with it each container below the root that holds nothing else.
     pub fn remove(self, text: &str, path: &[Step]) -> Result<String, Fault> {
-        let parsed = Parsed::new(text, self)?;
+        let masked = mask_lone_surrogates(text);
+        let parsed = Parsed::new(text, &masked, self)?;
         let mut doomed = None;
         let mut node = parsed.root.as_ref();
         for step in path {
@@ -95,7 +98,8 @@ impl Dialect {
         initial: Value,
         change: impl FnOnce(&Parsed, &Node) -> Result<String, Fault>,
     ) -> Result<String, Fault> {
-        let parsed = Parsed::new(text, self)?;
+        let masked = mask_lone_surrogates(text);
+        let parsed = Parsed::new(text, &masked, self)?;
         let Some(mut node) = parsed.root.as_ref() else {
             let end = line_end(text);
             let comments =
@@ -128,7 +132,7 @@ struct Parsed<'a> {
 }
 
 impl<'a> Parsed<'a> {
-    fn new(text: &'a str, dialect: Dialect) -> Result<Self, Fault> {
+    fn new(text: &'a str, masked: &'a str, dialect: Dialect) -> Result<Self, Fault> {
         let options = ParseOptions {
             allow_comments: dialect != Dialect::Strict,
             allow_trailing_commas: dialect == Dialect::CommentsAndTrailingCommas,
@@ -147,7 +151,7 @@ impl<'a> Parsed<'a> {
         } else {
             CommentCollectionStrategy::Off
         };
-        let result = parse_to_ast(text, &CollectOptions { comments, tokens: true }, &options)
+        let result = parse_to_ast(masked, &CollectOptions { comments, tokens: true }, &options)
             .map_err(|error| Fault::at(text.as_bytes(), error.range().start, error.kind().to_string()))?;
         let parsed = Self { text, root: result.value, tokens: result.tokens.unwrap_or_default() };
         match &parsed.root {
@@ -252,6 +256,26 @@ impl<'a> Parsed<'a> {
     fn fault(&self, node: &Node, cause: &str) -> Fault {
         Fault::at(self.text.as_bytes(), node.start(), cause)
     }
+}
+
+/// JavaScript writes half of an emoji as an escape such as `\ud83d`, and reads it back, but the parser refuses
+/// it. It gets a text with another escape in that place, so all positions hold for the real one.
+fn mask_lone_surrogates(text: &str) -> Cow<'_, str> {
+    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let mut masked = Cow::Borrowed(text);
+    let mut next = 0;
+    for (at, _) in text.match_indices('\\') {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        match (unit(at), unit(at + 6)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => next = at + 12,
+            (Some(0xd800..=0xdfff), _) => masked.to_mut().replace_range(at..at + 6, "\\ufffd"),
+            _ => {}
+        }
+    }
+    masked
 }
 
 /// Of a repeated key the last counts, as it does for the assistants.

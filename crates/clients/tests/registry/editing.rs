@@ -17,6 +17,7 @@ const SAMPLES: &[(&str, &str)] = &[
     ("claude-desktop", "{\n    \"mcpServers\": {\n        \"other\": {}}}\n"),
     ("claude-desktop", "{\n  \"other\": true\n}\n"),
     ("claude-code", "\u{feff}{\n  \"mcpServers\": {\n    \"other\": {}\n  }\n}\n"),
+    ("claude-code", r#"{"other":"\ud83d\ude00 \\ud83d cut off \ud83d","x":"\ude00"}"#),
     ("gemini", "{\n  \"mcpServers\": {\n    \"other\": {} // mine, really\n    // later\n  }\n}\n"),
     ("vscode", "{\n  \"servers\": { // all\n    /* a, b */ \"other\": {} /* c */ , // d\n  },\n}\n"),
     ("zed", "// Zed settings\n//\n{\n  \"theme\": \"other\", // dark\n}\n"),

@@ -1,7 +1,7 @@
 use std::fs;
 
 use porchlight_clients::System::{Linux, MacOs, Windows};
-use porchlight_clients::{IDS, Machine};
+use porchlight_clients::{Error, IDS, Machine};
 use serde_json::json;
 
 use crate::{Home, registry};
@@ -79,6 +79,15 @@ fn k3_one_bad_file_leaves_the_other_untouched_too() {
     home.write(ROAMING, "{");
     home.registry.connect("claude-desktop", None).unwrap_err();
     assert_eq!(home.read(PACKAGED), "{}");
+}
+
+#[test]
+fn k3_a_mistake_in_the_file_that_would_be_copied_is_blamed_on_that_file() {
+    let home = Home::on(Windows);
+    fs::create_dir_all(home.path(PACKAGE)).unwrap();
+    home.write(ROAMING, "{");
+    let error = home.registry.connect("claude-desktop", None).unwrap_err();
+    assert!(matches!(error, Error::Unparsable { path, .. } if path == home.path(ROAMING)));
 }
 
 #[test]
