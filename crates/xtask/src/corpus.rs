@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use crate::system;
 use crate::workspace::{self, Run, command};
 
 /// The share of the corpus's facts that must come through, in percent.
@@ -14,7 +13,6 @@ pub fn score() -> Result<()> {
         eprintln!("\nSkipping the conversion score: there is no corpus in {}.", corpus.display());
         return Ok(());
     }
-    system::install(&[system::PYTHON])?;
 
     // The scorer splits its command as a POSIX shell would.
     let convert = format!("'{}' convert {{}}", workspace::server().to_string_lossy().replace('\'', r"'\''"));

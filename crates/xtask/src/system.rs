@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Result, bail};
 
 use crate::workspace::{Run, command};
-use Sign::{File, Library, Program};
+use Sign::{File, Library, Overridable, Program};
 
 /// A Debian package, and how to tell on any distribution that it is there.
 pub struct Package(&'static str, Sign);
@@ -15,14 +15,19 @@ pub struct Package(&'static str, Sign);
 enum Sign {
     /// Known to `pkg-config`.
     Library(&'static str),
-    /// Any of these is on the `PATH`.
-    Program(&'static [&'static str]),
+    /// On the `PATH`.
+    Program(&'static str),
+    /// On the `PATH`, unless a variable names another to use.
+    Overridable {
+        program: &'static str,
+        variable: &'static str,
+    },
     File(&'static str),
 }
 
 pub const TO_BUILD: &[Package] = &[
-    Package("build-essential", Program(&["cc"])),
-    Package("pkg-config", Program(&["pkg-config"])),
+    Package("build-essential", Program("cc")),
+    Package("pkg-config", Program("pkg-config")),
     Package("libwebkit2gtk-4.1-dev", Library("webkit2gtk-4.1")),
     Package("libayatana-appindicator3-dev", Library("ayatana-appindicator3-0.1")),
     Package("librsvg2-dev", Library("librsvg-2.0")),
@@ -30,18 +35,17 @@ pub const TO_BUILD: &[Package] = &[
 ];
 
 pub const TO_TEST: &[Package] = &[
-    Package("chromium", Program(&["chromium", "chromium-browser", "google-chrome"])),
-    Package("webkit2gtk-driver", Program(&["WebKitWebDriver"])),
-    Package("xvfb", Program(&["xvfb-run"])),
-    Package("xauth", Program(&["xauth"])),
-    Package("dbus", Program(&["dbus-run-session"])),
-    Package("dbus-x11", Program(&["dbus-launch"])),
-    Package("openbox", Program(&["openbox"])),
-    Package("xdotool", Program(&["xdotool"])),
-    Package("procps", Program(&["pgrep"])),
+    Package("chromium", Overridable { program: "chromium", variable: "CHROMIUM" }),
+    Package("webkit2gtk-driver", Program("WebKitWebDriver")),
+    Package("xvfb", Program("xvfb-run")),
+    Package("xauth", Program("xauth")),
+    Package("dbus", Program("dbus-run-session")),
+    Package("dbus-x11", Program("dbus-launch")),
+    Package("openbox", Program("openbox")),
+    Package("xdotool", Program("xdotool")),
+    Package("procps", Program("pgrep")),
+    Package("python3", Program("python3")),
 ];
-
-pub const PYTHON: &[Package] = &[Package("python3", Program(&["python3"]))];
 
 /// Installs what is missing with `apt-get`, or names it where there is none.
 pub fn install(groups: &[&[Package]]) -> Result<()> {
@@ -80,7 +84,8 @@ impl Sign {
             Library(name) => {
                 command("pkg-config").args(["--exists", name]).status().is_ok_and(|exit| exit.success())
             }
-            Program(names) => names.iter().any(|name| on_path(name)),
+            Program(name) => on_path(name),
+            Overridable { program, variable } => on_path(program) || env::var_os(variable).is_some(),
             File(path) => Path::new(path).exists(),
         }
     }
