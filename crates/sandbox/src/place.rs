@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt, SystemTimeSpec};
+use cap_fs_ext::{DirExt, FollowSymlinks, MetadataExt, OpenOptionsFollowExt, OpenOptionsSyncExt, SystemTimeSpec};
 use cap_std::fs::{Dir, OpenOptions};
 
 use crate::{DiskSpace, Error, Kind, Result, Stat, os};
@@ -141,6 +141,21 @@ impl Place {
             || (same_but_for_case && self.exists() && other.exists() && !matches!((listed(self), listed(other)), (Ok(true), Ok(true))))
     }
 
+    /// Whether both hold the same handle, as the items of one listing do.
+    pub fn shares_folder_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.dir, &other.dir)
+    }
+
+    /// Whether both are one file, by any spelling or hard link.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        let identity = |place: &Self| {
+            let metadata = cap_std::fs::Metadata::from_file(&place.open().ok()?.0).ok()?;
+            // Some network disks number every file 0.
+            Some((metadata.dev(), metadata.ino())).filter(|&(_, number)| number != 0)
+        };
+        self.is_same_entry(other) || identity(self).is_some_and(|known| Some(known) == identity(other))
+    }
+
     /// Opens an ordinary file for reading. Pipes, devices and online-only files are refused unopened.
     pub fn open(&self) -> Result<(File, Stat)> {
         self.open_with(OpenOptions::new().read(true))
@@ -180,6 +195,12 @@ impl Place {
         self.act(|at| at.dir.create_dir(at.name))
     }
 
+    /// Makes a folder that only this user can enter and that file managers do not show.
+    pub fn create_private_folder(&self) -> Result<()> {
+        self.create_folder()?;
+        self.act(os::make_private)
+    }
+
     pub fn create_link(&self, target: &Path) -> Result<()> {
         self.act(|at| os::create_link(at, target))
     }
@@ -209,7 +230,15 @@ impl Place {
 
     /// Renames without ever replacing what is at `to`.
     pub fn rename(&self, to: &Self) -> Result<()> {
-        self.rename_with(to, os::rename_without_replacing)
+        match self.rename_with(to, os::rename_without_replacing) {
+            // Some disks that ignore letter case take the new spelling for an item in the way.
+            Err(Error::Exists(_)) if self.path != to.path && self.is_same_entry(to) => {
+                let halfway = to.sibling(format!("{} (renaming)", to.name().display()))?;
+                self.rename(&halfway)?;
+                halfway.rename(to)
+            }
+            renamed => renamed,
+        }
     }
 
     /// Puts this file in the place of the file `to`, in one step.

@@ -1,1 +1,23 @@
+//! What Porchlight keeps in its own folder. Start at [`Home`].
 //!
+//! Any number of processes use it at once. Settings and history are precious and carry a format
+//! version; the cache can always be rebuilt.
+#![expect(clippy::disallowed_methods, reason = "these are Porchlight's own files, not a person's")]
+
+mod cache;
+mod database;
+mod error;
+mod history;
+mod home;
+mod settings;
+
+pub use cache::{Cache, Cached, NewEntry};
+pub use error::{Error, Result};
+pub use history::{History, Journalled, Kept, Location, Record, Running, Step};
+pub use home::{Home, Lock};
+pub use settings::{SavedFolder, Settings};
+
+/// Milliseconds since the Unix epoch.
+pub fn now() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}

@@ -37,6 +37,10 @@ pub(crate) fn set_folder_mode(at: &At, mode: u32) -> io::Result<()> {
     set_mode(&open_folder(&at.dir, at.name)?, mode)
 }
 
+pub(crate) fn make_private(at: &At) -> io::Result<()> {
+    set_folder_mode(at, 0o700)
+}
+
 pub(crate) fn flush_folder(dir: &Dir) -> io::Result<()> {
     where_supported(open_folder(dir, ".")?.sync_all())
 }

@@ -11,7 +11,7 @@ use std::ptr::null;
 use cap_fs_ext::DirExt;
 use cap_std::fs::{Dir, Metadata, MetadataExt};
 use windows_sys::Win32::Foundation::{ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION, ERROR_UNABLE_TO_REMOVE_REPLACED};
-use windows_sys::Win32::Storage::FileSystem::{GetDiskFreeSpaceExW, MOVEFILE_WRITE_THROUGH, MoveFileExW, ReplaceFileW};
+use windows_sys::Win32::Storage::FileSystem::{FILE_ATTRIBUTE_HIDDEN, SetFileAttributesW, GetDiskFreeSpaceExW, MOVEFILE_WRITE_THROUGH, MoveFileExW, ReplaceFileW};
 
 use super::DiskSpace;
 use crate::place::At;
@@ -43,6 +43,12 @@ pub fn set_mode(file: &File, mode: u32) -> io::Result<()> {
 /// Folders inherit their ACL and have no mode.
 pub(crate) fn set_folder_mode(_: &At, _: u32) -> io::Result<()> {
     Ok(())
+}
+
+/// What is moved in keeps its own ACL, so the folder only needs hiding.
+pub(crate) fn make_private(at: &At) -> io::Result<()> {
+    // SAFETY: the string ends in a null and outlives the call.
+    checked(unsafe { SetFileAttributesW(verbatim(at.path).as_ptr(), FILE_ATTRIBUTE_HIDDEN) })
 }
 
 /// NTFS journals names, and renames are written through.

@@ -1,0 +1,192 @@
+//! The steps of each change, and the copies that are kept to reverse them.
+//!
+//! A step is written as pending before the disk is touched. `commit` then makes all of an entry's
+//! pending steps part of its history, or they are rolled back and `discard`ed.
+
+use std::path::{Path, PathBuf};
+
+use porchlight_api::{Topic, UndoSpace};
+use rusqlite::{Connection, Row, params};
+
+use super::activity::save;
+use super::{History, Location, Record, Step};
+use crate::database::{all, json, run};
+use crate::{Lock, Result};
+
+/// An entry that is being written. Its lock tells other processes that its owner lives.
+#[derive(Debug)]
+pub struct Running {
+    pub id: i64,
+    lock: Lock,
+}
+
+#[derive(Clone, Debug)]
+pub struct Journalled {
+    pub id: i64,
+    pub entry: i64,
+    pub step: Step,
+}
+
+/// Earlier contents or a deleted item, held for undo.
+#[derive(Clone, Debug)]
+pub struct Kept {
+    pub location: Location,
+    pub bytes: u64,
+}
+
+impl History {
+    pub fn begin(&self, record: &Record) -> Result<Running> {
+        let running = self.quickly(|db| {
+            let id = save(db, None, record)?;
+            run(db, "UPDATE activity SET unsettled = true WHERE id = ?", [id])?;
+            // Locked before the row can be seen, or it would look ownerless.
+            Ok(Running { id, lock: self.home.lock(&lock_name(id))? })
+        })?;
+        self.home.signal(Topic::Activity);
+        Ok(running)
+    }
+
+    /// Records how the call ended, or with `None` that it was cut off. An entry that still has
+    /// pending steps or temporary files stays unsettled, for a later recovery to try again.
+    pub fn finish(&self, running: Running, record: Option<&Record>) -> Result<()> {
+        self.quickly(|db| {
+            record.map(|record| save(db, Some(running.id), record)).transpose()?;
+            run(
+                db,
+                "UPDATE activity SET outcome = 'failed', explanation = ?2 WHERE id = ?1 AND outcome = 'running'",
+                params![running.id, "It was cut off. What it had finished can be undone; the rest was put back as it was."],
+            )?;
+            run(
+                db,
+                "UPDATE activity SET unsettled = EXISTS (SELECT 1 FROM steps WHERE entry = ?1 AND pending = 1)
+                 OR EXISTS (SELECT 1 FROM temporaries WHERE entry = ?1) WHERE id = ?1",
+                [running.id],
+            )
+        })?;
+        drop(running.lock);
+        self.home.remove_lock(&lock_name(running.id));
+        self.home.signal(Topic::Activity);
+        Ok(())
+    }
+
+    /// Takes over each unsettled entry whose owner has died, newest first.
+    pub fn adopt_orphans(&self) -> Result<Vec<Running>> {
+        let ids = all(&self.connection(), "SELECT id FROM activity WHERE unsettled ORDER BY id DESC", [], |row| row.get(0))?;
+        let adopt = |id| Ok(self.home.try_lock(&lock_name(id))?.map(|lock| Running { id, lock }));
+        ids.into_iter().filter_map(|id| adopt(id).transpose()).collect()
+    }
+
+    /// Writes a pending step, and the copy it keeps if any, and waits for the disk.
+    pub fn intend(&self, entry: i64, step: &Step, kept: Option<&Kept>) -> Result<i64> {
+        let json = serde_json::to_string(step)?;
+        self.durably(|db| {
+            kept.map(|kept| keep(db, kept)).transpose()?;
+            run(
+                db,
+                "INSERT INTO steps (entry, pending, path, kept, step) VALUES (?, 1, ?, ?, ?)",
+                params![entry, step.at().path.to_string_lossy(), kept.map(|kept| kept.location.path.to_string_lossy()), json],
+            )?;
+            Ok(db.last_insert_rowid())
+        })
+    }
+
+    /// Makes the pending steps stand, and marks the entries in `undoes` as taken back by them.
+    pub fn commit(&self, entry: i64, undoes: &[i64]) -> Result<()> {
+        self.durably(|db| {
+            if run(db, "UPDATE steps SET pending = 0 WHERE entry = ? AND pending = 1", [entry])? > 0 {
+                let sql = "UPDATE activity SET undo = 'available', undoes = ?2,
+                           last_step = (SELECT max(id) FROM steps WHERE entry = ?1 AND pending = 0) WHERE id = ?1";
+                run(db, sql, params![entry, serde_json::to_string(undoes)?])?;
+            }
+            undoes.iter().try_for_each(|&id| mark_undone(db, id, true))
+        })
+    }
+
+    /// Forgets a pending step that has been rolled back.
+    pub fn discard(&self, step: i64) -> Result<()> {
+        run(&self.connection(), "DELETE FROM steps WHERE id = ?", [step]).map(drop)
+    }
+
+    /// An entry's pending or standing steps, in the order they happened.
+    pub fn steps(&self, entry: i64, pending: bool) -> Result<Vec<Journalled>> {
+        let sql = "SELECT * FROM steps WHERE entry = ? AND pending = ? ORDER BY id";
+        all(&self.connection(), sql, params![entry, pending], journalled)
+    }
+
+    pub fn step(&self, id: i64) -> Result<Option<Journalled>> {
+        Ok(all(&self.connection(), "SELECT * FROM steps WHERE id = ? AND NOT pending", [id], journalled)?.pop())
+    }
+
+    /// Every standing step about `path`, newest first.
+    pub fn steps_at(&self, path: &Path) -> Result<Vec<Journalled>> {
+        let sql = "SELECT * FROM steps WHERE path = ? AND NOT pending ORDER BY id DESC";
+        all(&self.connection(), sql, [path.to_string_lossy()], journalled)
+    }
+
+    /// Notes a temporary file before it is made. Unless `durable`, a durable write must come first.
+    pub fn add_temporary(&self, entry: i64, at: &Location, durable: bool) -> Result<()> {
+        let add = |db: &rusqlite::Transaction| {
+            let values = params![entry, at.root.to_string_lossy(), at.path.to_string_lossy()];
+            run(db, "INSERT INTO temporaries (entry, root, path) VALUES (?, ?, ?)", values).map(drop)
+        };
+        if durable { self.durably(add) } else { self.quickly(add) }
+    }
+
+    pub fn forget_temporary(&self, at: &Location) -> Result<()> {
+        run(&self.connection(), "DELETE FROM temporaries WHERE path = ?", [at.path.to_string_lossy()]).map(drop)
+    }
+
+    pub fn temporaries(&self, entry: i64) -> Result<Vec<Location>> {
+        all(&self.connection(), "SELECT * FROM temporaries WHERE entry = ?", [entry], location)
+    }
+
+    pub fn undo_space(&self) -> Result<UndoSpace> {
+        let sql = "SELECT coalesce(sum(bytes), 0), count(*) FROM kept";
+        Ok(self.connection().query_row(sql, [], |row| Ok(UndoSpace { bytes: row.get(0)?, items: row.get(1)? }))?)
+    }
+
+    /// Copies last needed before `time`, oldest first, each with when that was.
+    pub fn kept_before(&self, time: i64) -> Result<Vec<(Kept, i64)>> {
+        let sql = "SELECT * FROM kept WHERE last_used < ? AND NOT EXISTS
+                   (SELECT 1 FROM steps WHERE steps.kept = kept.path AND pending) ORDER BY last_used";
+        let read = |row: &Row| Ok((Kept { location: location(row)?, bytes: row.get("bytes")? }, row.get("last_used")?));
+        all(&self.connection(), sql, [time], read)
+    }
+
+    /// Marks every entry that needs this copy as past undoing, before the copy is deleted.
+    pub fn expire(&self, kept: &Location) -> Result<()> {
+        let sql = "UPDATE activity SET undo = 'expired' WHERE undo = 'available' AND id IN (SELECT entry FROM steps WHERE kept = ?)";
+        run(&self.connection(), sql, [kept.path.to_string_lossy()]).map(drop)
+    }
+
+    /// Stops counting a copy that has been deleted or put back.
+    pub fn forget_kept(&self, kept: &Location) -> Result<()> {
+        run(&self.connection(), "DELETE FROM kept WHERE path = ?", [kept.path.to_string_lossy()]).map(drop)
+    }
+}
+
+fn keep(db: &Connection, Kept { location, bytes }: &Kept) -> Result<usize> {
+    let values = params![location.path.to_string_lossy(), location.root.to_string_lossy(), bytes, crate::now()];
+    run(db, "INSERT OR REPLACE INTO kept (path, root, bytes, last_used) VALUES (?, ?, ?, ?)", values)
+}
+
+/// Taking back an undo makes what it took back stand again, and so on down the chain.
+fn mark_undone(db: &Connection, id: i64, undone: bool) -> Result<()> {
+    let sql = "UPDATE activity SET undo = ?2 WHERE id = ?1 RETURNING undoes";
+    let state = if undone { "undone" } else { "available" };
+    let earlier: Vec<Vec<i64>> = all(db, sql, params![id, state], |row| json(row, "undoes"))?;
+    earlier.concat().into_iter().try_for_each(|id| mark_undone(db, id, !undone))
+}
+
+fn lock_name(entry: i64) -> String {
+    format!("entry-{entry}")
+}
+
+fn journalled(row: &Row) -> rusqlite::Result<Journalled> {
+    Ok(Journalled { id: row.get("id")?, entry: row.get("entry")?, step: json(row, "step")? })
+}
+
+fn location(row: &Row) -> rusqlite::Result<Location> {
+    let path = |column| row.get::<_, String>(column).map(PathBuf::from);
+    Ok(Location { root: path("root")?, path: path("path")? })
+}

@@ -1,0 +1,116 @@
+//! Porchlight's own folder, and the ways its processes coordinate through it.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use porchlight_api::Topic;
+
+use crate::error::At;
+use crate::{Error, Result};
+
+const SIGNALS: [(Topic, &str); 4] =
+    [(Topic::Activity, "activity"), (Topic::Assistants, "assistants"), (Topic::Cache, "cache"), (Topic::Settings, "settings")];
+
+#[derive(Clone, Debug)]
+pub struct Home(PathBuf);
+
+/// Held until it is dropped or its process dies.
+#[derive(Debug)]
+pub struct Lock(File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing is not enough while a child that is being spawned shares the descriptor.
+        let _ = self.0.unlock();
+    }
+}
+
+impl Home {
+    /// `$PORCHLIGHT_HOME`, else `~/.porchlight`. Touches no disk.
+    pub fn from_environment() -> Result<Self> {
+        let chosen = std::env::var_os("PORCHLIGHT_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let path = chosen.or_else(|| Some(std::env::home_dir()?.join(".porchlight")));
+        let path = path.ok_or_else(|| io::Error::other("there is no home folder; set PORCHLIGHT_HOME")).at("~".as_ref())?;
+        Ok(Self::at(std::path::absolute(&path).at(&path)?))
+    }
+
+    pub fn at(path: PathBuf) -> Self {
+        Self(path)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// A folder inside, private to the user and made if it is missing.
+    pub fn folder(&self, name: &str) -> Result<PathBuf> {
+        let path = self.0.join(name);
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&path).at(&path)?;
+        Ok(path)
+    }
+
+    /// Replaces a file at the top of the folder, so that no reader sees half of it.
+    pub fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
+        let path = self.0.join(name);
+        let mut draft = tempfile::NamedTempFile::new_in(self.folder("")?).at(&path)?;
+        draft.write_all(contents).and_then(|()| draft.as_file().sync_all()).at(&path)?;
+        // Unlike `persist`, this replaces a file that a reader has open on Windows.
+        fs::rename(draft.into_temp_path(), &path).at(&path)
+    }
+
+    /// `None` if the file does not exist.
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let path = self.0.join(name);
+        match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            read => read.map(Some).at(&path),
+        }
+    }
+
+    pub fn lock(&self, name: &str) -> Result<Lock> {
+        let file = self.open("locks", name)?;
+        file.lock().at(&self.0)?;
+        Ok(Lock(file))
+    }
+
+    /// `None` while someone else holds it.
+    pub fn try_lock(&self, name: &str) -> Result<Option<Lock>> {
+        let file = self.open("locks", name)?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Lock(file))),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error).at(&self.0),
+        }
+    }
+
+    pub(crate) fn remove_lock(&self, name: &str) {
+        let _ = fs::remove_file(self.0.join("locks").join(name));
+    }
+
+    /// Tells the sidecar, if one is watching [`Self::signals`], that the window is out of date.
+    /// A file of its own is written because macOS reports no change to a database that stays open.
+    pub fn signal(&self, topic: Topic) {
+        if let Some((_, name)) = SIGNALS.iter().find(|(known, _)| *known == topic) {
+            let _ = self.open("signals", name).map(|mut file| file.write_all(b"\n"));
+        }
+    }
+
+    pub fn signals(&self) -> Result<PathBuf> {
+        self.folder("signals")
+    }
+
+    /// What a change to this file in [`Self::signals`] is about.
+    pub fn topic_of(signal: &Path) -> Option<Topic> {
+        SIGNALS.iter().find(|(_, name)| signal.ends_with(name)).map(|&(topic, _)| topic)
+    }
+
+    fn open(&self, folder: &str, name: &str) -> Result<File> {
+        let path = self.0.join(folder).join(name);
+        let open = || OpenOptions::new().write(true).create(true).truncate(false).open(&path).at(&path);
+        open().or_else(|_: Error| self.folder(folder).and_then(|_| open()))
+    }
+}
