@@ -1,0 +1,63 @@
+//! Zip and tar archives, streamed in both directions.
+
+mod pack;
+mod unpack;
+mod zip_details;
+
+use std::path::{Component, Path};
+
+pub use pack::Pack;
+pub use unpack::Unpack;
+
+use crate::{Code, Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Zip,
+    Tar,
+    TarGz,
+}
+
+impl Format {
+    pub fn named(name: &str) -> Result<Self> {
+        Self::of_file(&format!(".{name}")).ok_or_else(|| unsupported(&format!("{name:?} is not an archive format Porchlight knows")))
+    }
+
+    pub fn of_file(path: &str) -> Option<Self> {
+        let endings = [(".zip", Self::Zip), (".tar", Self::Tar), (".tar.gz", Self::TarGz), (".tgz", Self::TarGz)];
+        endings.into_iter().find(|(ending, _)| path.to_lowercase().ends_with(ending)).map(|(_, format)| format)
+    }
+
+    fn of_contents(head: &[u8]) -> Option<Self> {
+        match head {
+            [b'P', b'K', ..] => Some(Self::Zip),
+            [0x1f, 0x8b, ..] => Some(Self::TarGz),
+            _ => infer::archive::is_tar(head).then_some(Self::Tar),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Zip => "zip",
+            Self::Tar => "tar",
+            Self::TarGz => "tar.gz",
+        }
+    }
+}
+
+fn unsupported(cause: &str) -> Error {
+    Error::new(Code::ArchiveFormat, format!("{cause}. Use zip, tar, tar.gz or tgz."))
+}
+
+/// Whether the entry `name` is wanted by a list of name prefixes.
+fn is_wanted(name: &str, prefixes: &[String]) -> bool {
+    prefixes.is_empty() || prefixes.iter().any(|prefix| name.starts_with(prefix.trim_start_matches("./")))
+}
+
+/// Whether a link `depth` folders down in a tree points at something in that tree. Its `..`s must
+/// all come first, since after a name they could climb out through another link.
+fn stays_inside(target: &Path, depth: usize) -> bool {
+    let components = || target.components().filter(|component| *component != Component::CurDir);
+    let climbs = components().take_while(|component| *component == Component::ParentDir).count();
+    climbs <= depth && components().skip(climbs).all(|component| matches!(component, Component::Normal(_)))
+}

@@ -1,0 +1,232 @@
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::path::Path;
+use std::time::SystemTime;
+
+use flate2::write::GzEncoder;
+use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, Stat};
+
+use super::{Format, is_wanted, stays_inside, zip_details};
+use crate::actions::Done;
+use crate::actions::tree::LeftOut;
+use crate::change::Watched;
+use crate::checksum::Algorithm;
+use crate::deed::Deed;
+use crate::error::Using;
+use crate::{Call, Code, Error, Result, words};
+
+pub struct Pack {
+    /// Each is stored under its own name.
+    pub sources: Vec<String>,
+    pub archive: String,
+    pub format: Format,
+    pub overwrite: bool,
+    /// Whether a folder's contents are packed too, and not only the folder.
+    pub recursive: bool,
+    /// A folder put in front of every name.
+    pub prefix: Option<String>,
+    /// Keep only the names that start with one of these.
+    pub only: Vec<String>,
+}
+
+impl Call {
+    pub(crate) fn pack(&self, pack: &Pack, dry_run: bool, deed: &mut Deed) -> Result<Done> {
+        let sources = self.sources(pack)?;
+        let archive = self.target(&pack.archive, Link::Follow, deed)?;
+        let existed = match archive.try_stat()? {
+            Some(stat) if stat.kind == Kind::Folder => return Err(Refusal::IsAFolder(archive.path().to_owned()).into()),
+            Some(_) if !pack.overwrite => {
+                let message = format!("{} already exists. Choose another name, or set overwrite to true.", archive.path().display());
+                return Err(Error::new(Code::ArchiveExists, message));
+            }
+            found => found.is_some(),
+        };
+        let prefix = pack.prefix.as_deref().unwrap_or_default().replace('\\', "/");
+        if prefix.split('/').any(|name| name == "..") {
+            return Err(Error::invalid("options.prefix may not contain \"..\". Give a plain folder name."));
+        }
+        let mut done = Done { path: archive.path().to_owned(), existed, format: Some(pack.format), ..Done::default() };
+        if dry_run {
+            return Ok(done);
+        }
+        let staged = self.stage(&archive)?;
+        let mut write = || {
+            let mut file = staged.place.create_file()?;
+            let writer = Writer::new(pack.format, &file);
+            let mut packing = Packing { call: self, pack, archive: &archive, prefix: prefix.trim_matches('/'), writer, files: 0, bytes: 0, left_out: LeftOut::default() };
+            sources.iter().try_for_each(|source| packing.add_source(source))?;
+            (done.files, done.notes) = (packing.files, packing.left_out.notes());
+            packing.writer.finish().and_then(|()| file.sync_all()).and_then(|()| file.rewind()).using(&archive)?;
+            done.sha256 = Some(Algorithm::Sha256.digest(&file).using(&archive)?);
+            done.bytes = file.metadata().using(&archive)?.len();
+            Ok(())
+        };
+        write().map_err(|error| staged.blame(&archive, error))?;
+        self.atomically(|operation| {
+            existed.then(|| operation.remove(&archive)).transpose()?;
+            operation.install(&staged.place, &archive)
+        })?;
+        deed.object = format!("{} into {}", words::count(done.files, "file"), deed.object);
+        Ok(done)
+    }
+
+    fn sources(&self, pack: &Pack) -> Result<Vec<Place>> {
+        if pack.sources.is_empty() {
+            return Err(Error::new(Code::ArchiveNoSources, "source_paths is empty. Give the files and folders to pack."));
+        }
+        let mut names = HashSet::new();
+        let source = |path: &String| {
+            let place = self.resolve(path, Link::Follow)?;
+            place.stat()?;
+            if !names.insert(place.name().to_owned()) {
+                let message = format!("Two sources are called {}, and one would replace the other. Pack their folders instead.", place.name().display());
+                return Err(Error::new(Code::ArchiveCreationFailed, message));
+            }
+            Ok(place)
+        };
+        pack.sources.iter().map(source).collect()
+    }
+}
+
+struct Packing<'a> {
+    call: &'a Call,
+    pack: &'a Pack,
+    archive: &'a Place,
+    prefix: &'a str,
+    writer: Writer<'a>,
+    files: u64,
+    bytes: u64,
+    left_out: LeftOut,
+}
+
+impl Packing<'_> {
+    fn add_source(&mut self, source: &Place) -> Result<()> {
+        let top = Path::new(source.name());
+        self.add(source, top)??;
+        if !self.pack.recursive || source.stat()?.kind != Kind::Folder {
+            return Ok(());
+        }
+        let mut walk = self.call.rules(source.root()).walk(source, usize::MAX)?;
+        for entry in walk.by_ref().filter(|entry| entry.place.path() != self.archive.path()) {
+            self.call.check()?;
+            let name = top.join(entry.place.path().strip_prefix(source.path()).map_err(Error::internal)?);
+            self.add(&entry.place, &name)?.or_else(|refusal| self.left_out.excuse(name.display(), refusal))?;
+        }
+        self.left_out.add_skipped(walk.skipped);
+        Ok(())
+    }
+
+    /// The inner error is the item's fault; the outer is not.
+    fn add(&mut self, place: &Place, relative: &Path) -> Result<std::result::Result<(), Refusal>> {
+        let plain = slashed(relative);
+        let name = if self.prefix.is_empty() { plain.clone() } else { format!("{}/{plain}", self.prefix) };
+        if !is_wanted(&plain, &self.pack.only) && !is_wanted(&name, &self.pack.only) {
+            return Ok(Ok(()));
+        }
+        let stat = place.stat()?;
+        match stat.kind {
+            Kind::Folder => return self.writer.folder(&name, &stat).map(Ok).using(self.archive),
+            Kind::Link => {
+                let target = place.link_target()?;
+                if !stays_inside(&target, relative.iter().count().saturating_sub(2)) {
+                    self.left_out.add(plain, "a link that leads outside");
+                    return Ok(Ok(()));
+                }
+                self.writer.link(&name, &stat, &slashed(&target)).using(self.archive)?;
+            }
+            Kind::File | Kind::Other => {
+                let (file, stat) = match place.open() {
+                    Ok(opened) => opened,
+                    Err(refusal) => return Ok(Err(refusal)),
+                };
+                let mut reader = Watched { call: self.call, doing: "Packing", what: place.path(), done: self.bytes, reader: file.take(stat.len) };
+                self.writer.file(&name, &stat, &mut reader).using(self.archive)?;
+                self.bytes += stat.len;
+                if reader.done != self.bytes {
+                    return Err(Error::new(Code::Busy, format!("{} shrank while it was being packed. Try again.", place.path().display())));
+                }
+            }
+        }
+        self.files += 1;
+        Ok(Ok(()))
+    }
+}
+
+fn slashed(path: &Path) -> String {
+    path.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+enum Writer<'a> {
+    Zip(Box<zip::ZipWriter<BufWriter<&'a File>>>),
+    Tar(tar::Builder<Box<dyn Finish + 'a>>),
+}
+
+trait Finish: Write {
+    fn end(&mut self) -> io::Result<()>;
+}
+
+impl Finish for BufWriter<&File> {
+    fn end(&mut self) -> io::Result<()> {
+        self.flush()
+    }
+}
+
+impl Finish for GzEncoder<&File> {
+    fn end(&mut self) -> io::Result<()> {
+        self.try_finish()
+    }
+}
+
+impl<'a> Writer<'a> {
+    fn new(format: Format, file: &'a File) -> Self {
+        match format {
+            Format::Zip => Self::Zip(Box::new(zip::ZipWriter::new(BufWriter::new(file)))),
+            Format::Tar => Self::Tar(tar::Builder::new(Box::new(BufWriter::new(file)))),
+            Format::TarGz => Self::Tar(tar::Builder::new(Box::new(GzEncoder::new(file, flate2::Compression::default())))),
+        }
+    }
+
+    fn folder(&mut self, name: &str, stat: &Stat) -> io::Result<()> {
+        match self {
+            Self::Zip(zip) => Ok(zip.add_directory(name, zip_details::options(stat)?)?),
+            Self::Tar(tar) => tar.append_data(&mut header(tar::EntryType::Directory, stat, 0), format!("{name}/"), io::empty()),
+        }
+    }
+
+    fn link(&mut self, name: &str, stat: &Stat, target: &str) -> io::Result<()> {
+        match self {
+            Self::Zip(zip) => Ok(zip.add_symlink(name, target, zip_details::options(stat)?)?),
+            Self::Tar(tar) => tar.append_link(&mut header(tar::EntryType::Symlink, stat, 0), name, target),
+        }
+    }
+
+    fn file(&mut self, name: &str, stat: &Stat, reader: &mut impl Read) -> io::Result<()> {
+        match self {
+            Self::Zip(zip) => {
+                zip.start_file(name, zip_details::options(stat)?)?;
+                io::copy(reader, zip).map(drop)
+            }
+            Self::Tar(tar) => tar.append_data(&mut header(tar::EntryType::Regular, stat, stat.len), name, reader),
+        }
+    }
+
+    fn finish(self) -> io::Result<()> {
+        match self {
+            Self::Zip(zip) => zip.finish()?.flush(),
+            Self::Tar(tar) => tar.into_inner()?.end(),
+        }
+    }
+}
+
+/// Names no owner, so that the archive says nothing about this computer's accounts.
+fn header(kind: tar::EntryType, stat: &Stat, size: u64) -> tar::Header {
+    let mut header = tar::Header::new_gnu();
+    header.set_entry_type(kind);
+    header.set_size(size);
+    header.set_mode(stat.mode);
+    header.set_uid(0);
+    header.set_gid(0);
+    header.set_mtime(stat.modified.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_secs()));
+    header
+}

@@ -1,0 +1,59 @@
+//! Builds new things under a hidden, temporary name, so that they appear whole or not at all.
+
+use porchlight_sandbox::{OWN_PREFIX, Place};
+
+use super::{fault, location};
+use crate::{Call, Error, Result, random_hex};
+
+/// A temporary name that the journal knows of. Whatever is still there on drop is deleted; after
+/// a crash, recovery deletes it.
+pub(crate) struct Staged {
+    call: Call,
+    pub place: Place,
+}
+
+impl Call {
+    /// A temporary name on the same disk as `destination`. Nothing is created yet.
+    pub(crate) fn stage(&self, destination: &Place) -> Result<Staged> {
+        self.temporary(destination, true)
+    }
+
+    /// A temporary name inside the existing `folder`.
+    pub(crate) fn stage_inside(&self, folder: &Place) -> Result<Staged> {
+        self.allow(folder)?;
+        Staged::new(self, folder.join(temporary_name()?)?, self.entry(folder.path())?, true)
+    }
+
+    /// Unless `durable`, a step must be journalled before the file is made.
+    pub(super) fn temporary(&self, destination: &Place, durable: bool) -> Result<Staged> {
+        self.allow(destination)?;
+        Staged::new(self, destination.nearby(&temporary_name()?)?, self.entry(destination.path())?, durable)
+    }
+}
+
+impl Staged {
+    pub(super) fn new(call: &Call, place: Place, entry: i64, durable: bool) -> Result<Self> {
+        call.engine.history()?.add_temporary(entry, &location(&place), durable)?;
+        let staged = Self { call: call.clone(), place };
+        fault::point(staged.place.path())?;
+        Ok(staged)
+    }
+
+    /// Rewords a failure to name `destination` instead of the temporary name, which means nothing to anyone.
+    pub fn blame(&self, destination: &Place, mut error: Error) -> Error {
+        error.message = error.message.replace(&*self.place.path().to_string_lossy(), &destination.path().to_string_lossy());
+        error
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        if self.place.destroy().is_ok() {
+            let _ = self.call.engine.history().map(|history| history.forget_temporary(&location(&self.place)));
+        }
+    }
+}
+
+pub(super) fn temporary_name() -> Result<String> {
+    Ok(format!("{OWN_PREFIX}tmp-{}", random_hex::<8>()?))
+}

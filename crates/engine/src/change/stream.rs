@@ -1,0 +1,53 @@
+//! Moves large amounts of bytes while the call can still be followed and stopped.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::Path;
+
+use porchlight_sandbox::Place;
+
+use super::fault;
+use crate::error::Using;
+use crate::{Call, Result};
+
+const CHUNK: u64 = 32 << 20;
+
+/// A reader that reports progress, and fails when the call is stopped.
+pub(crate) struct Watched<'a, R> {
+    pub call: &'a Call,
+    pub doing: &'a str,
+    pub what: &'a Path,
+    pub done: u64,
+    pub reader: R,
+}
+
+impl<R: Read> Read for Watched<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.reader.read(buffer)?;
+        self.done += length as u64;
+        self.call.progress(self.doing, self.what, self.done, None).map_err(io::Error::other)?;
+        Ok(length)
+    }
+}
+
+impl Call {
+    /// Makes the new file `to` a copy of `source`, sharing its blocks where the disk can, and
+    /// returns it open. `before` is the number of bytes this piece of work has copied so far.
+    pub(crate) fn copy_contents(&self, mut source: &File, to: &Place, what: &Path, before: u64) -> Result<File> {
+        if to.create_clone(source) {
+            return Ok(to.open_for_writing().or_else(|_| to.open().map(|(file, _)| file))?);
+        }
+        let mut copy = to.create_file()?;
+        // Nobody else may read it until it has its own mode.
+        porchlight_sandbox::set_mode(&copy, 0o600).and_then(|()| source.rewind()).using(to)?;
+        let mut done = before;
+        loop {
+            fault::point(to.path())?;
+            match io::copy(&mut source.take(CHUNK), &mut copy).using(to)? {
+                0 => return Ok(copy),
+                length => done += length,
+            }
+            self.progress("Copying", what, done, None)?;
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Looks back through the journal: what each call changed, and how files were before.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use porchlight_api::{Activity, ActivityFilter, ChangeKind, Comparison, FileChange, FileChanges, Version};
+use porchlight_sandbox::{Kind, Link, Place};
+use porchlight_store::{Journalled, Step};
+
+use super::{fingerprint, own_place};
+use crate::deed::{Deed, Verb};
+use crate::text::diff;
+use crate::{Call, Code, Engine, Error, Result, words};
+
+const MOST_CHANGES: usize = 500;
+
+pub struct HistoryEntry {
+    pub activity: Activity,
+    pub changes: Vec<FileChange>,
+}
+
+impl Call {
+    /// Calls that changed only what this caller may change now, newest first, below the id `before`.
+    /// With a `path`, only those that changed it or something in it.
+    pub fn history(&self, path: Option<&str>, mut before: Option<i64>, limit: usize) -> Result<Vec<HistoryEntry>> {
+        self.attempt(Deed::new(Verb::READ, "the history of changes"), |_| {
+            let within = path.map(|path| self.resolve(path, Link::Keep)).transpose()?;
+            let history = self.engine.history()?;
+            let mut found = Vec::new();
+            loop {
+                let page = history.activity(ActivityFilter::Changes, "", before, 200)?;
+                let Some(last) = page.last() else { return Ok(found) };
+                before = Some(last.id);
+                for activity in page {
+                    self.check()?;
+                    let steps = history.steps(activity.id, false)?;
+                    let mut changed = steps.iter().flat_map(|step| step.step.locations());
+                    if within.as_ref().is_none_or(|within| changed.any(|at| at.path.starts_with(within.path()))) && self.may_change_all(&steps) {
+                        found.push(HistoryEntry { activity, changes: steps.iter().map(file_change).collect() });
+                    }
+                    if found.len() >= limit {
+                        return Ok(found);
+                    }
+                }
+            }
+        })
+    }
+}
+
+impl Engine {
+    pub fn file_changes(&self, entry: i64) -> Result<FileChanges> {
+        let steps = self.history()?.steps(entry, false)?;
+        Ok(FileChanges { changes: steps.iter().take(MOST_CHANGES).map(file_change).collect(), total: steps.len() as u64 })
+    }
+
+    /// The earlier versions of a file that are still kept, through any moves, newest first.
+    pub fn versions(&self, path: &Path) -> Result<Vec<Version>> {
+        let history = self.history()?;
+        let mut versions = Vec::new();
+        let mut next: Option<(PathBuf, i64)> = Some((path.to_owned(), i64::MAX));
+        while let Some((path, before)) = next.take() {
+            for Journalled { id, entry, step } in history.steps_at(&path)?.into_iter().filter(|step| step.id < before) {
+                if let (Ok((kept, ..)), Some(entry)) = (self.earlier_version(&step), history.entry(entry)?) {
+                    versions.push(Version { step: id, time: entry.time, actor: entry.actor, summary: entry.summary, bytes: kept.stat()?.len });
+                }
+                next = next.or(step.from().map(|from| (from.path.clone(), id)));
+            }
+        }
+        versions.sort_by_key(|version| std::cmp::Reverse(version.step));
+        versions.dedup_by_key(|version| version.step);
+        Ok(versions)
+    }
+
+    /// Puts the version from before `step` beside the file, and returns the copy's path.
+    pub fn restore_version(self: &Arc<Self>, step: i64) -> Result<PathBuf> {
+        let step = self.journalled(step)?.step;
+        self.as_person("restore").run(|call| {
+            call.attempt(Deed::on(Verb::RESTORE, &step.at().path.to_string_lossy()), |deed| {
+                let copy = call.atomically(|operation| operation.copy_earlier_version(&step))?;
+                deed.object = format!("an earlier version of {}", deed.object);
+                deed.paths.insert(0, copy.path().to_string_lossy().into_owned());
+                Ok(copy.path().to_owned())
+            })
+        })
+    }
+
+    /// The kept file from before a step, with the mode and time it had.
+    pub(super) fn earlier_version(&self, step: &Step) -> Result<(Place, u32, SystemTime)> {
+        let kept = match step {
+            Step::Rewrite { old, .. } => Some(self.kept_contents(old)?),
+            Step::Remove { kept, .. } => Some(kept.clone()),
+            _ => None,
+        };
+        let place = kept.as_ref().map(own_place).transpose()?;
+        let found = place.and_then(|place| Some((place.stat().ok().filter(|stat| stat.kind == Kind::File)?, place)));
+        let (stat, place) = found.ok_or_else(|| Error::new(Code::CannotUndo, "No earlier version of this file is kept any more."))?;
+        Ok(match step {
+            Step::Rewrite { mode, modified, .. } => (place, *mode, (*modified).into()),
+            _ => (place, stat.mode, stat.modified),
+        })
+    }
+
+    /// A file before and after one step, as lines of text.
+    pub fn compare(self: &Arc<Self>, step: i64) -> Result<Comparison> {
+        let step = self.journalled(step)?.step;
+        let call = self.as_person("compare");
+        let text = |place: Place| call.text_of(place, &words::name(&step.at().path));
+        let before = || text(self.earlier_version(&step)?.0);
+        let sides = match &step {
+            Step::Create { fingerprint, .. } => self.later_version(&step, fingerprint).and_then(text).map(|after| (String::new(), after)),
+            Step::Rewrite { new, .. } => before().and_then(|before| Ok((before, text(self.later_version(&step, new)?)?))),
+            Step::Remove { .. } => before().map(|before| (before, String::new())),
+            Step::Move { .. } | Step::Restore { .. } | Step::Touch { .. } => Ok(Default::default()),
+        };
+        Ok(match sides {
+            Ok((before, after)) => diff::comparison(&before, &after),
+            Err(error) => {
+                let not_text = matches!(error.code, Code::IsFolder | Code::UnsupportedType);
+                let note = if not_text { "It is not text, so there are no lines to compare.".to_owned() } else { error.message };
+                Comparison { lines: Vec::new(), note: Some(note) }
+            }
+        })
+    }
+
+    /// The contents that a step left are in the file itself, or were kept by whatever changed it next.
+    fn later_version(&self, step: &Step, hash: &str) -> Result<Place> {
+        let mut candidates = vec![step.at().clone(), self.kept_contents(hash)?];
+        for later in self.history()?.steps_at(&step.at().path)? {
+            if let Step::Remove { kept, .. } = later.step {
+                candidates.push(kept);
+            }
+        }
+        let mut places = candidates.iter().filter_map(|location| own_place(location).ok());
+        let found = places.find(|place| fingerprint::of(place).is_ok_and(|found| found == hash));
+        found.ok_or_else(|| Error::new(Code::CannotUndo, "It has been changed or moved since, so this version can no longer be shown."))
+    }
+
+    fn journalled(&self, step: i64) -> Result<Journalled> {
+        self.history()?.step(step)?.ok_or_else(|| Error::invalid("That change is not in the history. Choose another."))
+    }
+}
+
+fn file_change(Journalled { id, step, .. }: &Journalled) -> FileChange {
+    let kind = match step {
+        Step::Create { .. } => ChangeKind::Created,
+        Step::Rewrite { .. } => ChangeKind::Edited,
+        Step::Remove { .. } => ChangeKind::Deleted,
+        Step::Restore { .. } => ChangeKind::Restored,
+        Step::Move { .. } => ChangeKind::Moved,
+        Step::Touch { .. } => ChangeKind::Touched,
+    };
+    let text = |location: &porchlight_store::Location| location.path.to_string_lossy().into_owned();
+    FileChange { step: *id, kind, path: text(step.at()), from: step.from().map(text) }
+}

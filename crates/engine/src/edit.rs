@@ -1,0 +1,161 @@
+//! Changes files by working out their new contents from their old.
+
+use std::io::Read;
+use std::ops::Range;
+
+use porchlight_convert::is_document;
+use porchlight_sandbox::{Link, Place, Stat};
+
+use crate::change::Proposal;
+use crate::deed::Verb;
+use crate::error::Using;
+use crate::text::{Plain, TextFile, diff, matching};
+use crate::{Call, Code, Error, Result, words};
+
+pub struct Replacement {
+    pub old: String,
+    pub new: String,
+    /// Replace every occurrence, instead of insisting on exactly one.
+    pub all: bool,
+}
+
+/// One file's new contents, and what they were worked out from.
+pub(crate) struct Revision {
+    pub place: Place,
+    pub seen: Stat,
+    pub bytes: Vec<u8>,
+    /// As text, for showing.
+    pub before: String,
+    pub after: String,
+}
+
+impl Revision {
+    pub fn diff(&self) -> String {
+        let path = self.place.path().to_string_lossy();
+        diff::unified(&self.before, &self.after, &path, &path)
+    }
+}
+
+/// A text file opened for changing.
+pub(crate) struct Draft {
+    pub place: Place,
+    seen: Stat,
+    before: String,
+    pub file: TextFile,
+}
+
+impl Draft {
+    pub fn is_changed(&self) -> bool {
+        self.file.text != self.before
+    }
+
+    pub fn finish(self) -> Result<Revision> {
+        let bytes = self.file.encode(self.place.path())?;
+        Ok(Revision { place: self.place, seen: self.seen, bytes, before: self.before, after: self.file.text })
+    }
+}
+
+impl Call {
+    /// Makes each replacement in turn, all or none, and returns a unified diff.
+    pub fn edit_text(&self, path: &str, replacements: &[Replacement], dry_run: bool) -> Result<String> {
+        self.attempt_at(if dry_run { Verb::PREVIEW } else { Verb::EDIT }, path, Link::Follow, |place, _| {
+            if replacements.is_empty() {
+                return Err(Error::invalid("`edits` is empty. Give at least one, with oldText and newText."));
+            }
+            let revisions = self.revise(dry_run, || {
+                let mut draft = self.draft(place.clone())?;
+                for (index, replacement) in replacements.iter().enumerate() {
+                    self.check()?;
+                    let which = if replacements.len() > 1 { format!(" (edit {} of {})", index + 1, replacements.len()) } else { String::new() };
+                    draft.file.text = replace(&draft.file.text, replacement, &format!("{path}{which}"))?;
+                }
+                Ok(vec![draft.finish()?])
+            })?;
+            Ok(revisions.iter().map(Revision::diff).collect())
+        })
+    }
+
+    /// The whole of a file that is to be changed.
+    pub(crate) fn load(&self, place: &Place) -> Result<(Vec<u8>, Stat)> {
+        let (file, seen) = place.open()?;
+        if seen.len > self.limits().read_bytes {
+            let (path, size, limit) = (place.path().display(), words::size(seen.len), words::size(self.limits().read_bytes));
+            let message = format!("{path} is {size}, and the limit for editing is {limit}. Append to it, or raise CONDUIT_MAX_FILE_READ_BYTES.");
+            return Err(Error::new(Code::LimitExceeded, message));
+        }
+        let mut bytes = Vec::with_capacity(seen.len as usize);
+        file.take(seen.len).read_to_end(&mut bytes).using(place)?;
+        Ok((bytes, seen))
+    }
+
+    pub(crate) fn draft(&self, place: Place) -> Result<Draft> {
+        let (bytes, seen) = self.load(&place)?;
+        // Mail and RTF are documents to read, but plain text to change.
+        let is_stored_as_text = matches!(place.extension().as_str(), "eml" | "rtf" | "mht" | "mhtml");
+        if is_document(&bytes[..bytes.len().min(8192)], &place.extension()) && !is_stored_as_text {
+            let message = format!("{} is a document, not plain text. Use edit_document for Word, Excel and PowerPoint files.", place.path().display());
+            return Err(Error::new(Code::UnsupportedType, message));
+        }
+        let file = TextFile::decode(&bytes, place.path())?;
+        Ok(Draft { place, seen, before: file.text.clone(), file })
+    }
+
+    /// Writes what `work_out` returns, in its order, all or none. It runs while no other change can,
+    /// so that simultaneous edits all land.
+    pub(crate) fn revise(&self, dry_run: bool, work_out: impl Fn() -> Result<Vec<Revision>>) -> Result<Vec<Revision>> {
+        let checked = || {
+            let revisions = work_out()?;
+            for Revision { place, .. } in &revisions {
+                self.rules(place.root()).check_change(place.path())?;
+            }
+            Ok(revisions)
+        };
+        if dry_run {
+            return checked();
+        }
+        if self.may_need_approval() {
+            let revisions = checked()?;
+            self.seek_approval(revisions.iter().map(|revision| revision.place.path()), 0, || Proposal {
+                summary: format!("edit {}", words::some_of(&revisions.iter().map(|revision| words::name(revision.place.path())).collect::<Vec<_>>(), 3)),
+                details: revisions.iter().map(|revision| format!("Edit {}.", revision.place.path().display())).collect(),
+                diff: revisions.iter().flat_map(|revision| diff::comparison(&revision.before, &revision.after).lines).collect(),
+                ..Proposal::default()
+            })?;
+        }
+        self.atomically(|operation| {
+            let revisions = checked()?;
+            revisions.iter().try_for_each(|revision| operation.rewrite(&revision.place, &revision.seen, &revision.bytes))?;
+            Ok(revisions)
+        })
+    }
+}
+
+fn replace(text: &str, Replacement { old, new, all }: &Replacement, file: &str) -> Result<String> {
+    if old.is_empty() {
+        return Err(Error::invalid(format!("edit failed: oldText is empty for {file}. Give the text to replace, or append with `write`.")));
+    }
+    let plain = Plain::of(text);
+    let (old, new) = (old.replace("\r\n", "\n"), new.replace("\r\n", "\n"));
+    let mut matches: Vec<Range<usize>> = plain.text.match_indices(&old).map(|(start, _)| start..start + old.len()).collect();
+    if let ([only], false) = (&matches[..], all) {
+        // "aa" is in "aaa" twice, though only one of them can be replaced.
+        let next = plain.text.ceil_char_boundary(only.start + 1);
+        matches.extend(plain.text[next..].find(&old).map(|start| next + start..next + start + old.len()));
+    }
+    match matches.len() {
+        0 => return Err(matching::no_match(&plain, &old, &format!("edit failed: oldText not found in {file}"))),
+        2.. if !all => {
+            let advice = "Include more of the text around it, or set replaceAll.";
+            return Err(matching::several_matches(&plain, &matches, &format!("edit failed: oldText is in {file}"), advice));
+        }
+        _ => {}
+    }
+    // Text that is only there to find the place keeps its own line ends.
+    let same = |old: &mut dyn Iterator<Item = char>, new: &mut dyn Iterator<Item = char>| -> usize {
+        old.zip(new).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+    };
+    let front = same(&mut old.chars(), &mut new.chars());
+    let back = same(&mut old[front..].chars().rev(), &mut new[front..].chars().rev());
+    let changed: Vec<_> = matches.iter().map(|found| (found.start + front..found.end - back, &new[front..new.len() - back])).collect();
+    Ok(plain.splice(text, &changed))
+}

@@ -1,0 +1,74 @@
+//! What a search could not look at, for the reply to own up to.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use porchlight_sandbox::Skipped;
+
+use crate::list::{skipped_notes, some_paths};
+use crate::{Code, Error, words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Gap {
+    Binary,
+    TooLarge,
+    OnlineOnly,
+    Locked,
+    Scanned,
+    Unreadable,
+}
+
+impl From<&Error> for Gap {
+    fn from(error: &Error) -> Self {
+        match error.code {
+            Code::UnsupportedType => Self::Binary,
+            Code::LimitExceeded | Code::TimedOut => Self::TooLarge,
+            Code::NotDownloaded => Self::OnlineOnly,
+            Code::DocumentLocked => Self::Locked,
+            _ => Self::Unreadable,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Gaps {
+    pub(super) walk: Skipped,
+    /// How many of each kind, and the first few.
+    files: BTreeMap<Gap, (u64, Vec<PathBuf>)>,
+    /// The search stopped before it had seen everything.
+    pub out_of_time: bool,
+}
+
+impl Gaps {
+    pub(super) fn add(&mut self, gap: Gap, path: &Path) {
+        let (count, examples) = self.files.entry(gap).or_default();
+        *count += 1;
+        if examples.len() < 3 {
+            examples.push(path.to_owned());
+        }
+    }
+
+    /// With `mind_depth`, the depth limit counts as a gap: the caller did not choose it.
+    pub fn notes(&self, mind_depth: bool) -> Vec<String> {
+        let mut notes = skipped_notes(&self.walk);
+        if self.out_of_time {
+            notes.insert(0, "Partial results: the search ran out of time. Search again to get further, or search a smaller folder.".into());
+        }
+        if mind_depth && self.walk.too_deep > 0 {
+            notes.push(format!("Skipped the contents of {} at the depth limit.", words::count(self.walk.too_deep, "folder")));
+        }
+        for (gap, (count, examples)) in &self.files {
+            let why = match gap {
+                Gap::Binary => "not text",
+                Gap::TooLarge => "too large",
+                Gap::OnlineOnly => "stored online and not downloaded",
+                Gap::Locked => "locked with a password",
+                Gap::Scanned => "scanned pages with no text",
+                Gap::Unreadable => "damaged or unreadable",
+            };
+            let more = if *count > examples.len() as u64 { ", …" } else { "" };
+            notes.push(format!("Contents not searched in {} ({why}): {}{more}.", words::count(*count, "file"), some_paths(examples)));
+        }
+        notes
+    }
+}

@@ -1,0 +1,201 @@
+//! Searches a folder by name, by size and date, and by what files say.
+//!
+//! Start at [`Call::find`]. The work is parallel, but results come in name order, so that a search
+//! can be continued where its reply was cut.
+
+mod condition;
+mod content;
+mod duplicates;
+mod gaps;
+mod names;
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
+
+use porchlight_sandbox::{Entry, Kind, Link, Place};
+use rayon::prelude::*;
+
+pub use condition::{Condition, TextAttribute, kind_name};
+pub use content::{ContentPattern, Line, Lines};
+pub use duplicates::wasted_bytes;
+use gaps::Gap;
+pub use gaps::Gaps;
+pub use names::{Excludes, NamePattern};
+
+use crate::deed::Verb;
+use crate::read::{LocalDetails, Nature, Opened};
+pub use crate::text::pattern::Pattern;
+use crate::{Call, Error, Result, locked};
+
+/// Enough to keep every core busy, and few enough to stop soon after the limit is reached.
+const BATCH: usize = 256;
+/// Each entry of a batch holds its folder open.
+const MOST_FOLDERS_IN_A_BATCH: usize = 48;
+const MOST_LINES_PER_FILE: usize = 5;
+/// How long past its time a search may take to stop by itself, before it is left behind.
+const GRACE: Duration = Duration::from_secs(4);
+
+/// Every part must hold.
+#[derive(Clone, Debug, Default)]
+pub struct Query {
+    pub depth: usize,
+    pub kind: Option<Kind>,
+    pub names: Vec<NamePattern>,
+    pub excludes: Excludes,
+    pub conditions: Vec<Condition>,
+    pub contents: Vec<ContentPattern>,
+    pub arrangement: Arrangement,
+    /// The search may stop once it has more than this many, unless it must see all to arrange them.
+    pub enough: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Arrangement {
+    /// By path.
+    #[default]
+    AsFound,
+    Name,
+    LargestFirst,
+    NewestFirst,
+    Duplicates,
+}
+
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub details: LocalDetails,
+    pub lines: Lines,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    pub folder: PathBuf,
+    pub hits: Vec<Hit>,
+    /// In place of `hits`, for [`Arrangement::Duplicates`].
+    pub duplicates: Vec<Vec<Hit>>,
+    /// It stopped because it had enough, so there may be more.
+    pub stopped_early: bool,
+    pub gaps: Gaps,
+}
+
+impl Call {
+    pub fn find(&self, path: &str, query: Query) -> Result<Found> {
+        self.attempt_at(Verb::SEARCH, path, Link::Follow, |folder, _| {
+            let arrangement = query.arrangement;
+            let found = Arc::new(Mutex::new(Found { folder: folder.path().to_owned(), ..Found::default() }));
+            // A pool of its own: a stalled disk holds threads for good, and must not hold the next search's.
+            let pool = rayon::ThreadPoolBuilder::new().panic_handler(drop).build().map_err(Error::internal)?;
+            let (sender, finished) = mpsc::channel();
+            let (call, shared) = (self.clone(), found.clone());
+            pool.spawn(move || drop(sender.send(call.search(&folder, &query, &shared))));
+            match finished.recv_timeout(self.time_left() + GRACE) {
+                Ok(result) => result?,
+                Err(mpsc::RecvTimeoutError::Timeout) => locked(&found).gaps.out_of_time = true,
+                Err(error) => return Err(Error::internal(error)),
+            }
+            let mut found = std::mem::take(&mut *locked(&found));
+            match arrangement {
+                Arrangement::Name => found.hits.sort_by_cached_key(|hit| crate::words::name(&hit.details.path).to_lowercase()),
+                Arrangement::LargestFirst => found.hits.sort_by_key(|hit| Reverse((hit.details.stat.kind == Kind::File, hit.details.stat.len))),
+                Arrangement::NewestFirst => found.hits.sort_by_key(|hit| Reverse(hit.details.stat.modified)),
+                Arrangement::AsFound | Arrangement::Duplicates => {}
+            }
+            Ok(found)
+        })
+    }
+
+    fn search(&self, folder: &Place, query: &Query, found: &Mutex<Found>) -> Result<()> {
+        let rules = self.rules(folder.root());
+        let mut walk = rules.walk(folder, query.depth)?;
+        let (mut seen, mut walking) = (0, true);
+        while walking {
+            let (mut batch, mut folders) = (Vec::<Entry>::new(), 0);
+            let full_at = seen + if query.contents.is_empty() { BATCH * 8 } else { BATCH } as u64;
+            while seen < full_at && folders < MOST_FOLDERS_IN_A_BATCH {
+                let Some(entry) = walk.next() else {
+                    walking = false;
+                    break;
+                };
+                seen += 1;
+                if query.excludes.matches(&entry.place, folder.path()) {
+                    walk.prune();
+                } else if query.admits(&entry, folder.path()) {
+                    folders += usize::from(batch.last().is_none_or(|last| !last.place.shares_folder_with(&entry.place)));
+                    batch.push(entry);
+                }
+            }
+            self.progress("Searching", folder.path(), seen, None)?;
+            let examined: Vec<_> = batch.par_iter().map(|entry| (!self.is_out_of_time()).then(|| self.examine(entry, query))).collect();
+            let mut found = locked(found);
+            found.gaps.walk = walk.skipped.clone();
+            for (entry, examined) in batch.iter().zip(examined) {
+                match examined {
+                    Some(Ok((hit, gap))) => {
+                        gap.into_iter().for_each(|gap| found.gaps.add(gap, entry.place.path()));
+                        found.hits.extend(hit);
+                    }
+                    Some(Err(error)) if error.stops_the_call() => return Err(error),
+                    Some(Err(error)) if error.code == crate::Code::NotFound => {}
+                    Some(Err(error)) => found.gaps.add((&error).into(), entry.place.path()),
+                    None => found.gaps.out_of_time = true,
+                }
+            }
+            found.gaps.out_of_time |= walking && self.is_out_of_time();
+            found.stopped_early = walking && query.arrangement == Arrangement::AsFound && found.hits.len() > query.enough;
+            walking &= !found.stopped_early && !found.gaps.out_of_time;
+        }
+        if query.arrangement == Arrangement::Duplicates {
+            let (hits, mut gaps) = {
+                let mut found = locked(found);
+                (std::mem::take(&mut found.hits), found.gaps.clone())
+            };
+            let duplicates = self.group_duplicates(&rules, hits, &mut gaps);
+            let mut found = locked(found);
+            (found.duplicates, found.gaps) = (duplicates, gaps);
+        }
+        self.check()
+    }
+
+    fn examine(&self, entry: &Entry, query: &Query) -> Result<(Option<Hit>, Option<Gap>)> {
+        let mut details = None;
+        for condition in &query.conditions {
+            let details = match &details {
+                Some(known) => known,
+                None => details.insert(LocalDetails::of(&entry.place)?),
+            };
+            if !condition.holds(details)? {
+                return Ok((None, None));
+            }
+        }
+        let (mut lines, mut gap) = (Lines::default(), None);
+        if !query.contents.is_empty() {
+            let mut opened = Opened::file(&entry.place)?;
+            match opened.nature {
+                Nature::Picture | Nature::Binary => return Ok((None, Some(Gap::Binary))),
+                Nature::Text(_) if opened.len > self.limits().find_bytes => return Ok((None, Some(Gap::TooLarge))),
+                Nature::Text(_) | Nature::Document => {}
+            }
+            for pattern in query.contents.iter().rev() {
+                lines = self.matching_lines(&mut opened, pattern, 0, MOST_LINES_PER_FILE)?;
+                gap = (lines.scanned_pages > 0).then_some(Gap::Scanned);
+                if lines.count == 0 {
+                    return Ok((None, gap));
+                }
+            }
+        }
+        Ok((Some(Hit { details: details.map_or_else(|| LocalDetails::of(&entry.place), Ok)?, lines }), gap))
+    }
+}
+
+impl Query {
+    /// The tests that need no call to the system.
+    fn admits(&self, entry: &Entry, start: &Path) -> bool {
+        let needs_a_file = !self.contents.is_empty() || self.arrangement == Arrangement::Duplicates;
+        let has_extension = |pattern: &ContentPattern| pattern.extensions.is_empty() || pattern.extensions.contains(&entry.place.extension());
+        self.kind.is_none_or(|kind| kind == entry.kind)
+            && (!needs_a_file || entry.kind == Kind::File)
+            && self.names.iter().all(|pattern| pattern.matches(&entry.place, start))
+            && self.contents.iter().all(has_extension)
+    }
+}

@@ -1,0 +1,261 @@
+//! Reads files and web pages: as text, as Markdown, as pictures, as bytes or as a checksum.
+//!
+//! Start at [`Call::read`].
+
+mod compare;
+mod details;
+mod opened;
+mod paging;
+
+use std::io::Read as _;
+
+use porchlight_convert::{Format, Picture, Selection, Summary};
+use porchlight_sandbox::{Link, Place};
+
+pub use details::{Details, LocalDetails};
+pub(crate) use opened::{Data, Nature, Opened};
+pub(crate) use paging::Text;
+pub use paging::{Budget, Page, Span};
+
+use crate::change::Watched;
+use crate::checksum::Algorithm;
+use crate::deed::{Deed, Verb};
+use crate::documents::{Converting, outline};
+use crate::text::Storage;
+use crate::web::{self, RangeStatus, Response};
+use crate::{Call, Code, Error, Result, words};
+
+/// Each is up to 700 KB, and some clients refuse a reply over 1 MB.
+const MOST_PICTURE_BYTES: usize = 700_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    /// Documents and web pages as Markdown, pictures as pictures, text as it is.
+    Natural,
+    /// As `Natural`, and anything else as bytes.
+    NaturalOrBytes,
+    /// A picture as a picture, anything else as bytes.
+    Media,
+    Text,
+    Markdown,
+    /// The selected PDF pages, drawn.
+    PagePictures,
+    Bytes,
+    Checksum(Algorithm),
+}
+
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub form: Form,
+    pub selection: Selection,
+    pub span: Span,
+    /// In bytes of the file, or for a document of its Markdown.
+    pub offset: u64,
+    pub budget: Budget,
+    /// Draw the pages that have no text.
+    pub draw_scans: bool,
+}
+
+impl Reading {
+    pub fn new(form: Form, budget: Budget) -> Self {
+        Self { form, selection: Selection::Whole, span: Span::All, offset: 0, budget, draw_scans: false }
+    }
+}
+
+pub struct Read {
+    /// The real path, or the final URL.
+    pub source: String,
+    pub mime: String,
+    pub len: u64,
+    pub web: Option<Response>,
+    pub content: Content,
+}
+
+pub enum Content {
+    Text(Page),
+    Markdown(Markdown),
+    /// With the pages that were asked for and did not fit.
+    Pictures(Vec<Picture>, Option<u32>),
+    Bytes(Bytes),
+    Checksum { digest: String, bytes: u64 },
+    /// Text was asked for, and it is none.
+    Binary,
+}
+
+pub struct Markdown {
+    pub page: Page,
+    pub summary: Summary,
+    /// For the first part of a document that does not fit.
+    pub outline: Option<String>,
+    /// The pages in this part that have no text, with their pictures as far as those fit.
+    pub scans: Vec<(u32, Option<Picture>)>,
+}
+
+pub struct Bytes {
+    pub bytes: Vec<u8>,
+    /// The offset that continues them, if the budget cut them short.
+    pub next: Option<u64>,
+    /// Set for a picture above the threshold: its media type if it was made smaller, or why it was not.
+    pub compression: Option<std::result::Result<String, String>>,
+}
+
+impl Call {
+    /// `source` is a path or an `http(s)` URL.
+    pub fn read(&self, source: &str, reading: &Reading) -> Result<Read> {
+        let length = if let Span::Length(length) = reading.span { Some(length) } else { None };
+        let is_raw = matches!(reading.form, Form::Text | Form::Bytes | Form::Checksum(_));
+        let range = (reading.offset > 0 || length.is_some()).then_some(web::Range { offset: reading.offset, length, is_raw });
+        self.with_opened(source, range, |mut opened| {
+            // A server that sent just the range has done the skipping.
+            let skipped = if opened.web.as_ref().is_some_and(|web| web.range == Some(RangeStatus::Native)) { reading.offset } else { 0 };
+            let mut content = self.content(&mut opened, &Reading { offset: reading.offset - skipped, ..reading.clone() })?;
+            if let Content::Text(Page { next: Some(next), .. }) | Content::Bytes(Bytes { next: Some(next), .. }) = &mut content {
+                *next += skipped;
+            }
+            Ok(Read { mime: opened.mime(), source: opened.name, len: opened.len, web: opened.web, content })
+        })
+    }
+
+    pub(crate) fn with_opened<T>(&self, source: &str, range: Option<web::Range>, act: impl FnOnce(Opened) -> Result<T>) -> Result<T> {
+        if web::is_url(source) {
+            self.attempt(Deed { object: web::short_name(source), ..Deed::on(Verb::FETCH, source) }, |_| act(self.open(source, range)?))
+        } else {
+            self.attempt_at(Verb::READ, source, Link::Follow, |place, _| act(Opened::file(&place)?))
+        }
+    }
+
+    fn open(&self, source: &str, range: Option<web::Range>) -> Result<Opened> {
+        if web::is_url(source) { self.download(source, range) } else { Opened::file(&self.resolve(source, Link::Follow)?) }
+    }
+
+    fn content(&self, opened: &mut Opened, reading: &Reading) -> Result<Content> {
+        let left = opened.len.saturating_sub(reading.offset);
+        let length = if let Span::Length(length) = reading.span { length.min(left) } else { left };
+        if matches!(reading.span, Span::Length(_)) && length > self.limits().read_bytes && !matches!(reading.form, Form::Checksum(_)) {
+            let message = format!("One read may be {} at most. Give a smaller `length`, and read on with `offset`.", words::size(self.limits().read_bytes));
+            return Err(Error::new(Code::LimitExceeded, message));
+        }
+        let is_web_page = opened.web.is_some() && opened.hint() == Some(Format::Html);
+        let is_natural = matches!(reading.form, Form::Natural | Form::NaturalOrBytes);
+        match (reading.form, opened.nature) {
+            (Form::Checksum(algorithm), _) => {
+                let name = opened.name.clone();
+                let watched = |reader| Watched { call: self, doing: "Checking", what: name.as_ref(), done: 0, reader };
+                let digest = opened.data.at(reading.offset.min(opened.len)).and_then(|data| algorithm.digest(watched(data.take(length))));
+                Ok(Content::Checksum { digest: digest.map_err(|error| opened.error(error))?, bytes: length })
+            }
+            (Form::Natural | Form::NaturalOrBytes | Form::Media | Form::PagePictures, Nature::Picture) => {
+                Ok(Content::Pictures(vec![self.fit_picture(opened)?], None))
+            }
+            (Form::PagePictures, _) => self.draw_pages(opened, &reading.selection),
+            (Form::Bytes | Form::Media, _) | (Form::NaturalOrBytes, Nature::Binary) => self.bytes(opened, reading, length).map(Content::Bytes),
+            (_, Nature::Document) if is_natural => self.markdown(opened, reading),
+            (form, _) if reading.selection != Selection::Whole || (is_natural && is_web_page) || (form == Form::Markdown && opened.is_convertible()) => {
+                self.markdown(opened, reading)
+            }
+            _ => match opened.storage.filter(|_| !opened.head.starts_with(b"%PDF")) {
+                Some(storage) => {
+                    let page = Text { data: &mut opened.data, len: opened.len, storage }.page(reading.span, reading.offset, reading.budget, &|| self.check());
+                    Ok(Content::Text(page.map_err(|error| opened.error(error))?))
+                }
+                None => Ok(Content::Binary),
+            },
+        }
+    }
+
+    fn markdown(&self, opened: &mut Opened, reading: &Reading) -> Result<Content> {
+        let from_the_top = reading.offset == 0 && reading.span == Span::All;
+        let mut document = self.convert(opened, &reading.selection, Converting { opening_will_do: from_the_top, ..Converting::default() })?;
+        let summary = document.summary;
+        let mut text = Text { data: &mut document.markdown, len: document.len, storage: Storage::UTF_8 };
+        let mut page = |budget| text.page(reading.span, reading.offset, budget, &|| self.check()).map_err(|error| opened.error(error));
+        let (mut first, mut outline) = (page(reading.budget)?, None);
+        if from_the_top && first.next.is_some() && reading.budget.bytes >= 4000 {
+            let made = outline.insert(outline::of(&summary, (reading.budget.bytes / 8).min(3000)));
+            first = page(Budget { bytes: reading.budget.bytes - reading.budget.cost(made), ..reading.budget })?;
+        }
+        let in_part = summary.outline.iter().filter(|section| (first.start..first.end).contains(&section.offset));
+        let without_text = in_part.filter_map(outline::number).filter(|page| summary.pages_without_text.contains(page));
+        let mut room = if reading.draw_scans && summary.format == Format::Pdf { MOST_PICTURE_BYTES } else { 0 };
+        let scans = without_text.map(|page| (page, self.draw_within(opened, page, &mut room).ok().flatten())).collect();
+        Ok(Content::Markdown(Markdown { page: first, summary, outline, scans }))
+    }
+
+    fn draw_pages(&self, opened: &mut Opened, selection: &Selection) -> Result<Content> {
+        let ranges = if let Selection::Pages(ranges) = selection { &ranges[..] } else { &[(1, 1)] };
+        let (mut pictures, mut room) = (Vec::new(), MOST_PICTURE_BYTES);
+        for &(first, last) in ranges {
+            for page in first..=last {
+                match self.draw_within(opened, page, &mut room) {
+                    Ok(Some(picture)) => pictures.push(picture),
+                    Ok(None) => return Ok(Content::Pictures(pictures, Some(page))),
+                    // A range may run past the last page.
+                    Err(error) if error.code == Code::InvalidParameter && page > first => break,
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        Ok(Content::Pictures(pictures, None))
+    }
+
+    /// `None` once the reply has no `room` for another picture.
+    fn draw_within(&self, opened: &mut Opened, page: u32, room: &mut usize) -> Result<Option<Picture>> {
+        /// Counted for even the plainest page, so that a reply has five pictures at most.
+        const LEAST_BYTES: usize = MOST_PICTURE_BYTES / 5;
+        if *room < LEAST_BYTES || (*room < MOST_PICTURE_BYTES && self.is_out_of_time()) {
+            return Ok(None);
+        }
+        let picture = self.render_page(opened, page)?;
+        let fits = *room == MOST_PICTURE_BYTES || picture.bytes.len() <= *room;
+        *room = room.saturating_sub(picture.bytes.len().max(LEAST_BYTES));
+        Ok(fits.then_some(picture))
+    }
+
+    fn bytes(&self, opened: &mut Opened, reading: &Reading, length: u64) -> Result<Bytes> {
+        let room = if matches!(reading.span, Span::Length(_)) { length } else { (reading.budget.bytes as u64 / 4 * 3).max(3) };
+        let mut compression = None;
+        if matches!(opened.nature, Nature::Picture) && length == opened.len && length > self.limits().image_threshold_bytes {
+            compression = Some(match self.compress_picture(opened) {
+                Ok(picture) if picture.bytes.len() as u64 >= length => Err("Compressing it gained nothing.".to_owned()),
+                Ok(picture) if picture.bytes.len() as u64 > room => {
+                    Err(format!("Compressed, it is still too large for one reply. Give length: {length} to have it compressed and whole."))
+                }
+                Ok(picture) => return Ok(Bytes { bytes: picture.bytes, next: None, compression: Some(Ok(picture.mime)) }),
+                Err(error) if error.stops_the_call() => return Err(error),
+                Err(error) => Err(error.message),
+            });
+        }
+        let bytes = opened.data.slice(reading.offset.min(opened.len), length.min(room)).map_err(|error| opened.error(error))?;
+        Ok(Bytes { bytes, next: (length > room).then_some(reading.offset + room), compression })
+    }
+
+    /// All the Markdown of a document, web page or CSV file.
+    pub(crate) fn markdown_of(&self, source: &str) -> Result<String> {
+        self.whole_markdown(&mut self.open(source, None)?)
+    }
+
+    fn whole_markdown(&self, opened: &mut Opened) -> Result<String> {
+        let mut document = self.convert(opened, &Selection::Whole, Converting::default())?;
+        let bytes = document.markdown.slice(0, document.len).map_err(|error| opened.error(error))?;
+        String::from_utf8(bytes).map_err(Error::internal)
+    }
+
+    /// A document's Markdown, or a text file's text.
+    fn whole_text(&self, opened: &mut Opened) -> Result<String> {
+        if matches!(opened.nature, Nature::Document) { self.whole_markdown(opened) } else { opened.text(self.limits().read_bytes) }
+    }
+
+    /// For showing the person a file that may be a kept copy of the one called `name`. It leaves
+    /// nothing in the cache.
+    pub(crate) fn text_of(&self, place: Place, name: &str) -> Result<String> {
+        let extension = std::path::Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let mut opened = Opened::file_named(&place, &extension)?;
+        opened.name = name.to_owned();
+        if !matches!(opened.nature, Nature::Document) {
+            return opened.text(self.limits().read_bytes);
+        }
+        let bytes = opened.bytes(self.limits().read_bytes, "comparing")?;
+        let (_, markdown) = self.convert_bytes(&opened, &bytes, opened.request(Selection::Whole), None)?;
+        String::from_utf8(markdown).map_err(Error::internal)
+    }
+}
