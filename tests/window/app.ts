@@ -1,0 +1,82 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { checkout, run } from "../support/home.ts";
+import { eventually } from "../support/processes.ts";
+import type { Desktop } from "./desktop.ts";
+
+export const appBinary = process.env.PORCHLIGHT_APP ?? join(checkout, "target/debug/porchlight-app");
+export const TITLE = "^Porchlight$";
+
+/** WebDriver's name for the ID of an element. */
+const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
+
+async function webDriver<T>(method: string, url: string, body?: object): Promise<T> {
+  const response = await fetch(url, { method, body: body && JSON.stringify(body) });
+  const { value } = (await response.json()) as { value: T };
+  if (!response.ok) throw new Error(`${JSON.stringify(body)}: ${JSON.stringify(value)}`);
+  return value;
+}
+
+/** The real app, driven through WebKit's WebDriver until the test ends. */
+export class App {
+  private constructor(
+    private readonly desktop: Desktop,
+    private readonly session: string,
+  ) {}
+
+  static async launch(desktop: Desktop): Promise<App> {
+    const sessions = `http://127.0.0.1:${desktop.driverPort}/session`;
+    const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": { binary: appBinary, args: [] } } };
+    const { sessionId } = await webDriver<{ sessionId: string }>("POST", sessions, { capabilities });
+    const app = new App(desktop, `${sessions}/${sessionId}`);
+    onTestFinished(async ({ task }) => {
+      if (task.result?.state === "fail") await app.screenshot("failure");
+      await webDriver("DELETE", app.session);
+    });
+    return app;
+  }
+
+  /** Clicks the button with this label, once it is there and enabled. */
+  async click(label: string): Promise<void> {
+    const named = `normalize-space() = "${label}" or @aria-label = "${label}"`;
+    const value = `//button[${named}][not(@aria-disabled = "true")]`;
+    await eventually(async () => {
+      const found = await this.post<Record<typeof ELEMENT, string>>("element", { using: "xpath", value });
+      await this.post(`element/${found[ELEMENT]}/click`, {});
+    });
+  }
+
+  text(): Promise<string> {
+    return this.post("execute/sync", { script: "return document.body.innerText", args: [] });
+  }
+
+  async shows(text: string | RegExp): Promise<void> {
+    await expect.poll(() => this.text()).toMatch(text);
+  }
+
+  /** Saves `test-results/window/<name>.png`. */
+  async screenshot(name: string): Promise<void> {
+    const folder = join(checkout, "test-results/window");
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(
+      join(folder, `${name}.png`),
+      await webDriver<string>("GET", `${this.session}/screenshot`),
+      "base64",
+    );
+  }
+
+  /** The process IDs of this app's sidecars. */
+  async sidecars(): Promise<number[]> {
+    const pid = await this.desktop.xdotool("getwindowpid", await this.desktop.focus(TITLE));
+    // pgrep fails when it finds none.
+    const { stdout } = await run("pgrep", ["--parent", pid, "--full", " serve$"]).catch(() => ({
+      stdout: "",
+    }));
+    return stdout.split("\n").filter(Boolean).map(Number);
+  }
+
+  private post<T>(command: string, body: object): Promise<T> {
+    return webDriver("POST", `${this.session}/${command}`, body);
+  }
+}
