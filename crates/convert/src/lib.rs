@@ -2,7 +2,7 @@
 //!
 //! Start at [`convert`]. It tells the format from the content and hands the bytes to that format's
 //! reader. Every reader writes through `markdown::Writer`, so all formats come out in one style and
-//! with an outline.
+//! with an outline. [`summarize`] totals a column of a sheet.
 //!
 //! Whatever is missing or doubtful is said in the Markdown itself, as `[Note: ...]`.
 
@@ -28,6 +28,7 @@ use markdown::Writer;
 pub use pdf::render_page;
 pub use picture::Picture;
 pub use selection::Selection;
+pub use sheet::totals::{Decimal, Figures, Group, LeftOut, Skipped, SummaryRequest, Totals, summarize};
 
 /// Part of the cache key. Raise it whenever the same bytes may give different Markdown.
 pub const VERSION: u32 = 1;

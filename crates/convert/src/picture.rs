@@ -1,7 +1,8 @@
-//! Makes pictures small enough to send, and recompresses them on request.
+//! Makes pictures small enough to send, recompresses them on request and tells when they were taken.
 
-use std::io::Cursor;
+use std::io::{BufRead, Cursor, Read, Seek};
 
+use exif::{In, Tag};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
@@ -17,6 +18,8 @@ pub(crate) const MAX_SIDE: u32 = 1568;
 /// Keeps a reply under a megabyte once it is in base64.
 const MAX_BYTES: usize = 700_000;
 const MAX_DECODED_BYTES: u64 = 768 << 20;
+/// A TIFF has no separate EXIF block, so it has to be read whole, up to this much.
+const MAX_TIFF_BYTES: u64 = 128 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Picture {
@@ -58,6 +61,41 @@ pub fn compress(bytes: &[u8], quality: u8) -> Result<Picture, Error> {
     };
     let smaller = smaller.filter(|smaller| smaller.bytes.len() < bytes.len());
     Ok(smaller.unwrap_or_else(|| Picture::new(bytes.to_vec(), format, &image)))
+}
+
+/// When a JPEG, PNG, TIFF, WebP or HEIC photo was taken, like "2024-07-14T09:30:00". The offset from
+/// UTC follows if the camera recorded it.
+pub fn date_taken(mut reader: impl BufRead + Seek) -> Option<String> {
+    let mut parser = exif::Reader::new();
+    parser.continue_on_error(true);
+    let read = || match reader.fill_buf()? {
+        [b'I', b'I', ..] | [b'M', b'M', ..] => {
+            let mut bytes = Vec::new();
+            reader.take(MAX_TIFF_BYTES).read_to_end(&mut bytes)?;
+            parser.read_raw(bytes)
+        }
+        _ => parser.read_from_container(&mut reader),
+    };
+    let exif = error::survive(read)?.or_else(|error| error.distill_partial_result(|_| {})).ok()?;
+    let text = |tag| match &exif.get_field(tag, In::PRIMARY)?.value {
+        exif::Value::Ascii(texts) => texts.first(),
+        _ => None,
+    };
+    let moment = |(date, offset)| {
+        let mut moment = exif::DateTime::from_ascii(text(date)?).ok()?;
+        text(offset).inspect(|offset| _ = moment.parse_offset(offset));
+        // A camera whose clock was never set writes zeros.
+        ((1..=12).contains(&moment.month) && (1..=31).contains(&moment.day)).then_some(moment)
+    };
+    let tags = [
+        (Tag::DateTimeOriginal, Tag::OffsetTimeOriginal),
+        (Tag::DateTimeDigitized, Tag::OffsetTimeDigitized),
+    ];
+    let taken = tags.into_iter().find_map(moment)?;
+    let zone = taken.offset.map(|minutes| {
+        format!("{}{:02}:{:02}", if minutes < 0 { '-' } else { '+' }, minutes.abs() / 60, minutes.abs() % 60)
+    });
+    Some(taken.to_string().replace(' ', "T") + &zone.unwrap_or_default())
 }
 
 /// Scales and encodes within the limits. `sharp` tries PNG first, which suits text and drawings.

@@ -4,6 +4,9 @@ pub mod inline;
 
 use crate::{Converted, Format, Section, SectionKind, Summary};
 
+pub const POSSIBLY_INCOMPLETE: &str =
+    "This file is damaged or cut short, so the text rescued from it may be incomplete.";
+
 /// Strings are inline Markdown, made with [`inline`]. A line feed in one is a line break.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Block {
@@ -41,7 +44,7 @@ impl Block {
     }
 
     pub fn possibly_incomplete() -> Self {
-        Self::Note("This file is damaged or cut short, so the text rescued from it may be incomplete.".into())
+        Self::Note(POSSIBLY_INCOMPLETE.into())
     }
 }
 

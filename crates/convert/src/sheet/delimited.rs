@@ -20,11 +20,7 @@ const MAX_TITLE_ROWS: u32 = 50;
 const MAX_ROWS_NAMED: usize = 10;
 
 pub fn write(bytes: &[u8], format: Format, request: &Request, out: &mut Writer) -> Result<(), Error> {
-    let text = text::decode(bytes, request.charset.as_deref().and_then(text::named));
-    let (dialect, text) = dialect::detect(&text, format == Format::Tsv);
-    let text = if dialect.spaced { Cow::Owned(dialect.close_up(text)) } else { Cow::Borrowed(text) };
-    let mut file = Delimited { text: &text, dialect, first_row: 0, unclosed: RefCell::default() };
-
+    let mut file = Delimited::open(bytes, format, request);
     let range = match &request.selection {
         Selection::Cells { sheet, range, .. } => {
             choose(&[Tab { name: SHEET_NAME.into(), hidden: false }], sheet.as_deref())?;
@@ -35,7 +31,7 @@ pub fn write(bytes: &[u8], format: Format, request: &Request, out: &mut Writer) 
     let titles = if range.is_none() { file.take_titles() } else { Vec::new() };
     let extent = Extent::of(&file, range.unwrap_or(Area::ALL));
     out.sheet(SHEET_NAME, Some(extent.size), false);
-    file.write_doubts(out);
+    file.doubts().into_iter().for_each(|doubt| out.note(doubt));
     out.blocks(&titles);
     match range {
         Some(_) => table::write_addressed(&file, &extent, out),
@@ -43,8 +39,8 @@ pub fn write(bytes: &[u8], format: Format, request: &Request, out: &mut Writer) 
     }
 }
 
-struct Delimited<'a> {
-    text: &'a str,
+pub(super) struct Delimited<'a> {
+    text: Cow<'a, str>,
     dialect: Dialect,
     /// Rows above this one are not part of the table.
     first_row: u32,
@@ -52,7 +48,22 @@ struct Delimited<'a> {
     unclosed: RefCell<BTreeSet<u32>>,
 }
 
-impl Delimited<'_> {
+impl<'a> Delimited<'a> {
+    pub fn open(bytes: &'a [u8], format: Format, request: &Request) -> Self {
+        let mut text = text::decode(bytes, request.charset.as_deref().and_then(text::named));
+        let (dialect, rest) = dialect::detect(&text, format == Format::Tsv);
+        if dialect.spaced {
+            text = dialect.close_up(rest).into();
+        } else if rest.len() < text.len() {
+            text = rest.to_owned().into();
+        }
+        Self { text, dialect, first_row: 0, unclosed: RefCell::default() }
+    }
+
+    pub fn is_comma_separated(&self) -> bool {
+        self.dialect.delimiter == b','
+    }
+
     /// Calls `visit` with each record and the row a spreadsheet would put it in, until it returns false.
     fn each_record(&self, mut visit: impl FnMut(u32, &StringRecord) -> bool) {
         let (bytes, delimiter) = (self.text.as_bytes(), self.dialect.delimiter);
@@ -109,37 +120,34 @@ impl Delimited<'_> {
         if header.is_some() { titles } else { Vec::new() }
     }
 
-    fn write_doubts(&self, out: &mut Writer) {
+    /// What may have been misread in the rows visited so far.
+    pub fn doubts(&self) -> Vec<String> {
+        let mut doubts = Vec::new();
         let unclosed = self.unclosed.borrow();
         if !unclosed.is_empty() {
             let rows: Vec<String> =
                 unclosed.iter().take(MAX_ROWS_NAMED).map(|row| (row + 1).to_string()).collect();
             let more = if unclosed.len() > MAX_ROWS_NAMED { " and more" } else { "" };
-            out.note(format!(
+            doubts.push(format!(
                 "There is an unclosed quote in row {}{more}. It was kept as text, so check the cells there.",
                 rows.join(", ")
             ));
         }
         if self.dialect.commas_doubtful {
-            out.note(
-                "The commas in this file were read as decimal commas. They could also separate two columns.",
+            doubts.push(
+                "The commas in this file were read as decimal commas. They could also separate two columns."
+                    .into(),
             );
         }
+        doubts
     }
 }
 
 impl Source for Delimited<'_> {
-    fn each_cell(&self, visit: &mut dyn FnMut(Position, &str)) {
+    fn each_cell(&self, visit: &mut dyn FnMut(Position, &str) -> bool) {
         self.each_record(|row, record| {
-            if row >= self.first_row {
-                for (column, cell) in (0..).zip(record) {
-                    let cell = cell.trim();
-                    if !cell.is_empty() {
-                        visit(Position { row, column }, cell);
-                    }
-                }
-            }
-            true
+            let mut cells = (0..).zip(record.iter().map(str::trim)).filter(|(_, cell)| !cell.is_empty());
+            row < self.first_row || cells.all(|(column, cell)| visit(Position { row, column }, cell))
         });
     }
 }

@@ -10,7 +10,7 @@ use calamine::{Data, DataRef, Reader, SheetType, XlsError};
 
 use super::address::Position;
 use super::value::{self, Formats};
-use super::{Comment, Sheet, Tab, Workbook, xlsx};
+use super::{Comment, Outcome, Sheet, Tab, Workbook, xlsx};
 use crate::binary::{self, u16_at, u32_at};
 use crate::package::Package;
 use crate::{Error, Format};
@@ -92,7 +92,7 @@ impl Workbook for Xls<'_> {
         let records = self.sheet_starts.get(index).and_then(|start| self.stream.get(*start..));
         let styles = read_xls_sheet(records.unwrap_or_default(), sheet);
         let mut formulas = HashMap::new();
-        if let (true, Ok(found)) = (sheet.raw, self.reader.worksheet_formula(&name)) {
+        if let (true, Ok(found)) = (sheet.wants_formulas(), self.reader.worksheet_formula(&name)) {
             formulas.extend(used_cells(&found).map(|(at, formula)| (at, formula.clone())));
         }
         for (at, data) in used_cells(&self.reader.worksheet_range(&name).ok()?) {
@@ -247,7 +247,7 @@ impl Workbook for Xlsb<'_> {
         }
         let styles = read_xlsb_sheet(&self.package.bytes(&part).unwrap_or_default(), sheet);
         let mut formulas = HashMap::new();
-        if sheet.raw {
+        if sheet.wants_formulas() {
             let found = self.reader.worksheet_cells_reader(&name).ok()?.formulas().unwrap_or_default();
             formulas.extend(
                 found.iter().map(|cell| (Position::from(cell.get_position()), cell.get_value().clone())),
@@ -315,10 +315,9 @@ fn add(
     formats: &Formats,
     styles: &Styles,
 ) -> Option<()> {
-    let text = match formula.filter(|formula| !formula.is_empty()) {
-        Some(formula) => value::with_formula(formula, &value::raw(stored)).into(),
-        None if sheet.raw => value::raw(stored),
-        None => formats.displayed(stored, styles.get(&at).copied().unwrap_or(usize::MAX)),
-    };
-    sheet.cells.add(at, &text).then_some(())
+    formats.add(sheet, at, stored, styles.get(&at).copied().unwrap_or(usize::MAX))?;
+    match formula.filter(|formula| !formula.is_empty()) {
+        Some(formula) => sheet.add_formula(at, formula, &value::raw(stored), Outcome::Current),
+        None => Some(()),
+    }
 }

@@ -7,12 +7,14 @@ mod dialect;
 mod excel_binary;
 mod ods;
 mod table;
+pub mod totals;
 mod value;
 mod xlsx;
 
 use address::{Area, Position};
 pub use delimited::write as write_delimited;
 use table::{Cells, Extent};
+use totals::Stored;
 
 use crate::markdown::{Block, Writer, inline};
 use crate::{Error, Format, Selection};
@@ -43,8 +45,49 @@ struct Sheet {
     hidden_rows: Spans,
     hidden_columns: Spans,
     has_drawings: bool,
-    /// Some formula has no stored result, and is shown in its place.
-    uncalculated: bool,
+    /// Kept only for totalling.
+    stored: Option<Stored>,
+    has_missing_results: bool,
+    has_stale_results: bool,
+}
+
+/// What a workbook holds as a formula's result.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Current,
+    /// The workbook asks to be calculated again when it is opened.
+    Stale,
+    Missing,
+}
+
+impl Sheet {
+    /// Adds a cell that shows `text` and stores `number`. `None` once the sheet can hold no more.
+    fn add(&mut self, at: Position, text: &str, number: Option<f64>) -> Option<()> {
+        if let Some((stored, number)) = self.stored.as_mut().zip(number) {
+            stored.numbers.push((at, number));
+        }
+        self.cells.add(at, text).then_some(())
+    }
+
+    /// Shows a cell's formula in its place, if it was asked for or the result cannot be trusted.
+    fn add_formula(&mut self, at: Position, formula: &str, result: &str, outcome: Outcome) -> Option<()> {
+        if let Some(stored) = &mut self.stored {
+            stored.add_formula(at, formula, outcome);
+        }
+        self.has_missing_results |= outcome == Outcome::Missing;
+        self.has_stale_results |= outcome == Outcome::Stale;
+        let text = match outcome {
+            Outcome::Missing => format!("={formula}"),
+            Outcome::Stale if self.stored.is_none() => format!("={formula} (was {result})"),
+            Outcome::Current if self.raw => format!("={formula} → {result}"),
+            _ => return Some(()),
+        };
+        self.add(at, &text, None)
+    }
+
+    fn wants_formulas(&self) -> bool {
+        self.raw || self.stored.is_some()
+    }
 }
 
 struct Comment {
@@ -84,12 +127,7 @@ pub fn write_workbook(
     selection: &Selection,
     out: &mut Writer,
 ) -> Result<(), Error> {
-    let mut workbook: Box<dyn Workbook> = match format {
-        Format::Xls => Box::new(excel_binary::Xls::open(bytes)?),
-        Format::Xlsb => Box::new(excel_binary::Xlsb::open(bytes)?),
-        Format::Ods => Box::new(ods::Ods::open(bytes)?),
-        _ => Box::new(xlsx::Xlsx::open(bytes)?),
-    };
+    let mut workbook = open(bytes, format)?;
     let tabs = workbook.tabs();
     if let Selection::Cells { sheet, range, raw } = selection {
         let index = choose(&tabs, sheet.as_deref())?;
@@ -106,6 +144,20 @@ pub fn write_workbook(
     Ok(())
 }
 
+fn open(bytes: &[u8], format: Format) -> Result<Box<dyn Workbook + '_>, Error> {
+    Ok(match format {
+        Format::Xls => Box::new(excel_binary::Xls::open(bytes)?),
+        Format::Xlsb => Box::new(excel_binary::Xlsb::open(bytes)?),
+        Format::Ods => Box::new(ods::Ods::open(bytes)?),
+        _ => Box::new(xlsx::Xlsx::open(bytes)?),
+    })
+}
+
+fn sheet_names<'a>(tabs: impl Iterator<Item = &'a Tab>) -> String {
+    let names: Vec<String> = tabs.map(|tab| format!("“{}”", tab.name)).collect();
+    inline::shorten(&names.join(", "), 1000)
+}
+
 fn choose(tabs: &[Tab], wanted: Option<&str>) -> Result<usize, Error> {
     let found = match wanted.map(str::trim).filter(|wanted| !wanted.is_empty()) {
         None => tabs.iter().position(|tab| !tab.hidden),
@@ -115,8 +167,7 @@ fn choose(tabs: &[Tab], wanted: Option<&str>) -> Result<usize, Error> {
             .or_else(|| wanted.parse::<usize>().ok()?.checked_sub(1).filter(|index| *index < tabs.len())),
     };
     found.ok_or_else(|| {
-        let names: Vec<String> = tabs.iter().map(|tab| format!("“{}”", tab.name)).collect();
-        let names = inline::shorten(&names.join(", "), 1000);
+        let names = sheet_names(tabs.iter());
         Error::bad_selection(format!(
             "There is no sheet “{}”. Choose from {names}.",
             wanted.unwrap_or_default()
@@ -151,7 +202,10 @@ fn write_sheet(
     if !hidden.is_empty() {
         out.note(format!("Hidden in the workbook but shown here: {}.", hidden.join("; ")));
     }
-    if sheet.uncalculated {
+    if sheet.has_stale_results {
+        out.note("This workbook will be recalculated when it is next opened, so its saved results may be out of date. Each formula is shown with what its result was.");
+    }
+    if sheet.has_missing_results {
         out.note("Some formulas were saved without their results, so the formulas are shown.");
     }
     if sheet.has_drawings {

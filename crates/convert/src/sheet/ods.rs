@@ -6,7 +6,7 @@ use quick_xml::XmlVersion;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
 use super::address::Position;
-use super::{Comment, Sheet, Tab, Workbook, value};
+use super::{Comment, Outcome, Sheet, Tab, Workbook};
 use crate::package::{Package, elements};
 use crate::{Error, Format};
 
@@ -98,13 +98,21 @@ struct Walk {
     row_repeats: u32,
     cell_repeats: u32,
     /// The filled cells of this row, kept until it is known to be complete.
-    row: Vec<(u32, u32, String)>,
+    row: Vec<(u32, u32, Cell)>,
+    number: Option<f64>,
     stored: Option<String>,
+    has_value_type: bool,
     formula: Option<String>,
     text: String,
     /// The text of the comment or drawing being read, which is not the cell's own.
     aside: Option<String>,
     open_paragraphs: u32,
+}
+
+struct Cell {
+    text: String,
+    number: Option<f64>,
+    formula: Option<(String, Outcome)>,
 }
 
 impl Walk {
@@ -130,6 +138,8 @@ impl Walk {
                 self.cell_repeats = count("number-columns-repeated");
                 let stored = ["value", "date-value", "time-value", "boolean-value"];
                 self.stored = stored.into_iter().find_map(|name| attribute(tag, name));
+                self.number = attribute(tag, "value").and_then(|number| number.parse().ok());
+                self.has_value_type = attribute(tag, "value-type").is_some();
                 self.formula = attribute(tag, "formula");
             }
             "annotation" | "frame" | "custom-shape" => self.aside = Some(String::new()),
@@ -159,20 +169,23 @@ impl Walk {
                 sheet.text_boxes.extend(self.aside.take().map(|text| text.trim().to_owned()))
             }
             "table-cell" | "covered-table-cell" => {
-                let (text, first) = (self.cell_text(sheet), self.at.column);
+                let (cell, first) = (self.take_cell(sheet.raw), self.at.column);
                 self.at.column = first.saturating_add(self.cell_repeats).min(MAX_COLUMNS);
-                if !text.is_empty() && first < self.at.column {
-                    self.row.push((first, self.at.column, text));
+                if (!cell.text.is_empty() || cell.formula.is_some()) && first < self.at.column {
+                    self.row.push((first, self.at.column, cell));
                 }
             }
             "table-row" => {
                 let rows = self.at.row..self.at.row.saturating_add(self.row_repeats);
                 self.at = Position { row: rows.end, column: 0 };
-                for (first, end, text) in self.row.drain(..) {
+                for (first, end, cell) in self.row.drain(..) {
                     for at in
                         rows.clone().flat_map(|row| (first..end).map(move |column| Position { row, column }))
                     {
-                        sheet.cells.add(at, &text).then_some(())?;
+                        sheet.add(at, &cell.text, cell.number)?;
+                        if let Some((formula, outcome)) = &cell.formula {
+                            sheet.add_formula(at, formula, &cell.text, *outcome)?;
+                        }
                     }
                 }
             }
@@ -187,17 +200,22 @@ impl Walk {
         }
     }
 
-    fn cell_text(&mut self, sheet: &mut Sheet) -> String {
+    fn take_cell(&mut self, raw: bool) -> Cell {
         let displayed = std::mem::take(&mut self.text).trim().to_owned();
         // A column too narrow for its number is saved as "###".
         let is_lost = displayed.bytes().all(|byte| byte == b'#');
-        let uncalculated = self.formula.is_some() && self.stored.is_none() && displayed.is_empty();
-        let text = self.stored.take().filter(|_| sheet.raw || is_lost).unwrap_or(displayed);
-        match self.formula.take().filter(|_| sheet.raw || uncalculated) {
-            Some(formula) => {
-                value::with_formula(formula.split_once('=').map_or(&formula, |(_, body)| body), &text)
-            }
-            None => text,
+        let outcome = if self.stored.is_none() && !self.has_value_type && displayed.is_empty() {
+            Outcome::Missing
+        } else {
+            Outcome::Current
+        };
+        let text = self.stored.take().filter(|_| raw || is_lost).unwrap_or(displayed);
+        // A formula opens with the name of its language, as in "of:=SUM([.A1:.A3])".
+        let body = |formula: String| formula.split_once('=').map_or(&*formula, |(_, body)| body).to_owned();
+        Cell {
+            text,
+            number: self.number,
+            formula: self.formula.take().map(|formula| (body(formula), outcome)),
         }
     }
 }

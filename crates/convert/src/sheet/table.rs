@@ -10,7 +10,8 @@ const MAX_BYTES: usize = 400 << 20;
 
 /// Something that can go through its filled cells, in reading order, more than once.
 pub trait Source {
-    fn each_cell(&self, visit: &mut dyn FnMut(Position, &str));
+    /// Stops when `visit` returns false.
+    fn each_cell(&self, visit: &mut dyn FnMut(Position, &str) -> bool);
 }
 
 /// A sheet's filled cells, with all their text in one buffer.
@@ -39,17 +40,16 @@ impl Cells {
         if self.overflowed {
             return Err(too_large());
         }
-        self.places.sort_unstable();
+        // Of two texts for one cell, the later is kept.
+        self.places.sort_unstable_by_key(|&(at, start, _)| (at, std::cmp::Reverse(start)));
         self.places.dedup_by_key(|place| place.0);
         Ok(())
     }
 }
 
 impl Source for Cells {
-    fn each_cell(&self, visit: &mut dyn FnMut(Position, &str)) {
-        for &(at, start, end) in &self.places {
-            visit(at, &self.text[start as usize..end as usize]);
-        }
+    fn each_cell(&self, visit: &mut dyn FnMut(Position, &str) -> bool) {
+        self.places.iter().all(|&(at, start, end)| visit(at, &self.text[start as usize..end as usize]));
     }
 }
 
@@ -76,6 +76,7 @@ impl Extent {
                 extent.used[at.column as usize] = true;
                 extent.filled_rows += usize::from(last_row.replace(at.row) != Some(at.row));
             }
+            true
         });
         extent
     }
@@ -121,7 +122,7 @@ fn write(source: &dyn Source, extent: &Extent, addressed: bool, out: &mut Writer
     let mut row = None;
     source.each_cell(&mut |at, text| {
         if !extent.area.contains(at) {
-            return;
+            return true;
         }
         if row.replace(at.row) != Some(at.row) {
             table.end_row();
@@ -130,6 +131,7 @@ fn write(source: &dyn Source, extent: &Extent, addressed: bool, out: &mut Writer
             }
         }
         table.cell(slots[at.column as usize], &inline::text(text));
+        true
     });
     table.finish();
     Ok(())

@@ -5,6 +5,9 @@ use std::borrow::Cow;
 use calamine::DataRef;
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
+use super::Sheet;
+use super::address::Position;
+
 /// The number format of each cell style in a workbook.
 pub struct Formats {
     by_style: Vec<Option<NumberFormat>>,
@@ -25,7 +28,13 @@ impl Formats {
         }
     }
 
-    pub fn displayed<'a>(&self, value: &'a DataRef, style: usize) -> Cow<'a, str> {
+    /// Adds a cell to `sheet`, as it is displayed or as it is stored.
+    pub(super) fn add(&self, sheet: &mut Sheet, at: Position, value: &DataRef, style: usize) -> Option<()> {
+        let text = if sheet.raw { raw(value) } else { self.displayed(value, style) };
+        sheet.add(at, &text, amount(value))
+    }
+
+    fn displayed<'a>(&self, value: &'a DataRef, style: usize) -> Cow<'a, str> {
         let number = match value {
             DataRef::Int(number) => *number as f64,
             DataRef::Float(number) => *number,
@@ -64,9 +73,13 @@ pub fn raw<'a>(value: &'a DataRef) -> Cow<'a, str> {
     }
 }
 
-/// A formula followed by its stored result, if it has one.
-pub fn with_formula(formula: &str, result: &str) -> String {
-    if result.is_empty() { format!("={formula}") } else { format!("={formula} → {result}") }
+/// The number that a cell adds to a total. Dates are not amounts.
+fn amount(value: &DataRef) -> Option<f64> {
+    match value {
+        DataRef::Int(number) => Some(*number as f64),
+        DataRef::Float(number) => Some(*number),
+        _ => None,
+    }
 }
 
 /// Excel shows 15 significant digits, which hides the noise in 0.1 + 0.2.

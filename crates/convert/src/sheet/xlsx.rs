@@ -10,7 +10,7 @@ use roxmltree::Node;
 
 use super::address::Position;
 use super::value::{self, Formats};
-use super::{Comment, Sheet, Tab, Workbook};
+use super::{Comment, Outcome, Sheet, Tab, Workbook};
 use crate::package::{Package, elements, relationship_id, visible_text};
 use crate::{Error, Format};
 
@@ -22,6 +22,7 @@ pub(super) struct Xlsx<'a> {
     parts: HashMap<String, String>,
     /// The names of those who wrote comments, by id.
     people: HashMap<String, String>,
+    awaits_calculation: bool,
 }
 
 impl<'a> Xlsx<'a> {
@@ -48,30 +49,35 @@ impl<'a> Xlsx<'a> {
         let styles_part = package.related(&main, "styles").pop().unwrap_or_default();
         let formats = package.xml(&styles_part, |root| formats(root, from_1904));
         let formats = formats.unwrap_or_else(|| Formats::new(std::iter::empty(), from_1904));
-        Ok(Self { reader, package, formats, parts, people })
+        let asks = |node: Node| {
+            matches!(node.attribute("fullCalcOnLoad"), Some("1" | "true"))
+                || matches!(node.attribute("calcCompleted"), Some("0" | "false"))
+        };
+        let awaits_calculation = package.xml(&main, |root| elements(root, "calcPr").any(asks)) == Some(true);
+        Ok(Self { reader, package, formats, parts, people, awaits_calculation })
     }
 
     fn read_cells(&mut self, name: &str, has_formulas: bool, sheet: &mut Sheet) -> Option<()> {
         let mut has_blanks = false;
-        if !sheet.raw {
-            let mut cells = self.reader.worksheet_cells_reader(name).ok()?;
-            while let Some((cell, style)) = cells.next_cell_with_style_id().ok()? {
-                has_blanks |= *cell.get_value() == DataRef::Empty;
-                let shown = self.formats.displayed(cell.get_value(), style);
-                sheet.cells.add(cell.get_position().into(), &shown).then_some(())?;
-            }
+        let mut cells = self.reader.worksheet_cells_reader(name).ok()?;
+        while let Some((cell, style)) = cells.next_cell_with_style_id().ok()? {
+            has_blanks |= *cell.get_value() == DataRef::Empty;
+            self.formats.add(sheet, cell.get_position().into(), cell.get_value(), style)?;
         }
-        // Programs that write workbooks without calculating them leave formula cells blank.
-        if sheet.raw || has_blanks && has_formulas {
+        drop(cells);
+        if has_formulas && (sheet.wants_formulas() || has_blanks || self.awaits_calculation) {
             let mut cells = self.reader.worksheet_cells_reader(name).ok()?;
             while let Some(cell) = cells.next_cell_with_formula().ok()? {
-                let uncalculated = cell.formula.is_some() && cell.value == DataRef::Empty;
-                sheet.uncalculated |= uncalculated;
-                if sheet.raw || uncalculated {
-                    let stored = value::raw(&cell.value);
-                    let formula = cell.formula.map(|formula| value::with_formula(&formula, &stored));
-                    sheet.cells.add(cell.pos.into(), formula.as_deref().unwrap_or(&stored)).then_some(())?;
-                }
+                let Some(formula) = cell.formula else { continue };
+                let result = value::raw(&cell.value);
+                // Programs that write workbooks without calculating them leave a blank or a zero.
+                let outcome = match (&*result, self.awaits_calculation) {
+                    _ if cell.value == DataRef::Empty => Outcome::Missing,
+                    ("" | "0", true) => Outcome::Missing,
+                    (_, true) => Outcome::Stale,
+                    (_, false) => Outcome::Current,
+                };
+                sheet.add_formula(cell.pos.into(), &formula, &result, outcome)?;
             }
         }
         Some(())
