@@ -28,6 +28,7 @@ use markdown::Writer;
 pub use pdf::render_page;
 pub use picture::Picture;
 pub use selection::Selection;
+pub use {package::{Package, attribute, elements, relationship_id, relationships_part}, sheet::{detect_dialect, is_well_quoted}};
 pub use sheet::totals::{Decimal, Figures, Group, LeftOut, Skipped, SummaryRequest, Totals, summarize};
 
 /// Part of the cache key. Raise it whenever the same bytes may give different Markdown.

@@ -58,3 +58,10 @@ impl Error {
         Self { excerpt: excerpt.into(), ..self }
     }
 }
+
+impl From<rust_xlsxwriter::XlsxError> for Error {
+    fn from(_: rust_xlsxwriter::XlsxError) -> Self {
+        // The library's own message quotes the text.
+        Self::invalid("Excel cannot hold one of these names or values. Shorten the longest, and try again.")
+    }
+}

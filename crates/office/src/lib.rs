@@ -1,16 +1,73 @@
 //! Creates and edits Word, Excel and PowerPoint files: bytes in, bytes out.
-#![allow(dead_code)]
+//!
+//! Start at [`create`] or [`edit`]. New files come from writer crates. An existing file is never rebuilt
+//! from a model, which would drop whatever the model does not know: an edit splices new XML into the
+//! text of a part, and every other part is copied still compressed.
 
+mod create;
 mod error;
+mod package;
 mod request;
+mod sheet;
+mod slides;
+mod text;
+mod value;
+mod word;
+mod xml;
 
+use error::Result;
 pub use error::{Error, ErrorKind};
+use package::{Kind, Package};
 pub use request::{Cell, Edit, Edited, NewKind};
 
-pub fn create(_kind: NewKind, _text: &str, _formulas: bool) -> Result<Vec<u8>, Error> {
-    Err(Error::unsupported("Creating documents is not available yet."))
+const MAX_TEXT_BYTES: usize = 20 << 20;
+/// Each edit reads the document anew, except that cells are set together.
+const MAX_EDITS: usize = 500;
+
+/// Makes a Word file from Markdown, or a workbook from Markdown tables or CSV.
+/// With `formulas`, a workbook's cells that start with `=` are formulas.
+pub fn create(kind: NewKind, text: &str, formulas: bool) -> Result<Vec<u8>> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(Error::too_large(&format!("The text for this file is over {} MB", MAX_TEXT_BYTES >> 20)));
+    }
+    let text = xml::storable(text.trim_start_matches('\u{feff}'));
+    match kind {
+        NewKind::Word => create::document(&text),
+        NewKind::Workbook => create::workbook(&text, formulas),
+    }
 }
 
-pub fn edit(_bytes: &[u8], _edits: &[Edit], _tracked_by: Option<&str>) -> Result<Edited, Error> {
-    Err(Error::unsupported("Editing documents is not available yet."))
+/// Makes each edit in turn, all or none. `tracked_by` names the author of a Word file's tracked changes.
+pub fn edit(bytes: &[u8], edits: &[Edit], tracked_by: Option<&str>) -> Result<Edited> {
+    if edits.iter().filter(|edit| !matches!(edit, Edit::SetCell { .. })).count() > MAX_EDITS {
+        return Err(Error::too_large(&format!("This call has more than {MAX_EDITS} edits")));
+    }
+    let (mut package, kind) = Package::open(bytes)?;
+    let notes = match (kind, tracked_by) {
+        (Kind::Word, _) => word::edit(&mut package, edits, tracked_by)?,
+        (_, Some(_)) => {
+            return Err(Error::invalid("Only Word files have tracked changes. Leave trackChanges out."));
+        }
+        (Kind::Slides, None) => slides::edit(&mut package, edits)?,
+        (Kind::Workbook, None) => sheet::edit(&mut package, edits)?,
+    };
+    Ok(Edited { bytes: package.save()?, notes })
+}
+
+/// Gathers the notes of each edit. Where there are several edits, an error says which one failed.
+fn each_edit(edits: &[Edit], mut make: impl FnMut(&Edit) -> Result<Vec<String>>) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    for (number, edit) in (1..).zip(edits) {
+        let numbered = |said| if edits.len() > 1 { format!("Edit {number}: {said}") } else { said };
+        match make(edit) {
+            Ok(said) => notes.extend(said.into_iter().map(numbered)),
+            Err(error) => return Err(Error { message: numbered(error.message), ..error }),
+        }
+    }
+    Ok(notes)
+}
+
+/// "1 row" or "3 rows".
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -11,17 +11,37 @@ pub enum NewKind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
     /// Replaces text within a paragraph or a text cell, whatever formatting it crosses.
-    Replace { old: String, new: String, all: bool },
+    Replace {
+        old: String,
+        new: String,
+        all: bool,
+    },
     /// Word: adds a paragraph for each line, after the one paragraph that holds `after` or at the end.
     /// A line that starts with `# ` is a heading.
-    InsertParagraph { after: Option<String>, text: String },
+    InsertParagraph {
+        after: Option<String>,
+        text: String,
+    },
     /// Word: adds a table row after the one row that holds `after`.
-    InsertRow { after: String, cells: Vec<String> },
+    InsertRow {
+        after: String,
+        cells: Vec<String>,
+    },
     /// `sheet` is a name in any case, and may be left out when only one sheet is visible.
-    SetCell { sheet: Option<String>, cell: String, value: Cell },
+    SetCell {
+        sheet: Option<String>,
+        cell: String,
+        value: Cell,
+    },
     /// Adds rows below the last one in use, styled like it. Tables and filters that end there grow.
-    AppendRows { sheet: Option<String>, rows: Vec<Vec<Cell>> },
-    AddSheet { name: String, rows: Vec<Vec<Cell>> },
+    AppendRows {
+        sheet: Option<String>,
+        rows: Vec<Vec<Cell>>,
+    },
+    AddSheet {
+        name: String,
+        rows: Vec<Vec<Cell>>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -13,6 +13,7 @@ mod xlsx;
 
 use address::{Area, Position};
 pub use delimited::write as write_delimited;
+pub use dialect::{detect as detect_dialect, is_well_quoted};
 use table::{Cells, Extent};
 use totals::Stored;
 

@@ -1,0 +1,77 @@
+//! Reads a sheet's rows and cells, whose addresses may be left out where they follow on.
+
+use std::collections::HashMap;
+
+use roxmltree::Node;
+
+use super::address::{Address, Area, COLUMNS};
+use super::formula;
+use crate::xml;
+
+pub fn rows<'a, 'i>(sheet: Node<'a, 'i>) -> impl Iterator<Item = (u32, Node<'a, 'i>)> {
+    let rows = xml::children(sheet, "sheetData").flat_map(|data| xml::children(data, "row"));
+    rows.scan(0, |number: &mut u32, row| {
+        *number = xml::number(row, "r").unwrap_or(number.saturating_add(1)).max(1);
+        Some((*number - 1, row))
+    })
+}
+
+pub fn cells_of<'a, 'i>((row, node): (u32, Node<'a, 'i>)) -> impl Iterator<Item = (Address, Node<'a, 'i>)> {
+    xml::children(node, "c").scan(0, move |next, cell| {
+        let column = cell.attribute("r").and_then(Address::parse).map_or(*next, |at| at.column);
+        *next = (column + 1).min(COLUMNS - 1);
+        Some((Address { row, column }, cell))
+    })
+}
+
+pub fn cells<'a, 'i>(sheet: Node<'a, 'i>) -> impl Iterator<Item = (Address, Node<'a, 'i>)> {
+    rows(sheet).flat_map(cells_of)
+}
+
+pub fn is_filled(cell: Node) -> bool {
+    cell.children().any(|content| xml::name(content) == "f" || content.has_children())
+}
+
+/// The range in an element's `ref`.
+pub fn area(node: Node) -> Option<Area> {
+    Area::parse(node.attribute("ref")?)
+}
+
+pub struct Formula<'a, 'i> {
+    pub at: Address,
+    /// The `f` element.
+    pub node: Node<'a, 'i>,
+    pub text: String,
+}
+
+impl<'a> Formula<'a, '_> {
+    /// The cells that hold its results.
+    pub fn results(&self) -> Area {
+        area(self.node).filter(|_| self.shared_id().is_none()).unwrap_or(Area::cell(self.at))
+    }
+
+    pub fn shared_id(&self) -> Option<&'a str> {
+        self.node.attribute("si").filter(|_| self.node.attribute("t") == Some("shared"))
+    }
+}
+
+/// Every formula of a sheet. One that was filled down is stored once, and is spelled out here for each cell.
+pub fn formulas<'a, 'i>(sheet: Node<'a, 'i>) -> Vec<Formula<'a, 'i>> {
+    let (mut originals, mut found) = (HashMap::new(), Vec::new());
+    for (at, node) in cells(sheet).filter_map(|(at, cell)| Some((at, xml::child(cell, "f")?))) {
+        let mut formula = Formula { at, node, text: String::new() };
+        match (node.text(), formula.shared_id()) {
+            (Some(text), id) => {
+                originals.extend(id.map(|id| (id, (text, at))));
+                formula.text = text.to_owned();
+            }
+            (None, id) => {
+                let original = id.and_then(|id| originals.get(id));
+                formula.text =
+                    original.map(|(text, from)| formula::copied(text, *from, at)).unwrap_or_default();
+            }
+        }
+        found.push(formula);
+    }
+    found
+}

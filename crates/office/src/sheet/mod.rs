@@ -1,0 +1,159 @@
+//! Edits workbooks.
+//!
+//! Every edit comes down to cells to write. They wait in [`Sheet::pending`] until something has to read
+//! the sheet, so a thousand cells cost one pass. At the end, `stale` takes away the outdated results.
+
+mod add;
+pub mod address;
+mod append;
+mod cells;
+pub mod formula;
+mod grid;
+mod guards;
+mod replace;
+mod stale;
+mod styles;
+mod tables;
+mod write;
+
+use std::collections::BTreeMap;
+
+use porchlight_convert::relationship_id;
+use roxmltree::Node;
+
+use crate::package::Package;
+use crate::{Cell, Edit, Error, Result, each_edit, xml};
+use address::Address;
+use cells::{Content, Write};
+use styles::Styles;
+
+struct Book<'p, 'a> {
+    package: &'p mut Package<'a>,
+    sheets: Vec<Sheet>,
+    styles: Styles,
+    counts_from_1904: bool,
+    /// Each cell that was written, with the index of its sheet.
+    written: Vec<(usize, Address)>,
+    /// Side effects that the caller should hear of.
+    remarks: Vec<String>,
+}
+
+struct Sheet {
+    name: String,
+    /// `None` for a tab that has no cells, such as a chart.
+    part: Option<String>,
+    hidden: bool,
+    pending: BTreeMap<Address, Write>,
+}
+
+pub fn edit(package: &mut Package, edits: &[Edit]) -> Result<Vec<String>> {
+    let mut book = Book::open(package)?;
+    let mut set: BTreeMap<usize, Vec<Address>> = BTreeMap::new();
+    let mut notes = each_edit(edits, |edit| match edit {
+        Edit::SetCell { sheet, cell, value } => {
+            let (index, at) = book.set_cell(sheet.as_deref(), cell, value)?;
+            set.entry(index).or_default().push(at);
+            Ok(Vec::new())
+        }
+        Edit::AppendRows { sheet, rows } => book.append_rows(sheet.as_deref(), rows),
+        Edit::AddSheet { name, rows } => book.add_sheet(name, rows),
+        Edit::Replace { old, new, all } => book.replace(old, new, *all),
+        Edit::InsertParagraph { .. } | Edit::InsertRow { .. } => Err(Error::invalid(
+            "`paragraph` and `row` are for Word files. In a workbook, give a cell and its value, or appendRows.",
+        )),
+    })?;
+    (0..book.sheets.len()).try_for_each(|index| book.flush(index))?;
+    for (index, cells) in set {
+        let cells = if let [only] = cells[..] { only.to_string() } else { format!("{} cells", cells.len()) };
+        notes.push(format!("Set {cells} in “{}”.", book.sheets[index].name));
+    }
+    book.forget_stale_results()?;
+    book.styles.save(book.package)?;
+    if !book.package.related_to_main("pivotCacheDefinition").is_empty() {
+        book.remarks.push("Pivot tables keep their old figures until they are refreshed in Excel.".into());
+    }
+    Ok([notes, book.remarks].concat())
+}
+
+/// Takes away the placeholder results that a writer of new workbooks stores.
+pub fn forget_all_results(bytes: &[u8]) -> Result<Vec<u8>> {
+    let (mut package, _) = Package::open(bytes)?;
+    for part in package.related_to_main("worksheet") {
+        stale::forget_results(&mut package, &part, |_| true)?;
+    }
+    package.save()
+}
+
+impl<'p, 'a> Book<'p, 'a> {
+    fn open(package: &'p mut Package<'a>) -> Result<Self> {
+        let (links, grids) = (package.main_links(), package.related_to_main("worksheet"));
+        let sheet = |tab: Node| Sheet {
+            name: tab.attribute("name").unwrap_or_default().to_owned(),
+            part: relationship_id(tab)
+                .and_then(|id| links.get(id))
+                .filter(|part| grids.contains(part))
+                .cloned(),
+            hidden: tab.attribute("state").is_some_and(|state| state != "visible"),
+            pending: BTreeMap::new(),
+        };
+        let (sheets, counts_from_1904) = package.read(&package.main.clone(), |root| {
+            let has_password = |sharing: Node| {
+                sharing.has_attribute("hashValue") || sharing.has_attribute("reservationPassword")
+            };
+            if xml::child(root, "fileSharing").is_some_and(has_password) {
+                return Err(Error::protected("This workbook"));
+            }
+            let tabs = xml::child(root, "sheets").ok_or_else(Error::damaged)?;
+            let from_1904 =
+                xml::child(root, "workbookPr").is_some_and(|settings| xml::is_on(settings, "date1904"));
+            Ok((xml::children(tabs, "sheet").map(sheet).collect(), from_1904))
+        })?;
+        let styles = Styles::read(package)?;
+        Ok(Self { package, sheets, styles, counts_from_1904, written: Vec::new(), remarks: Vec::new() })
+    }
+
+    /// The index and part of each sheet that has cells.
+    fn grids(&self) -> Vec<(usize, String)> {
+        self.sheets
+            .iter()
+            .enumerate()
+            .filter_map(|(index, sheet)| Some((index, sheet.part.clone()?)))
+            .collect()
+    }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        let name = name.trim().to_lowercase();
+        self.sheets.iter().position(|sheet| sheet.name.trim().to_lowercase() == name)
+    }
+
+    fn choose(&self, wanted: Option<&str>) -> Result<(usize, String)> {
+        let mut grids = self.grids();
+        let names =
+            grids.iter().map(|(index, _)| format!("“{}”", self.sheets[*index].name)).collect::<Vec<_>>();
+        let problem = match wanted.filter(|name| !name.trim().is_empty()).map(|name| self.index_of(name)) {
+            Some(named) => {
+                grids.retain(|(index, _)| Some(*index) == named);
+                "There is no sheet of that name. Give one of the workbook's sheets, or use addSheet."
+            }
+            None => {
+                grids.retain(|(index, _)| !self.sheets[*index].hidden);
+                "This workbook has several sheets. Say which one with `sheet`."
+            }
+        };
+        let only = grids.pop().filter(|_| grids.is_empty());
+        only.ok_or_else(|| Error::invalid(problem).with_excerpt(format!("Sheets: {}", names.join(", "))))
+    }
+
+    fn set_cell(&mut self, sheet: Option<&str>, cell: &str, value: &Cell) -> Result<(usize, Address)> {
+        let (sheet, cell) = match cell.rsplit_once('!') {
+            Some((own, cell)) => (Some(own.trim().trim_matches('\'').replace("''", "'")), cell),
+            None => (sheet.map(str::to_owned), cell),
+        };
+        let (index, _) = self.choose(sheet.as_deref())?;
+        let at = Address::parse(cell.trim()).ok_or_else(|| {
+            Error::invalid("`cell` is not the address of one cell. Write it like B7, up to XFD1048576.")
+        })?;
+        self.sheets[index].pending.insert(at, Write::new(Content::of(value, at)?));
+        Ok((index, at))
+    }
+}

@@ -1,0 +1,120 @@
+//! Splices the pending cells into a sheet.
+
+use std::collections::{BTreeMap, HashSet};
+
+use roxmltree::Node;
+
+use super::address::{Address, Area};
+use super::cells::{self, Write};
+use super::guards::Guards;
+use super::{Book, grid};
+use crate::xml::{self, Splices};
+use crate::{Error, Result};
+
+type Writes = BTreeMap<Address, Write>;
+
+impl Book<'_, '_> {
+    pub(super) fn flush(&mut self, index: usize) -> Result<()> {
+        let mut writes = std::mem::take(&mut self.sheets[index].pending);
+        let Some(part) = self.sheets[index].part.clone().filter(|_| !writes.is_empty()) else {
+            return Ok(());
+        };
+        self.rename_columns(&part, &mut writes)?;
+        cells::store_formulas(&mut writes)?;
+        let Self { package, styles, counts_from_1904, .. } = self;
+        let replaced_formula = package.change(&part, |sheet, splices| {
+            let formulas = grid::formulas(sheet);
+            let guards = Guards::of(sheet, &formulas);
+            splice_cells(sheet, &writes, splices, &mut |at, write, style| {
+                guards.check(at, write, styles.is_locked(style))?;
+                Ok(write.to_xml(at, style, styles, *counts_from_1904))
+            })?;
+            unshare(&formulas, &writes, splices);
+            if let Some((dimension, used)) =
+                xml::child(sheet, "dimension").and_then(|node| Some((node, grid::area(node)?)))
+            {
+                splices.set_attribute(
+                    dimension,
+                    "ref",
+                    &writes.keys().copied().fold(used, Area::including).to_string(),
+                );
+            }
+            Ok(formulas.iter().any(|formula| writes.contains_key(&formula.at)))
+        })?;
+        if replaced_formula {
+            // Excel takes a listed cell without a formula for damage, and rebuilds a list that is missing.
+            package.remove("calcChain")?;
+        }
+        self.written.extend(writes.keys().map(|at| (index, *at)));
+        Ok(())
+    }
+}
+
+/// `render` gets each cell with the style that is in force there.
+fn splice_cells(
+    sheet: Node,
+    writes: &Writes,
+    splices: &mut Splices,
+    render: &mut dyn FnMut(Address, &Write, u32) -> Result<String>,
+) -> Result<()> {
+    let data = xml::child(sheet, "sheetData").ok_or_else(Error::damaged)?;
+    let columns: Vec<Node> =
+        xml::children(sheet, "cols").flat_map(|list| xml::children(list, "col")).collect();
+    let column_style = |at: Address| {
+        let covers = |span: &&Node| {
+            (xml::number(**span, "min")..=xml::number(**span, "max")).contains(&Some(at.column + 1))
+        };
+        columns.iter().find(covers).and_then(|span| xml::number(*span, "style")).unwrap_or(0)
+    };
+    let rows: BTreeMap<u32, Node> = grid::rows(sheet).collect();
+    let writes: Vec<(&Address, &Write)> = writes.iter().collect();
+    let mut last_rows = String::new();
+    for in_row in writes.chunk_by(|one, other| one.0.row == other.0.row) {
+        let index = in_row[0].0.row;
+        let row = rows.get(&index).copied();
+        let present: BTreeMap<Address, Node> =
+            row.into_iter().flat_map(|row| grid::cells_of((index, row))).collect();
+        let row_style =
+            row.filter(|row| xml::is_on(*row, "customFormat")).and_then(|row| xml::number(row, "s"));
+        let mut last_cells = String::new();
+        for &(&at, write) in in_row {
+            let inherited = || row_style.unwrap_or_else(|| column_style(at));
+            match present.range(at..).next() {
+                Some((found, old)) if *found == at => {
+                    splices.replace(old.range(), render(at, write, xml::number(*old, "s").unwrap_or(0))?);
+                }
+                Some((_, next)) => splices.insert(next.range().start, render(at, write, inherited())?),
+                None => last_cells += &render(at, write, inherited())?,
+            }
+        }
+        match row {
+            Some(row) if !last_cells.is_empty() => {
+                splices.remove_attribute(row, "spans");
+                splices.insert_before(row, &["extLst"], &last_cells);
+            }
+            Some(row) => splices.remove_attribute(row, "spans"),
+            None => {
+                let row = format!(r#"<row r="{}">{last_cells}</row>"#, index + 1);
+                match rows.range(index..).next() {
+                    Some((_, next)) => splices.insert(next.range().start, row),
+                    None => last_rows += &row,
+                }
+            }
+        }
+    }
+    if !last_rows.is_empty() {
+        splices.append(data, &last_rows);
+    }
+    Ok(())
+}
+
+/// A formula that was filled down is stored in its first cell only. If that goes, the others need their own.
+fn unshare(formulas: &[grid::Formula], writes: &Writes, splices: &mut Splices) {
+    let (replaced, kept): (Vec<_>, Vec<_>) =
+        formulas.iter().partition(|formula| writes.contains_key(&formula.at));
+    let originals = replaced.iter().filter(|formula| formula.node.text().is_some());
+    let lost: HashSet<&str> = originals.filter_map(|formula| formula.shared_id()).collect();
+    for formula in kept.iter().filter(|formula| formula.shared_id().is_some_and(|id| lost.contains(id))) {
+        splices.replace(formula.node.range(), cells::formula_element(&formula.text));
+    }
+}
