@@ -5,7 +5,7 @@
 
 use super::lines::{Line, Lines, Piece};
 use super::words::{plain, squash};
-use crate::markdown::Block;
+use crate::markdown::{Block, inline};
 
 /// How many pages away a repeat is looked for. Left and right pages often differ.
 pub const REACH: u32 = 2;
@@ -47,12 +47,16 @@ impl Neighbourhood<'_> {
             lines.iter().rev().take_while(|line| line.y < height * MARGIN).map(|line| (line, Edge::Bottom));
         let running = |(line, edge)| Some((self.is_dispensable(line, edge)?, line, edge));
         let mut kept = blocks.clone();
-        for (_, line, edge) in top.map_while(running).chain(bottom.map_while(running)).filter(|found| found.0)
-        {
-            if !remove(&mut kept, &text(line), edge) {
+        let mut footers = Vec::new();
+        for (is_dispensable, line, edge) in top.map_while(running).chain(bottom.map_while(running)) {
+            if is_dispensable && !remove(&mut kept, &line.text(), edge) {
                 line.pieces.iter().for_each(|piece| _ = remove(&mut kept, &piece.text, edge));
+            } else if !is_dispensable && edge == Edge::Bottom && remove(&mut kept, &line.text(), edge) {
+                // A footer that stays must not stand between two columns.
+                footers.push(Block::Paragraph(inline::text(&line.text()).into_owned()));
             }
         }
+        kept.extend(footers.into_iter().rev());
         // Pages that hold nothing else are alike on purpose.
         if !kept.is_empty() {
             *blocks = kept;
@@ -111,14 +115,14 @@ fn says_page(text: &str) -> bool {
         .any(|word| text.to_lowercase().contains(word))
 }
 
-fn text(line: &Line) -> String {
-    line.pieces.iter().map(|piece| piece.text.as_str()).collect::<Vec<_>>().join(" ")
-}
-
 /// Runs of digits and the runs between them.
 fn parts(text: &str) -> Vec<&str> {
     let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     runs.filter_map(|run| str::from_utf8(run).ok()).collect()
+}
+
+fn is_lone(row: &[String], letters: &str) -> bool {
+    row.iter().filter(|cell| !cell.is_empty()).map(|cell| squash(cell)).eq([letters])
 }
 
 /// Takes `text` out of the block nearest the `edge` that is that text, or starts or ends with it.
@@ -126,13 +130,20 @@ fn remove(blocks: &mut Vec<Block>, text: &str, edge: Edge) -> bool {
     const NEAREST_BLOCKS: usize = 6;
     let letters = squash(text);
     let count = blocks.len();
-    for index in
-        (0..count.min(NEAREST_BLOCKS)).map(|index| if edge == Edge::Top { index } else { count - 1 - index })
-    {
+    let reach = if letters.len() < MIN_EMBEDDED_LETTERS { count.min(NEAREST_BLOCKS) } else { count };
+    for distance in 0..reach {
+        let index = if edge == Edge::Top { distance } else { count - 1 - distance };
         let is_whole = squash(&plain(&blocks[index..=index])) == letters;
         match &mut blocks[index] {
             Block::Paragraph(_) | Block::Heading(..) if is_whole => drop(blocks.remove(index)),
-            Block::Paragraph(paragraph) if letters.len() >= MIN_EMBEDDED_LETTERS => {
+            Block::Table(rows)
+                if edge == Edge::Bottom && rows.last().is_some_and(|row| is_lone(row, &letters)) =>
+            {
+                drop(rows.pop())
+            }
+            Block::Paragraph(paragraph)
+                if letters.len() >= MIN_EMBEDDED_LETTERS && distance < NEAREST_BLOCKS =>
+            {
                 let Some(rest) = paragraph.strip_prefix(text).or_else(|| paragraph.strip_suffix(text)) else {
                     continue;
                 };

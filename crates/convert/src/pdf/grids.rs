@@ -9,6 +9,12 @@ use crate::markdown::{Block, inline};
 
 /// Rows further apart than this many type sizes belong to different tables.
 const MAX_ROW_GAP: f32 = 3.5;
+/// Lines closer than this many type sizes belong to one paragraph or cell, or than the next in mid-sentence.
+const MAX_LINE_GAP: f32 = 1.45;
+const MAX_SENTENCE_GAP: f32 = 1.9;
+const MAX_HEADER_GAP: f32 = 5.0;
+const MAX_HEADER_LINES: usize = 4;
+const MAX_WRAPPED_LINES: usize = 8;
 /// A column whose cells are longer than this on average holds running text.
 const PROSE_CHARS: usize = 28;
 /// Edges this close, in points, are aligned.
@@ -32,6 +38,49 @@ pub fn restore(blocks: &mut Vec<Block>, lines: &Lines) {
     }
 }
 
+/// Lines as the tables among them, and paragraphs between.
+pub fn lay_out(lines: &[Line]) -> Vec<Block> {
+    let (mut blocks, mut done, mut start) = (Vec::new(), 0, 0);
+    while start < lines.len() {
+        let grid = Grid::starting(&lines[start..]);
+        if !grid.is_table() {
+            start += 1;
+            continue;
+        }
+        // Headers span columns or crowd into one, and so are left above the grid.
+        let is_header = |index: &usize| {
+            lines[*index].pieces.len() > 1 && is_within(MAX_HEADER_GAP, &lines[*index], &lines[index + 1])
+        };
+        let top = (done..start).rev().take(MAX_HEADER_LINES).take_while(is_header).last().unwrap_or(start);
+        start += grid.lines.len();
+        blocks.extend(paragraphs(&lines[done..top]));
+        blocks.push(Block::Table(Grid { lines: &lines[top..start], ..grid }.cells()));
+        done = start;
+    }
+    blocks.extend(paragraphs(&lines[done..]));
+    blocks
+}
+
+fn paragraphs(lines: &[Line]) -> impl Iterator<Item = Block> {
+    let continues = |above: &Line, line: &Line| {
+        follows_closely(above, line) && above.pieces.len() == 1 && line.pieces.len() == 1
+    };
+    lines.chunk_by(continues).map(|lines| {
+        Block::Paragraph(
+            inline::text(&lines.iter().map(Line::text).collect::<Vec<_>>().join(" ")).into_owned(),
+        )
+    })
+}
+
+fn follows_closely(above: &Line, line: &Line) -> bool {
+    let is_mid_sentence = line.pieces[0].text.starts_with(char::is_lowercase);
+    above.y - line.y < if is_mid_sentence { MAX_SENTENCE_GAP } else { MAX_LINE_GAP } * above.size
+}
+
+fn is_within(type_sizes: f32, above: &Line, line: &Line) -> bool {
+    above.y - line.y < type_sizes * line.size
+}
+
 struct Grid<'a> {
     lines: &'a [Line],
     /// The left and right edge of each column, in order.
@@ -46,15 +95,18 @@ impl<'a> Grid<'a> {
         for (index, line) in lines.iter().enumerate() {
             let follows = match index.checked_sub(1) {
                 Some(above) => {
-                    lines[above].y - line.y < MAX_ROW_GAP * line.size && index <= grid.lines.len() + 2
+                    let is_indented = columns.first().is_some_and(|first| !overlaps(*first, &line.pieces[0]));
+                    let allowed = if is_indented || line.pieces.len() > 1 { MAX_WRAPPED_LINES } else { 2 };
+                    is_within(MAX_ROW_GAP, &lines[above], line) && index <= grid.lines.len() + allowed
                 }
                 None => line.pieces.len() > 1,
             };
             if !follows || !widen(&mut columns, line) {
                 break;
             }
-            // A lone piece is a wrapped cell or a group's name, but only if the table goes on below it.
-            if line.pieces.len() > 1 {
+            // A lone piece is a wrapped cell or a group's name, and the latter only if the table goes on below it.
+            if line.pieces.len() > 1 || index == grid.lines.len() && wraps(&lines[index - 1], line, &columns)
+            {
                 grid = Self { lines: &lines[..=index], columns: columns.clone() };
             }
         }
@@ -77,7 +129,7 @@ impl<'a> Grid<'a> {
         let prose_columns = columns.iter().filter(|cells| chars(cells) > PROSE_CHARS * cells.len()).count();
         let has_figures = columns[1..]
             .iter()
-            .any(|cells| cells.iter().filter(|cell| is_figure(&cell.text)).count() * 2 >= cells.len().max(2));
+            .any(|cells| cells.iter().filter(|cell| cell.is_figure()).count() * 2 >= cells.len().max(2));
         let cells = columns.concat();
         let aligned: usize =
             columns.iter().map(|cells| cells.iter().filter(|cell| is_aligned(cell, cells)).count()).sum();
@@ -89,14 +141,20 @@ impl<'a> Grid<'a> {
     }
 
     fn cells(&self) -> Vec<Vec<String>> {
-        let cell = |line: &Line, column| {
-            let piece = line.pieces.iter().find(|piece| overlaps(column, piece));
-            piece.map(|piece| inline::text(&piece.text).into_owned()).unwrap_or_default()
+        let distance =
+            |(left, right): (f32, f32), piece: &Piece| left.max(piece.left) - right.min(piece.right);
+        let row = |lines: &[Line]| {
+            let mut cells = vec![Vec::new(); self.columns.len()];
+            for piece in lines.iter().flat_map(|line| &line.pieces) {
+                let nearest = cells
+                    .iter_mut()
+                    .zip(&self.columns)
+                    .min_by(|a, b| distance(*a.1, piece).total_cmp(&distance(*b.1, piece)));
+                nearest.into_iter().for_each(|(cell, _)| cell.push(inline::text(&piece.text)));
+            }
+            cells.iter().map(|cell| cell.join(" ")).collect()
         };
-        self.lines
-            .iter()
-            .map(|line| self.columns.iter().map(|column| cell(line, *column)).collect())
-            .collect()
+        self.lines.chunk_by(|above, line| wraps(above, line, &self.columns)).map(row).collect()
     }
 }
 
@@ -124,9 +182,14 @@ fn widen(columns: &mut Vec<(f32, f32)>, line: &Line) -> bool {
     true
 }
 
-fn is_figure(text: &str) -> bool {
-    let digits = text.matches(char::is_numeric).count();
-    digits > 0 && text.matches(char::is_alphabetic).count() <= digits.min(3)
+/// Whether a line is only the rest of a cell in the line above.
+fn wraps(above: &Line, line: &Line, columns: &[(f32, f32)]) -> bool {
+    let [piece] = line.pieces.as_slice() else { return false };
+    let is_first = columns.first().is_some_and(|first| overlaps(*first, piece));
+    follows_closely(above, line)
+        && !piece.is_figure()
+        && (!is_first || piece.text.starts_with(char::is_lowercase))
+        && above.pieces.iter().any(|start| (start.left - piece.left).abs() < ALIGNED && !start.is_figure())
 }
 
 fn is_aligned(cell: &Piece, column: &[&Piece]) -> bool {

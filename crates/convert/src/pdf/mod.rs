@@ -10,7 +10,9 @@ mod lines;
 mod objects;
 mod other_readers;
 mod pages;
+mod paragraphs;
 mod render;
+mod tables;
 mod verdict;
 mod words;
 

@@ -5,12 +5,15 @@ use hayro::hayro_syntax::object::{Array, Dict, Name, Object, Rect};
 use hayro::hayro_syntax::page::Page;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 
+use super::lines::Lines;
+use super::words::squash;
 use crate::markdown::{Block, inline};
 use crate::{Error, Format, error};
 
 /// Trees of labels and fields are shallow; a deeper one loops.
 const MAX_DEPTH: usize = 16;
 const MAX_LABEL_NODES: usize = 10_000;
+const RADIO_BUTTON: u32 = 1 << 15;
 const PUSH_BUTTON: u32 = 1 << 16;
 const PASSWORD_FIELD: u32 = 1 << 13;
 
@@ -62,7 +65,7 @@ impl Objects {
     }
 
     /// A page's filled-in fields and comments, from the top down.
-    pub fn annotations(&self, number: u32) -> Vec<Block> {
+    pub fn annotations(&self, number: u32, lines: &Lines) -> Vec<Block> {
         let read = || {
             let mut annotations: Vec<Dict> = self
                 .page(number)?
@@ -74,7 +77,8 @@ impl Objects {
             annotations.sort_by_cached_key(|annotation| {
                 annotation.get::<Rect>("Rect").map(|rect| (-(rect.y1 / 5.0) as i64, rect.x0 as i64))
             });
-            let mut blocks: Vec<Block> = annotations.iter().filter_map(annotation).collect();
+            let mut blocks: Vec<Block> =
+                annotations.iter().filter_map(|found| annotation(found, lines)).collect();
             blocks.dedup();
             Some(blocks)
         };
@@ -108,9 +112,9 @@ fn numberings(pdf: &Pdf) -> Vec<Numbering> {
     found
 }
 
-fn annotation(annotation: &Dict) -> Option<Block> {
+fn annotation(annotation: &Dict, lines: &Lines) -> Option<Block> {
     match annotation.get::<Name>("Subtype")?.as_str() {
-        "Widget" => field(annotation),
+        "Widget" => field(annotation, lines),
         "Link" | "Popup" => None,
         "FreeText" => Some(Block::bullet(&format!("Added text: {}", text(annotation, "Contents")?))),
         _ => Some(Block::comment(
@@ -122,13 +126,21 @@ fn annotation(annotation: &Dict) -> Option<Block> {
 }
 
 /// A field takes whatever it does not say itself from its ancestors.
-fn field(widget: &Dict) -> Option<Block> {
+fn field(widget: &Dict, lines: &Lines) -> Option<Block> {
     let lineage: Vec<Dict> =
         std::iter::successors(Some(widget.clone()), |field| field.get("Parent")).take(MAX_DEPTH).collect();
     let inherited = |key| lineage.iter().find_map(|field| text(field, key));
     let flags: u32 = lineage.iter().find_map(|field| field.get("Ff")).unwrap_or(0);
     let value = match inherited("FT")?.as_str() {
         "Btn" if flags & PUSH_BUTTON != 0 => return None,
+        // Of a group of buttons, only the chosen one is worth a line.
+        "Btn"
+            if flags & RADIO_BUTTON != 0
+                && text(widget, "AS").is_some_and(|state| state == "Off")
+                && inherited("V").is_some_and(|chosen| chosen != "Off") =>
+        {
+            return None;
+        }
         "Btn" => match inherited("V").or_else(|| text(widget, "AS")).as_deref() {
             None | Some("Off") => "[ ]".to_owned(),
             Some("Yes" | "On") => "[x]".to_owned(),
@@ -138,8 +150,16 @@ fn field(widget: &Dict) -> Option<Block> {
         "Tx" if flags & PASSWORD_FIELD != 0 => return None,
         _ => inherited("V")?,
     };
-    let name = match (inherited("T"), inherited("TU")) {
-        (Some(name), Some(description)) if name != description => format!("{name} ({description})"),
+    // Names like "Text1" say nothing, so the words printed beside the field are given too.
+    let printed = || {
+        let Rect { x0, y0, x1, y1 } = widget.get("Rect")?;
+        let label = lines.label_of((x0 as f32, y0 as f32, x1 as f32, y1 as f32), value.starts_with('['))?;
+        Some(inline::shorten(label.trim_end_matches([':', '_', '.', ' ']), 80))
+    };
+    let name = match (inherited("T"), inherited("TU").or_else(printed)) {
+        (Some(name), Some(description)) if !squash(&name).eq_ignore_ascii_case(&squash(&description)) => {
+            format!("{name} ({description})")
+        }
         (name, description) => name.or(description).unwrap_or_default(),
     };
     Some(Block::bullet(&format!("Form field {name}: {value}")))

@@ -8,7 +8,7 @@ use super::furniture::{Neighbourhood, REACH};
 use super::lines::Lines;
 use super::objects::Objects;
 use super::other_readers::OtherReaders;
-use super::{grids, verdict, words};
+use super::{grids, paragraphs, tables, verdict, words};
 use crate::markdown::Block;
 use crate::{Error, ErrorKind, Format};
 
@@ -80,6 +80,8 @@ impl<'a> Pages<'a> {
         let others = others.iter().map(|(near, lines)| (*near, &**lines)).collect();
         Neighbourhood { number, page_count: self.count, lines: &lines, others }.strip(&mut page.blocks);
         words::mend(&mut page.blocks);
+        paragraphs::restore_lines(&mut page.blocks, &lines);
+        words::raise_digits(&mut page.blocks, &lines.raised);
         page
     }
 
@@ -92,8 +94,9 @@ impl<'a> Pages<'a> {
         self.objects.as_ref()?.label(number).filter(|label| *label != number.to_string())
     }
 
-    pub fn annotations(&self, number: u32) -> Vec<Block> {
-        self.objects.as_ref().map(|objects| objects.annotations(number)).unwrap_or_default()
+    pub fn annotations(&mut self, number: u32) -> Vec<Block> {
+        let lines = self.lines(number);
+        self.objects.as_ref().map(|objects| objects.annotations(number, &lines)).unwrap_or_default()
     }
 
     fn lay_out(&self, number: u32, lines: &Lines) -> Page {
@@ -114,7 +117,9 @@ impl<'a> Pages<'a> {
         {
             return Page { blocks, ..page };
         }
+        tables::split_fused_cells(&mut page.blocks, lines);
         grids::restore(&mut page.blocks, lines);
+        tables::free_titles(&mut page.blocks);
         page
     }
 }

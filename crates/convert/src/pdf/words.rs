@@ -22,6 +22,28 @@ pub fn plain(blocks: &[Block]) -> String {
     inline::plain(&flatten(blocks))
 }
 
+/// Keeps raised digits from reading as part of the number before them: "4,5001" becomes "4,500¹".
+pub fn raise_digits(blocks: &mut [Block], raised: &[(String, String)]) {
+    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+    for pair @ (number, digits) in raised {
+        let fused = format!("{number}{digits}");
+        let places = |text: &str| {
+            let is_digit = |c: char| c.is_ascii_digit();
+            let starts = text.match_indices(&fused).map(|(start, _)| start);
+            let alone = starts.filter(|at| {
+                !text[..*at].ends_with(is_digit) && !text[at + fused.len()..].starts_with(is_digit)
+            });
+            alone.map(|at| at + number.len()..at + fused.len()).collect::<Vec<_>>()
+        };
+        if places(&flatten(blocks)).len() == raised.iter().filter(|other| *other == pair).count() {
+            let small: String = digits.bytes().map(|digit| RAISED[usize::from(digit - b'0')]).collect();
+            each_text(blocks, &mut |text| {
+                places(text).into_iter().rev().for_each(|place| text.replace_range(place, &small))
+            });
+        }
+    }
+}
+
 /// Spells out ligatures, rejoins words broken at the end of a line and shortens rows of dots.
 pub fn mend(blocks: &mut [Block]) {
     let page = spell_out_ligatures(&flatten(blocks)).to_lowercase();
