@@ -1,4 +1,5 @@
-//! Text documents and presentations. `anydoc` reads the body; the modules here add what it leaves out.
+//! Text documents and presentations. `anydoc` reads the body; the modules here add what it leaves out,
+//! and hand it a copy of the file without what it would misread.
 
 mod body;
 mod doc;
@@ -34,7 +35,13 @@ pub fn write_text(bytes: &[u8], format: Format, out: &mut Writer) -> Result<(), 
         Format::Doc | Format::Ppt | Format::Rtf => None,
         _ => Some(Package::open(bytes, format)?),
     };
-    let body = match (read(bytes, format), &mut package) {
+    let prepared = match (format, &mut package) {
+        (Format::Odt, Some(package)) => odt::prepare(package),
+        (Format::Doc, _) => doc::without_deletions(bytes),
+        (Format::Rtf, _) => Some(rtf::prepare(bytes)),
+        _ => None,
+    };
+    let body = match (read(prepared.as_deref().unwrap_or(bytes), format), &mut package) {
         (Ok(document), _) => body::with_notes(&document),
         (Err(error), Some(package)) if format == Format::Docx && error.kind == ErrorKind::TooLarge => {
             docx::plain_body(package).ok_or(error)?
@@ -44,7 +51,10 @@ pub fn write_text(bytes: &[u8], format: Format, out: &mut Writer) -> Result<(), 
     let margins = match (format, &mut package) {
         (Format::Docx, Some(package)) => docx::margins(package),
         (Format::Odt | Format::Odp, Some(package)) => odt::margins(package),
-        (Format::Doc, _) => doc::margins(bytes).unwrap_or_default(),
+        (Format::Doc, _) => Margins {
+            tracks_changes: prepared.is_some(),
+            ..doc::margins(prepared.as_deref().unwrap_or(bytes)).unwrap_or_default()
+        },
         (Format::Rtf, _) => rtf::margins(bytes),
         _ => Margins::default(),
     };

@@ -1,4 +1,6 @@
-//! The headers, footers and comments of an RTF file, and whether it was cut short.
+//! The headers, footers and comments of an RTF file, and a copy of it that `anydoc` reads rightly.
+
+use memchr::memmem;
 
 use super::{Margins, rtf_blocks};
 use crate::markdown::{Block, flatten};
@@ -6,9 +8,59 @@ use crate::markdown::{Block, flatten};
 /// Each group is read as a document of its own, and a file can repeat them for thousands of sections.
 const MAX_GROUPS: usize = 2000;
 
+/// `anydoc` shows deleted text as current, so that is put in groups which readers skip. It also knows
+/// headings only by their outline level, which many programs leave to the style's name.
+pub(super) fn prepare(bytes: &[u8]) -> Vec<u8> {
+    let mut copy = Vec::with_capacity(bytes.len());
+    // The depths of the groups in which deleted text and the style sheet began.
+    let (mut deleting, mut styles) = (None, None);
+    let (mut depth, mut rest) = (0, bytes);
+    while let Some(found) = memchr::memchr3(b'{', b'}', b'\\', rest) {
+        let (text, from_mark) = rest.split_at(found);
+        if let Some(level) = styles.and_then(|_| heading_level(text)) {
+            copy.extend(format!("\\outlinelevel{} ", level - 1).bytes());
+        }
+        copy.extend(text);
+        let word = from_mark[1..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        let length =
+            if from_mark[0] == b'\\' { word.max(1).max(1 + binary_length(&from_mark[1..])) } else { 0 };
+        let token;
+        (token, rest) = from_mark.split_at(from_mark.len().min(1 + length));
+        if deleting == Some(depth) && matches!(token, b"}" | b"\\deleted0" | b"\\plain") {
+            copy.push(b'}');
+            deleting = None;
+        }
+        match token {
+            b"{" => depth += 1,
+            b"}" => (styles, depth) = (styles.filter(|began| *began < depth), depth - 1),
+            b"\\stylesheet" => styles = Some(depth),
+            b"\\deleted" | b"\\deleted1" if deleting.is_none() => {
+                copy.extend(b"{\\*");
+                deleting = Some(depth);
+            }
+            _ => {}
+        }
+        copy.extend(token);
+    }
+    copy.extend(rest);
+    copy
+}
+
+fn heading_level(style_name: &[u8]) -> Option<u8> {
+    match style_name.trim_ascii().to_ascii_lowercase().strip_suffix(b";")? {
+        b"title" => Some(1),
+        [name @ .., level @ b'1'..=b'9'] if name == b"heading " => Some(level - b'0'),
+        _ => None,
+    }
+}
+
 pub(super) fn margins(bytes: &[u8]) -> Margins {
     let (groups, closed) = groups(bytes);
-    let mut margins = Margins { damaged: !closed, ..Margins::default() };
+    let mut margins = Margins {
+        damaged: !closed,
+        tracks_changes: memmem::find(bytes, b"\\revauth").is_some(),
+        ..Margins::default()
+    };
     // The code page and font table say how the bytes of every other group are to be read.
     let settings =
         bytes.iter().skip(1).position(|byte| *byte == b'{').map_or(b"{\\rtf1" as &[u8], |end| &bytes[..=end]);
