@@ -28,11 +28,14 @@ use markdown::Writer;
 pub use pdf::render_page;
 pub use picture::Picture;
 pub use selection::Selection;
-pub use {package::{Package, attribute, elements, relationship_id, relationships_part}, sheet::{detect_dialect, is_well_quoted}};
 pub use sheet::totals::{Decimal, Figures, Group, LeftOut, Skipped, SummaryRequest, Totals, summarize};
+pub use {
+    package::{Package, attribute, elements, relationship_id, relationships_part},
+    sheet::{detect_dialect, is_well_quoted},
+};
 
 /// Part of the cache key. Raise it whenever the same bytes may give different Markdown.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// What is known of a document besides its bytes, and which part of it is wanted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! Internet mail, as saved in `.eml` files.
 
+use std::borrow::Cow;
+
 use mail_parser::{
     Address, Encoding, HeaderName, Message, MessageParser, MessagePart, MimeHeaders, PartType,
 };
@@ -10,7 +12,12 @@ use crate::{html, text};
 
 pub(super) fn read(bytes: &[u8]) -> Option<Mail> {
     let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-    Some(mail(&MessageParser::default().parse(bytes)?, 0))
+    // Old Macs end lines with a carriage return alone.
+    let mut bytes = Cow::Borrowed(bytes);
+    if !bytes.contains(&b'\n') {
+        bytes.to_mut().iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
+    Some(mail(&MessageParser::default().parse(&*bytes)?, 0))
 }
 
 fn mail(message: &Message, depth: u8) -> Mail {
@@ -66,7 +73,9 @@ fn attachment(message: &Message, part: &MessagePart, depth: u8) -> Attachment {
 
 /// A text part decoded afresh, if the parser garbled it because its character set is missing or false.
 fn undeclared(message: &Message, part: &MessagePart) -> Option<String> {
-    part.text_contents().filter(|text| text.contains(char::REPLACEMENT_CHARACTER))?;
+    let claims_ascii = charset(part).is_some_and(is_ascii);
+    part.text_contents()
+        .filter(|text| text.contains(char::REPLACEMENT_CHARACTER) || claims_ascii && !text.is_ascii())?;
     let encoded = raw(message, part.offset_body, part.offset_end);
     let bytes = match part.encoding {
         Encoding::None => encoded.to_vec(),
@@ -80,9 +89,16 @@ fn undeclared(message: &Message, part: &MessagePart) -> Option<String> {
 
 /// The legacy code page that a part names. UTF-8 and ASCII are often claimed falsely, so they do not count.
 fn declared(part: &MessagePart) -> Option<&'static encoding_rs::Encoding> {
-    let label = part.content_type()?.attribute("charset")?;
-    text::named(label)
-        .filter(|encoding| encoding.output_encoding() != encoding_rs::UTF_8 && !label.contains("ascii"))
+    let label = charset(part)?;
+    text::named(label).filter(|encoding| encoding.output_encoding() != encoding_rs::UTF_8 && !is_ascii(label))
+}
+
+fn charset<'a>(part: &'a MessagePart) -> Option<&'a str> {
+    part.content_type()?.attribute("charset")
+}
+
+fn is_ascii(charset: &str) -> bool {
+    charset.to_ascii_lowercase().contains("ascii")
 }
 
 fn raw<'a>(message: &'a Message, start: u32, end: u32) -> &'a [u8] {

@@ -111,9 +111,11 @@ fn regional(id: u32) -> Option<&'static str> {
 
 fn built_in(id: u32) -> Option<&'static str> {
     match id {
-        // Currency, in a sign that the file does not name.
-        5 | 6 | 41 | 42 => Some("#,##0"),
-        7 | 8 | 43 | 44 => Some("#,##0.00"),
+        // Excel spells these out. Libraries that do not mean the American ones.
+        5 | 6 | 42 => Some("$#,##0;($#,##0)"),
+        7 | 8 | 44 => Some("$#,##0.00;($#,##0.00)"),
+        41 => Some("#,##0"),
+        43 => Some("#,##0.00"),
         // East Asian dates and times.
         27..=31 | 36 | 50..=58 => Some("yyyy-mm-dd"),
         32..=35 => Some("hh:mm:ss"),

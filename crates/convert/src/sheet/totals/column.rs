@@ -132,7 +132,7 @@ impl Seen {
     fn add(&mut self, at: Position, text: &str, typed: &Typed) {
         let new_mark = typed.mark().filter(|mark| !self.marks.contains(mark));
         self.marks.extend(new_mark);
-        self.dollars_or_pounds |= matches!(typed.currency, Some("$" | "£"));
+        self.dollars_or_pounds |= matches!(typed.currency.as_deref(), Some("$" | "£"));
         if self.ambiguous.is_none() && typed.is_ambiguous() {
             self.ambiguous = Some((at, text.to_owned()));
         }
@@ -154,11 +154,17 @@ impl Sum {
         let Some(text) = row.get(at.column) else { return Ok(()) };
         let example = || format!("{at} “{}”", inline::shorten(text, 40));
         let (typed, stored) = (Typed::parse(text), table.stored.number(at));
-        let shown =
-            typed.as_ref().map(|typed| typed.value(if stored.is_some() { Mark::Point } else { mark }));
-        let value = match stored.map(Decimal::from_float) {
-            Some(exact) => Some(exact.ok_or_else(too_many_digits)?.padded_like(shown.unwrap_or_default())),
-            None => shown,
+        let value = match stored {
+            Some(number) => {
+                let shown =
+                    typed.as_ref().filter(|typed| !typed.is_ambiguous()).map(|typed| typed.value(mark));
+                Some(
+                    Decimal::from_float(number)
+                        .ok_or_else(too_many_digits)?
+                        .padded_like(shown.unwrap_or_default()),
+                )
+            }
+            None => typed.as_ref().map(|typed| typed.value(mark)),
         };
         let formula = table.stored.formulas.get(&at);
         let left_out = &mut self.tally.totals.left_out;
@@ -178,7 +184,7 @@ impl Sum {
             self.tally.add_to_group(&inline::shorten(row.get(column).unwrap_or("(blank)"), 200), &figures)?;
         }
         if let Some(typed) = typed {
-            typed.currency.inspect(|currency| self.tally.add_currency(currency));
+            typed.currency.as_deref().inspect(|currency| self.tally.add_currency(currency));
             if stored.is_none() {
                 self.seen.add(at, text, &typed);
             }

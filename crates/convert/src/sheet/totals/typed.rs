@@ -17,15 +17,27 @@ pub enum Mark {
     Comma,
 }
 
-pub struct Typed<'a> {
+pub struct Typed {
     /// What it means if the decimal mark is a point, and if it is a comma. One at least is there.
     with_point: Option<Decimal>,
     with_comma: Option<Decimal>,
-    pub currency: Option<&'a str>,
+    pub currency: Option<String>,
 }
 
-impl<'a> Typed<'a> {
-    pub fn parse(text: &'a str) -> Option<Self> {
+impl Typed {
+    pub fn parse(text: &str) -> Option<Self> {
+        // East Asian keyboards type digits and signs in full width.
+        let narrow = |c: char| match c {
+            '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
+            other => other,
+        };
+        match text.is_ascii() {
+            true => Self::parse_narrow(text),
+            false => Self::parse_narrow(&text.chars().map(narrow).collect::<String>()),
+        }
+    }
+
+    fn parse_narrow<'a>(text: &'a str) -> Option<Self> {
         let text = text.trim().trim_start_matches('\'');
         let mut start = text.find(|c: char| c.is_ascii_digit())?;
         let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
@@ -62,7 +74,11 @@ impl<'a> Typed<'a> {
             Decimal::from_digits(bracketed || minuses == 1, &whole, fraction, exponent + shift)
         };
         let (with_point, with_comma) = (read('.', ','), read(',', '.'));
-        with_point.or(with_comma).map(|_| Self { with_point, with_comma, currency })
+        with_point.or(with_comma).map(|_| Self {
+            with_point,
+            with_comma,
+            currency: currency.map(String::from),
+        })
     }
 
     /// `mark` settles a number like 1.234, and makes no difference to any other.

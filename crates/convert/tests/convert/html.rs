@@ -1,0 +1,56 @@
+use porchlight_convert::{ErrorKind, Request, convert};
+
+use crate::{assert_has, assert_lacks, markdown, refusal, request};
+
+const SENTENCE: &str = "The river rose through the night, and by morning the lower meadow was a lake. ";
+
+#[test]
+fn an_article_is_lifted_out_of_its_site() {
+    let links = r#"<a href="/more">More stories</a> "#.repeat(12);
+    let prose = format!("<p>{}</p>", SENTENCE.repeat(4)).repeat(5);
+    let page = format!(
+        r#"<html><title>The flood</title><div class="menu">{links}</div><article><h1>The flood</h1>{prose}
+        <p>See the <a href="map.html">map</a> of it.</p></article><footer>{links}</footer></html>"#
+    );
+    let request = Request { url: Some("https://example.org/news/".into()), ..request("html") };
+    let text = convert(page.as_bytes(), &request).unwrap().markdown;
+    assert_has(&text, &["# The flood", "The river rose", "[map](https://example.org/news/map.html)"]);
+    assert_lacks(&text, &["More stories"]);
+}
+
+#[test]
+fn an_invoice_is_kept_whole_with_each_cell_in_its_column() {
+    let page = format!(
+        r#"<html><body><table><tr><td><h1>Invoice 7</h1></td><td>Due 1 May</td></tr><tr><td colspan="2">
+        <table><tr><th>Item<th>Part<th>Price<tr><td rowspan="2">Desk<td>Top<td>80<tr><td>Legs<td>20
+        <tr><td colspan="2">Total<td>100</table></td></tr></table><p>{}</p><p hidden>Unseen</p>
+        <footer>Account 12345</footer></body></html>"#,
+        SENTENCE.repeat(12)
+    );
+    let text = markdown(page, "html");
+    assert_has(
+        &text,
+        &[
+            "# Invoice 7",
+            "Due 1 May",
+            "| Desk | Top | 80 |\n| | Legs | 20 |\n| Total | | 100 |",
+            "Account 12345",
+        ],
+    );
+    assert_lacks(&text, &["Unseen"]);
+}
+
+#[test]
+fn a_declared_code_page_is_used_and_markup_in_text_stays_text() {
+    let page = encoding_rs::KOI8_R.encode("<html><meta charset=koi8-r><p>Да &lt;script&gt;<p># one").0;
+    assert_eq!(markdown(page, "html"), "Да \\<script>\n\n\\# one\n\n");
+}
+
+#[test]
+fn a_page_with_only_scripts_or_a_robot_check_is_refused() {
+    for page in
+        ["<html><div id=app></div><script src=app.js></script>", "<html><title>Just a moment...</title>"]
+    {
+        assert_eq!(refusal(page, "html").kind, ErrorKind::NoContent);
+    }
+}

@@ -1,0 +1,100 @@
+use std::io::{Cursor, Write};
+use std::ops::Range;
+
+use super::zipped::office;
+
+pub fn compound(streams: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut file = cfb::CompoundFile::create_with_version(cfb::Version::V3, Cursor::new(Vec::new())).unwrap();
+    for (path, content) in streams {
+        if let Some((folder, _)) = path.rsplit_once('/') {
+            file.create_storage_all(folder).unwrap();
+        }
+        file.create_stream(path).unwrap().write_all(content).unwrap();
+    }
+    file.into_inner().into_inner()
+}
+
+pub fn utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+pub fn u32s(numbers: &[usize]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| (*number as u32).to_le_bytes()).collect()
+}
+
+fn u16s(numbers: &[u16]) -> Vec<u8> {
+    numbers.iter().copied().flat_map(u16::to_le_bytes).collect()
+}
+
+/// A Word 97 file of ASCII text, in which `deleted` is a tracked deletion from the body.
+pub fn doc(body: &str, deleted: Range<usize>, comment: &str, text_box: &str) -> Vec<u8> {
+    const TEXT: usize = 1024;
+    const FORMATS: usize = 1536;
+    let text = format!("{body}\r\u{5}{comment}\r{text_box}\r");
+    let formats = u32s(&[TEXT, TEXT + text.len(), FORMATS / 512]);
+    let pieces =
+        [&[2][..], &u32s(&[16, 0, text.len()]), &[0, 0], &u32s(&[(2 * TEXT) | 1 << 30]), &[0, 0]].concat();
+    let mut word = vec![0; 2048];
+    for (at, bytes) in [
+        (0, u16s(&[0xA5EC, 0xC1])),
+        (0x4C, u32s(&[body.len() + 1, 0, 0, 0, comment.len() + 2, 0, text_box.len() + 1])),
+        (0xFA, u32s(&[0, formats.len()])),
+        (0x1A2, u32s(&[formats.len(), pieces.len()])),
+        (TEXT, text.into_bytes()),
+        // One run, whose three bytes of properties stand at byte 200 of the page.
+        (FORMATS, [u32s(&[TEXT + deleted.start, TEXT + deleted.end]), vec![100]].concat()),
+        (FORMATS + 200, vec![3, 0x00, 0x08, 1]),
+        (FORMATS + 511, vec![1]),
+    ] {
+        word[at..at + bytes.len()].copy_from_slice(&bytes);
+    }
+    compound(&[("WordDocument", &word), ("0Table", &[formats, pieces].concat())])
+}
+
+/// An Excel 97 file whose sheet "Rates" has `number` in B2, formatted as a percentage.
+pub fn xls(number: f64) -> Vec<u8> {
+    let record = |kind: u16, data: &[u8]| [&u16s(&[kind, data.len() as u16]), data].concat();
+    let begin = |kind| record(0x809, &u16s(&[0x600, kind, 0, 0, 0, 0, 0, 0]));
+    let globals = |sheet_start| {
+        let sheet = [&u32s(&[sheet_start])[..], &[0, 0, 5, 0], b"Rates"].concat();
+        [
+            begin(5),
+            record(0xE0, &u16s(&[0, 10, 0, 0, 0, 0, 0, 0, 0, 0])),
+            record(0x85, &sheet),
+            record(0x0A, &[]),
+        ]
+        .concat()
+    };
+    let cell = record(0x203, &[&u16s(&[1, 1, 0])[..], &number.to_le_bytes()].concat());
+    compound(&[("Workbook", &[globals(globals(0).len()), begin(0x10), cell, record(0x0A, &[])].concat())])
+}
+
+/// The same as [`xls`], in Excel's newer binary format.
+pub fn xlsb(number: f64) -> Vec<u8> {
+    let record = |kind: u16, data: &[u8]| {
+        let kind = if kind < 0x80 { vec![kind as u8] } else { vec![kind as u8 | 0x80, (kind >> 7) as u8] };
+        [&kind[..], &[data.len() as u8], data].concat()
+    };
+    let text = |text: &str| [u32s(&[text.len()]), utf16(text)].concat();
+    let tab = [u32s(&[0, 1]), text("worksheets/1.bin"), text("Rates")].concat();
+    let styles = [
+        record(617, &u32s(&[1])),
+        record(47, &u16s(&[0, 10, 0, 0, 0, 0, 0, 0])),
+        record(618, &[]),
+        record(279, &[]),
+    ];
+    let sheet = [
+        record(129, &[]),
+        record(148, &u32s(&[1, 1, 1, 1])),
+        record(145, &[]),
+        record(0, &u32s(&[1, 0, 0, 0, 0])),
+        record(5, &[&u32s(&[1, 0])[..], &number.to_le_bytes()].concat()),
+        record(146, &[]),
+        record(130, &[]),
+    ];
+    office("xl/workbook.bin", [record(156, &tab), record(144, &[]), record(132, &[])].concat())
+        .links("xl/workbook.bin", &[("worksheet", "worksheets/1.bin"), ("styles", "styles.bin")])
+        .part("xl/styles.bin", styles.concat())
+        .part("xl/worksheets/1.bin", sheet.concat())
+        .bytes()
+}

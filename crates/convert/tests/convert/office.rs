@@ -1,0 +1,124 @@
+use porchlight_convert::{ErrorKind, Format, Selection};
+
+use crate::make::binary::doc;
+use crate::make::zipped::{Zip, docx, open_document, paragraph, pptx, xml};
+use crate::{assert_has, assert_lacks, markdown, select};
+
+#[test]
+fn c5_word_keeps_notes_and_comments_but_not_pictures_or_deleted_text() {
+    let body = r#"<w:p><w:commentRangeStart w:id="0"/><w:r><w:t xml:space="preserve">Rent is </w:t></w:r>
+        <w:del w:author="Editor"><w:r><w:delText>800</w:delText></w:r></w:del>
+        <w:ins w:author="Editor"><w:r><w:t>900</w:t></w:r></w:ins><w:commentRangeEnd w:id="0"/>
+        <w:r><w:footnoteReference w:id="2"/></w:r></w:p>
+        <w:p><w:r><w:drawing><wp:inline><wp:docPr id="1" descr="Floor plan"/><a:blip r:embed="plan.png"/></wp:inline></w:drawing></w:r></w:p>"#;
+    let links = [
+        ("footnotes", "footnotes.xml"),
+        ("comments", "comments.xml"),
+        ("header", "h.xml"),
+        ("image", "plan.png"),
+    ];
+    let file = docx(body)
+        .links("word/document.xml", &links)
+        .part(
+            "word/footnotes.xml",
+            xml("w:footnotes", &format!(r#"<w:footnote w:id="2">{}</w:footnote>"#, paragraph("Monthly."))),
+        )
+        .part(
+            "word/comments.xml",
+            xml(
+                "w:comments",
+                &format!(r#"<w:comment w:id="0" w:author="Reviewer">{}</w:comment>"#, paragraph("Agreed?")),
+            ),
+        )
+        .part("word/h.xml", xml("w:hdr", &paragraph("Draft lease")))
+        .part("word/plan.png", vec![7; 3 << 20]);
+    let text = markdown(file.bytes(), "docx");
+    let wanted = [
+        "tracked changes",
+        "Page header: Draft lease",
+        "Rent is 900[^1]",
+        "[Image: Floor plan]",
+        "[^1]: Monthly.",
+        "Comment by Reviewer on “Rent is 900”: Agreed?",
+    ];
+    assert_has(&text, &wanted);
+    assert_lacks(&text, &["800"]);
+    assert!(text.len() < 400);
+}
+
+#[test]
+fn c5_an_old_word_file_keeps_text_boxes_and_comments_but_not_deleted_text() {
+    let text = markdown(doc("Rent is 800900.", 8..11, "Agreed?", "Pay by the first"), "doc");
+    assert_has(&text, &["tracked changes", "Rent is 900.", "Text box: Pay by the first", "Comment: Agreed?"]);
+}
+
+#[test]
+fn c5_rtf_keeps_headings_and_margins_but_not_deleted_text() {
+    let file = r"{\rtf1\ansi\ansicpg1251{\stylesheet{\s0 Normal;}{\s1\b Heading 2;}}{\footer Draft\par}
+        \pard\s1 \'c4\'ee\'ec\par\pard\plain Rent is {\deleted\revauthdel1 8{\b 00}}900\deleted  weekly\deleted0  in all.\par}";
+    assert_has(
+        &markdown(file, "rtf"),
+        &["tracked changes", "## Дом", "Rent is 900 in all.", "Page footer: Draft"],
+    );
+}
+
+#[test]
+fn open_document_comments_and_shapes_stay_out_of_the_sentence() {
+    let body = r#"<draw:frame><draw:text-box><text:p>On the page</text:p></draw:text-box></draw:frame>
+        <text:p text:style-name="Title">Lease</text:p>
+        <text:p>Rent <office:annotation><dc:creator>Reviewer</dc:creator><text:p>Agreed?</text:p></office:annotation>is
+        <draw:custom-shape><text:p>In a shape</text:p></draw:custom-shape>due.</text:p>"#;
+    assert_eq!(
+        markdown(open_document("text", body), "odt"),
+        "On the page\n\n# Lease\n\nRent is due.\n\nIn a shape\n\n- Comment by Reviewer: Agreed?\n\n"
+    );
+}
+
+#[test]
+fn slides_are_numbered_and_join_up_to_exactly_the_whole() {
+    let deck = pptx(&["Welcome", "", "Questions"])
+        .links("ppt/slides/3.xml", &[("comments", "../said.xml")])
+        .part("ppt/said.xml", xml("p:cmLst", "<p:cm><p:text>Leave time</p:text></p:cm>"))
+        .bytes();
+    let whole = markdown(&deck, "pptx");
+    assert_has(
+        &whole,
+        &[
+            "<!-- Slide 1 -->",
+            "Welcome",
+            "<!-- Slide 2 -->",
+            "<!-- Slide 3 -->",
+            "Questions",
+            "Comment: Leave time",
+        ],
+    );
+    let single = |number| select(&deck, "pptx", Selection::Pages(vec![(number, number)]));
+    assert_eq!((1..=3).map(|number| single(number).unwrap().markdown).collect::<String>(), whole);
+    assert_eq!(single(4).unwrap_err().kind, ErrorKind::BadSelection);
+}
+
+#[test]
+fn a_book_is_read_in_the_order_of_its_spine() {
+    let container = r#"<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles><rootfile full-path="book.opf"/></rootfiles></container>"#;
+    let package = r#"<package xmlns="http://www.idpf.org/2007/opf"><manifest>
+        <item id="a" href="a.xhtml" media-type="application/xhtml+xml"/><item id="b" href="b.xhtml" media-type="application/xhtml+xml"/>
+        </manifest><spine><itemref idref="b"/><itemref idref="a"/></spine></package>"#;
+    let chapter =
+        |title| format!(r#"<html xmlns="http://www.w3.org/1999/xhtml"><body><h1>{title}</h1></body></html>"#);
+    let book = Zip::default()
+        .part("mimetype", "application/epub+zip")
+        .part("META-INF/container.xml", container)
+        .part("book.opf", package)
+        .part("a.xhtml", chapter("Dusk"))
+        .part("b.xhtml", chapter("Dawn"));
+    assert_eq!(markdown(book.bytes(), "epub"), "# Dawn\n\n# Dusk\n\n");
+}
+
+#[test]
+fn c3_content_outranks_the_name() {
+    let format = |bytes: &[u8], name| select(bytes, name, Selection::Whole).unwrap().summary.format;
+    assert_eq!(format(&docx(&paragraph("Hello")).bytes(), "pdf"), Format::Docx);
+    assert_eq!(format(br"{\rtf1 Hello}", "doc"), Format::Rtf);
+    assert_eq!(format(b"<html><table><tr><td>1</td></tr></table></html>", "xls"), Format::Html);
+    assert_eq!(format(b"a\tb\n1\t2\n", "xls"), Format::Csv);
+}
