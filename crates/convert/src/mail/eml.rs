@@ -10,6 +10,9 @@ use super::{Attachment, Content, MAX_DEPTH, Mail, person};
 use crate::markdown::Block;
 use crate::{html, text};
 
+/// Shifts ISO-2022-JP, whose bytes would otherwise pass for ASCII, into Japanese.
+const ESCAPE: u8 = 0x1B;
+
 pub(super) fn read(bytes: &[u8]) -> Option<Mail> {
     let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
     // Old Macs end lines with a carriage return alone.
@@ -23,10 +26,8 @@ pub(super) fn read(bytes: &[u8]) -> Option<Mail> {
 fn mail(message: &Message, depth: u8) -> Mail {
     // Old mail programs write headers in a local code page without saying so.
     let header_bytes = raw(message, message.root_part().offset_header, message.root_part().offset_body);
-    let header_text = text::decode(
-        header_bytes,
-        declared(message.root_part()).filter(|_| str::from_utf8(header_bytes).is_err()),
-    );
+    let is_legacy = str::from_utf8(header_bytes).is_err() || header_bytes.contains(&ESCAPE);
+    let header_text = text::decode(header_bytes, declared(message.root_part()).filter(|_| is_legacy));
     let reparsed = MessageParser::default().parse_headers(header_text.as_bytes());
     let head = reparsed.as_ref().unwrap_or(message);
 
