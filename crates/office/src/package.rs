@@ -111,25 +111,39 @@ impl<'a> Package<'a> {
         read(xml::parse(&self.text(part)?)?.root_element())
     }
 
-    /// Lets `change` splice a part. New elements may write the root's namespace with `prefix`.
-    pub fn change_as<T>(
+    /// Lets `change` splice a part, using only names that it finds there.
+    pub fn splice<T>(
         &mut self,
         part: &str,
-        prefix: Option<&str>,
         change: impl FnOnce(Node, &mut Splices) -> Result<T>,
     ) -> Result<T> {
         let (text, mut splices) = (self.text(part)?, Splices::default());
-        let document = xml::parse(&text)?;
-        let outcome = change(document.root_element(), &mut splices)?;
+        let outcome = change(xml::parse(&text)?.root_element(), &mut splices)?;
         if !splices.is_empty() {
-            splices.bind(document.root_element(), prefix)?;
-            let changed = splices.apply(&text, 0..text.len())?;
+            let changed = splices.apply(&text)?;
             check_size(changed.len())?;
             self.changed.insert(part.to_owned(), Some(changed.into()));
         }
         Ok(outcome)
     }
 
+    /// The same, where new elements write the root's namespace with `prefix`.
+    pub fn change_as<T>(
+        &mut self,
+        part: &str,
+        prefix: Option<&str>,
+        change: impl FnOnce(Node, &mut Splices) -> Result<T>,
+    ) -> Result<T> {
+        self.splice(part, |root, splices| {
+            let outcome = change(root, splices)?;
+            if !splices.is_empty() {
+                splices.bind(root, prefix)?;
+            }
+            Ok(outcome)
+        })
+    }
+
+    /// The same, where new elements have no prefix.
     pub fn change<T>(
         &mut self,
         part: &str,

@@ -1,16 +1,13 @@
 //! Replaces text on slides and in their notes.
 
 use porchlight_convert::relationship_id;
-use roxmltree::Node;
 
 use crate::package::Package;
-use crate::text::{self, Paragraph, Pattern, Replacement, Segment, Story, Tally, is_spare_copy};
-use crate::xml::{self, Splices};
-use crate::{Edit, Error, Result, each_edit};
+use crate::text::{self, Pattern, Replacement, Story, Tally, drawing};
+use crate::{Edit, Error, Result, each_edit, xml};
 
 pub fn edit(package: &mut Package, edits: &[Edit]) -> Result<Vec<String>> {
-    let stories = stories(package)?;
-    let mut others = text::graphics(package, &stories);
+    let (mut stories, mut others) = (stories(package)?, Vec::new());
     for story in &stories {
         others.extend(Story::each(package.related(&story.part, "comments"), "comments"));
     }
@@ -18,6 +15,7 @@ pub fn edit(package: &mut Package, edits: &[Edit]) -> Result<Vec<String>> {
         let layouts = package.related(&master, "slideLayout");
         others.extend(Story::each([layouts, vec![master]].concat(), "slide masters and layouts"));
     }
+    stories.extend(drawing::graphics(package, &stories));
     each_edit(edits, |edit| {
         let Edit::Replace { old, new, all } = edit else {
             return Err(Error::invalid(
@@ -25,8 +23,8 @@ pub fn edit(package: &mut Package, edits: &[Edit]) -> Result<Vec<String>> {
             ));
         };
         let mut tally = Tally::of(Pattern::new("oldText", old)?, |tally| {
-            let replacement = Replacement::new(&tally.pattern, new);
-            stories.iter().try_for_each(|story| replace(package, story, &replacement, tally))
+            let replacement = Replacement::new(&tally.pattern, new)?;
+            drawing::replace(package, &stories, &replacement, tally)
         })?;
         text::count_unreached(package, &stories, &others, &mut tally)?;
         tally.replaced(*all)
@@ -45,36 +43,8 @@ fn stories(package: &mut Package) -> Result<Vec<Story>> {
     let mut stories = Vec::new();
     for (number, part) in (1..).zip(slides) {
         let notes = package.related(&part, "notesSlide");
-        stories.push(Story { part, label: format!("slide {number}") });
+        stories.push(Story::new(part, &format!("slide {number}")));
         stories.extend(Story::each(notes, &format!("the notes of slide {number}")));
     }
     Ok(stories)
-}
-
-fn replace(package: &mut Package, story: &Story, replacement: &Replacement, tally: &mut Tally) -> Result<()> {
-    package.change_as(&story.part, Some("p"), |root, splices| {
-        for paragraph in Paragraph::all(root) {
-            let matches = tally.search(&paragraph.text);
-            if !is_spare_copy(paragraph.node) {
-                tally.count(&story.label, &paragraph.text, &matches);
-            }
-            for (piece, segments) in replacement.share_out(&paragraph, &matches) {
-                rewrite(piece, &Segment::outcome(&segments), splices);
-            }
-        }
-        Ok(())
-    })
-}
-
-/// On a slide a run holds one text, and a line break stands between runs.
-fn rewrite(piece: Node, text: &str, splices: &mut Splices) {
-    let run = piece.parent().filter(|_| xml::name(piece) == "t").unwrap_or(piece);
-    let a = xml::written_name(run).trim_end_matches(xml::name(run));
-    let format = xml::child(run, "rPr").map_or("", xml::source);
-    let line = |line: &str| match line {
-        "" => String::new(),
-        _ => format!("<{a}r>{format}<{a}t>{}</{a}t></{a}r>", xml::escape(line)),
-    };
-    let lines: Vec<String> = text.split('\n').map(line).collect();
-    splices.replace(run.range(), lines.join(&format!("<{a}br>{format}</{a}br>")));
 }

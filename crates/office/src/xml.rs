@@ -151,15 +151,14 @@ impl Splices {
         Ok(())
     }
 
-    /// The stretch `within` of `text`, changed.
-    pub fn apply(mut self, text: &str, within: Range<usize>) -> Result<String> {
+    pub fn apply(mut self, text: &str) -> Result<String> {
         self.0.sort_by_key(|(range, _)| (range.start, range.end));
-        let (mut changed, mut at) = (String::with_capacity(within.len()), within.start);
+        let (mut changed, mut at) = (String::with_capacity(text.len()), 0);
         for (range, xml) in &self.0 {
             changed.extend([text.get(at..range.start).ok_or_else(Error::damaged)?, xml]);
             at = range.end;
         }
-        Ok(changed + text.get(at..within.end).ok_or_else(Error::damaged)?)
+        Ok(changed + &text[at..])
     }
 }
 

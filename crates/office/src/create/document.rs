@@ -1,7 +1,6 @@
 //! Turns Markdown into a Word file.
 
-use std::collections::{HashMap, HashSet};
-use std::io::Cursor;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use docx_rs::{
     Docx, Footer, Footnote, Hyperlink, HyperlinkType, IndentLevel, LineSpacing, NumberingId, PageMargin,
@@ -9,10 +8,10 @@ use docx_rs::{
 };
 use pulldown_cmark::{Alignment, Event, LinkType, Tag, TagEnd};
 
+use super::finish::{NOTE_NUMBER, pack};
 use super::inline::{self, Line, Look};
 use super::lists::{self, Lists};
 use super::{markdown, word_table};
-use crate::word::styles::STYLESHEET;
 use crate::{Error, Result};
 
 /// The writer crate holds a document in about a kilobyte for each of these.
@@ -20,9 +19,6 @@ const MAX_EVENTS: usize = 500_000;
 /// In twentieths of a point, on A4.
 const MARGIN: i32 = 1440;
 const TEXT_WIDTH: usize = 11906 - 2 * MARGIN as usize;
-/// Holds the place of a footnote's own number, which the writer crate cannot write. XML does not allow
-/// this character, so no text has it.
-const NOTE_NUMBER: &str = "\u{ffff}";
 
 pub fn document(text: &str) -> Result<Vec<u8>> {
     let events: Vec<Event> = markdown::events(text)?.into_iter().map(|(event, _)| event).collect();
@@ -34,6 +30,9 @@ pub fn document(text: &str) -> Result<Vec<u8>> {
     let (body, footnotes) = take_footnotes(events);
     let mut writer = Writer { footnotes, anchors: anchors(&body), ..Writer::default() };
     writer.write(body)?;
+    // Word has no notes within notes, so those that only a note cites close the text.
+    let uncited = std::mem::take(&mut writer.footnotes);
+    writer.write(uncited.into_values().flatten().collect())?;
 
     let margin = PageMargin {
         top: MARGIN,
@@ -61,28 +60,13 @@ pub fn document(text: &str) -> Result<Vec<u8>> {
     pack(docx)
 }
 
-/// Adds what the writer crate has no way to say.
-fn pack(docx: Docx) -> Result<Vec<u8>> {
-    let (mut parts, mut bytes) = (docx.build(), Cursor::new(Vec::new()));
-    let amend = |part: &mut Vec<u8>, change: &dyn Fn(&str) -> String| {
-        *part = change(&String::from_utf8_lossy(part)).into_bytes()
-    };
-    let number = format!(r#"<w:t xml:space="preserve">{NOTE_NUMBER}</w:t>"#);
-    amend(&mut parts.document, &word_table::repeat_headers);
-    amend(&mut parts.footnotes, &|notes| notes.replace(&number, "<w:footnoteRef />"));
-    amend(&mut parts.doc_props.core, &|properties| properties.replace(">unknown<", "><"));
-    parts.styles = STYLESHEET.into();
-    parts.pack(&mut bytes).map_err(|_| Error::too_large("This document is too large to store"))?;
-    Ok(bytes.into_inner())
-}
-
 /// Separates the footnotes that the text refers to. Any others stay where they were written.
-fn take_footnotes(events: Vec<Event>) -> (Vec<Event>, HashMap<String, Vec<Event>>) {
+fn take_footnotes(events: Vec<Event>) -> (Vec<Event>, BTreeMap<String, Vec<Event>>) {
     let label = |event: &Event| {
         if let Event::FootnoteReference(label) = event { Some(label.to_lowercase()) } else { None }
     };
     let used: HashSet<String> = events.iter().filter_map(label).collect();
-    let (mut body, mut footnotes, mut events) = (Vec::new(), HashMap::new(), events.into_iter());
+    let (mut body, mut footnotes, mut events) = (Vec::new(), BTreeMap::new(), events.into_iter());
     while let Some(event) = events.next() {
         match event {
             Event::Start(Tag::FootnoteDefinition(label)) if used.contains(&label.to_lowercase()) => {
@@ -128,7 +112,9 @@ struct Writer<'t> {
     alignments: Vec<Alignment>,
     /// What follows the label of each open link or picture.
     link_ends: Vec<Option<String>>,
-    footnotes: HashMap<String, Vec<Event<'t>>>,
+    footnotes: BTreeMap<String, Vec<Event<'t>>>,
+    /// The number of each footnote written so far.
+    cited: HashMap<String, usize>,
     anchors: HashMap<String, usize>,
     marked: HashSet<usize>,
 }
@@ -270,10 +256,14 @@ impl<'t> Writer<'t> {
     }
 
     fn footnote(&mut self, label: &str) -> Result<()> {
-        let Some(events) = self.footnotes.get(&label.to_lowercase()) else {
-            self.line.text(&format!("[{label}]"));
+        let key = label.to_lowercase();
+        let Some(events) = &self.footnotes.remove(&key) else {
+            // A note that is cited again is not printed again.
+            let number = self.cited.get(&key).map_or(label.to_owned(), usize::to_string);
+            self.line.run(inline::run(&number).style("FootnoteReference"));
             return Ok(());
         };
+        self.cited.insert(key, self.cited.len() + 1);
         let mut note = Writer::default();
         note.line.without_links = true;
         for event in events {

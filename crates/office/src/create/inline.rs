@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use docx_rs::{BreakType, Hyperlink, HyperlinkType, Paragraph, Run, VertAlignType};
 use regex::Regex;
 
+const MAX_NESTED_LOOKS: usize = 32;
+
 static BARE_URL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"https?://[^\s<>"]*[^\s<>".,;:!?)\]']"#).expect("the pattern is fixed"));
 
@@ -76,7 +78,7 @@ impl Line {
     pub fn set(&mut self, look: Look, on: bool) {
         self.end_run();
         match self.looks.iter().rposition(|active| *active == look) {
-            _ if on => self.looks.push(look),
+            _ if on => self.looks.extend((self.looks.len() < MAX_NESTED_LOOKS).then_some(look)),
             Some(index) => drop(self.looks.remove(index)),
             None => {}
         }

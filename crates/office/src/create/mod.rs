@@ -1,6 +1,8 @@
 //! Makes new files from text.
 
+mod column;
 mod document;
+mod finish;
 mod inline;
 mod lists;
 mod markdown;
@@ -8,5 +10,6 @@ mod tables;
 mod word_table;
 mod workbook;
 
+pub use column::column_width;
 pub use document::document;
-pub use workbook::{column_width, is_header, workbook};
+pub use workbook::{is_header, workbook};

@@ -7,9 +7,9 @@ use crate::value::{Spelling, Value};
 use crate::{Error, Result};
 
 const MAX_COLUMNS: usize = 63;
-/// In twentieths of a point: about one character, and a cell's margins.
-const CHARACTER: usize = 115;
-const MARGINS: usize = 240;
+/// In twentieths of a point: about one bold character, and a cell's margins.
+const CHARACTER: usize = 125;
+const MARGINS: usize = 280;
 
 /// A cell's content, and its bare text.
 pub type Cell = (Paragraph, String);
@@ -45,11 +45,6 @@ pub fn table(rows: Vec<Vec<Cell>>, alignments: &[Alignment], width: usize) -> Re
     let rows = rows.into_iter().enumerate().map(row).collect();
     let table = Table::without_borders(rows).style("PlainGrid").layout(TableLayoutType::Fixed);
     Ok(table.width(widths.iter().sum(), WidthType::Dxa).set_grid(widths))
-}
-
-/// The writer crate cannot make a header repeat on each page. Only headers are kept from splitting, which marks them.
-pub fn repeat_headers(document: &str) -> String {
-    document.replace("<w:cantSplit />", "<w:cantSplit /><w:tblHeader />")
 }
 
 /// Figures line up on the right unless the Markdown says otherwise.

@@ -25,6 +25,7 @@ use crate::package::Package;
 use crate::{Cell, Edit, Error, Result, each_edit, xml};
 use address::Address;
 use cells::{Content, Write};
+use formula::Input;
 use styles::Styles;
 
 struct Book<'p, 'a> {
@@ -34,6 +35,8 @@ struct Book<'p, 'a> {
     counts_from_1904: bool,
     /// Each cell that was written, with the index of its sheet.
     written: Vec<(usize, Address)>,
+    /// The formulas that were written. The sheets they name may be added by a later edit.
+    new_formulas: Vec<(Address, String)>,
     /// Side effects that the caller should hear of.
     remarks: Vec<String>,
 }
@@ -63,6 +66,7 @@ pub fn edit(package: &mut Package, edits: &[Edit]) -> Result<Vec<String>> {
         )),
     })?;
     (0..book.sheets.len()).try_for_each(|index| book.flush(index))?;
+    book.new_formulas.iter().try_for_each(|(at, formula)| book.check_sheets_in(formula, *at))?;
     for (index, cells) in set {
         let cells = if let [only] = cells[..] { only.to_string() } else { format!("{} cells", cells.len()) };
         notes.push(format!("Set {cells} in “{}”.", book.sheets[index].name));
@@ -75,11 +79,16 @@ pub fn edit(package: &mut Package, edits: &[Edit]) -> Result<Vec<String>> {
     Ok([notes, book.remarks].concat())
 }
 
-/// Takes away the placeholder results that a writer of new workbooks stores.
-pub fn forget_all_results(bytes: &[u8]) -> Result<Vec<u8>> {
+/// Checks the formulas of a new workbook, and takes away the placeholders that its writer stores as results.
+pub fn finish_formulas(bytes: &[u8]) -> Result<Vec<u8>> {
     let (mut package, _) = Package::open(bytes)?;
-    for part in package.related_to_main("worksheet") {
-        stale::forget_results(&mut package, &part, |_| true)?;
+    let book = Book::open(&mut package)?;
+    for (_, part) in book.grids() {
+        let text = book.package.text(&part)?;
+        for formula in grid::formulas(xml::parse(&text)?.root_element()) {
+            book.check_sheets_in(&formula.text, formula.at)?;
+        }
+        stale::forget_results(book.package, &part, |_| true)?;
     }
     package.save()
 }
@@ -109,7 +118,15 @@ impl<'p, 'a> Book<'p, 'a> {
             Ok((xml::children(tabs, "sheet").map(sheet).collect(), from_1904))
         })?;
         let styles = Styles::read(package)?;
-        Ok(Self { package, sheets, styles, counts_from_1904, written: Vec::new(), remarks: Vec::new() })
+        Ok(Self {
+            package,
+            sheets,
+            styles,
+            counts_from_1904,
+            written: Vec::new(),
+            new_formulas: Vec::new(),
+            remarks: Vec::new(),
+        })
     }
 
     /// The index and part of each sheet that has cells.
@@ -128,8 +145,6 @@ impl<'p, 'a> Book<'p, 'a> {
 
     fn choose(&self, wanted: Option<&str>) -> Result<(usize, String)> {
         let mut grids = self.grids();
-        let names =
-            grids.iter().map(|(index, _)| format!("“{}”", self.sheets[*index].name)).collect::<Vec<_>>();
         let problem = match wanted.filter(|name| !name.trim().is_empty()).map(|name| self.index_of(name)) {
             Some(named) => {
                 grids.retain(|(index, _)| Some(*index) == named);
@@ -141,7 +156,29 @@ impl<'p, 'a> Book<'p, 'a> {
             }
         };
         let only = grids.pop().filter(|_| grids.is_empty());
-        only.ok_or_else(|| Error::invalid(problem).with_excerpt(format!("Sheets: {}", names.join(", "))))
+        only.ok_or_else(|| self.no_such_sheet(problem))
+    }
+
+    /// Excel takes a sheet that it does not find for another file, and asks for it.
+    fn check_sheets_in(&self, formula: &str, at: Address) -> Result<()> {
+        let is_unknown = |input: &Input| match input {
+            Input::Cells { sheet: Some(span), .. } => {
+                span.split(':').any(|name| self.index_of(name).is_none())
+            }
+            _ => false,
+        };
+        if formula::inputs(formula).iter().any(is_unknown) {
+            return Err(self.no_such_sheet(&format!(
+                "The formula for {at} names a sheet that is not there. Use one of the workbook's sheets."
+            )));
+        }
+        Ok(())
+    }
+
+    fn no_such_sheet(&self, message: &str) -> Error {
+        let names: Vec<String> =
+            self.grids().iter().map(|(index, _)| format!("“{}”", self.sheets[*index].name)).collect();
+        Error::invalid(message).with_excerpt(format!("Sheets: {}", names.join(", ")))
     }
 
     fn set_cell(&mut self, sheet: Option<&str>, cell: &str, value: &Cell) -> Result<(usize, Address)> {

@@ -22,7 +22,7 @@ impl Book<'_, '_> {
         let shared: Vec<Node> = xml::children(shared.root_element(), "si").collect();
 
         let mut tally = Tally::of(pattern, |tally| {
-            let replacement = Replacement::new(&tally.pattern, new);
+            let replacement = Replacement::new(&tally.pattern, new)?;
             self.grids()
                 .iter()
                 .try_for_each(|(index, part)| self.replace_in(*index, part, &shared, &replacement, tally))
@@ -31,7 +31,7 @@ impl Book<'_, '_> {
         for (_, part) in self.grids() {
             let drawings: Vec<Story> =
                 Story::each(self.package.related(&part, "drawing"), "text boxes").collect();
-            others.extend(text::graphics(self.package, &drawings).into_iter().chain(drawings));
+            others.extend(text::drawing::graphics(self.package, &drawings).into_iter().chain(drawings));
             others.extend(Story::each(self.package.related(&part, "comments"), "comments"));
         }
         text::count_unreached(self.package, &[], &others, &mut tally)?;

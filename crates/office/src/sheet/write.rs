@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use roxmltree::Node;
 
 use super::address::{Address, Area};
-use super::cells::{self, Write};
+use super::cells::{self, Content, Write};
 use super::guards::Guards;
 use super::{Book, grid};
 use crate::xml::{self, Splices};
@@ -20,6 +20,11 @@ impl Book<'_, '_> {
             return Ok(());
         };
         self.rename_columns(&part, &mut writes)?;
+        for (at, write) in &writes {
+            if let Content::Formula(formula) = &write.content {
+                self.new_formulas.push((*at, formula.clone()));
+            }
+        }
         cells::store_formulas(&mut writes)?;
         let Self { package, styles, counts_from_1904, .. } = self;
         let replaced_formula = package.change(&part, |sheet, splices| {

@@ -1,5 +1,6 @@
 //! Finds and replaces text that formatting has cut into runs, in all three formats.
 
+pub mod drawing;
 mod miss;
 mod paragraph;
 mod pattern;
@@ -20,11 +21,17 @@ use crate::{Result, xml};
 pub struct Story {
     pub part: String,
     pub label: String,
+    /// It repeats the text of another part, so it is changed but not counted.
+    pub is_spare_copy: bool,
 }
 
 impl Story {
+    pub fn new(part: String, label: &str) -> Self {
+        Self { part, label: label.to_owned(), is_spare_copy: false }
+    }
+
     pub fn each(parts: Vec<String>, label: &str) -> impl Iterator<Item = Self> {
-        parts.into_iter().map(move |part| Self { part, label: label.to_owned() })
+        parts.into_iter().map(move |part| Self::new(part, label))
     }
 }
 
@@ -53,7 +60,7 @@ pub fn count_unreached(
             })?;
         }
     }
-    for other in others {
+    for other in others.iter().filter(|other| !other.is_spare_copy) {
         package.read(&other.part, |root| {
             Paragraph::all(root).for_each(|paragraph| tally.leave(&other.label, &paragraph.text));
             let values = root.descendants().filter(|node| matches!(xml::name(*node), "v" | "text"));
@@ -70,18 +77,9 @@ fn count_hidden(node: Node, tally: &mut Tally) {
         "del" => tally.leave("text marked as deleted", &within("delText")),
         "instrText" => tally.leave("field codes", &within("instrText")),
         "fld" => tally.leave("fields", &within("t")),
+        "v" => tally.leave("the data of charts", node.text().unwrap_or_default()),
         "oMath" => tally.leave("equations", &within("t")),
         "docPr" | "cNvPr" => tally.leave("picture descriptions", node.attribute("descr").unwrap_or_default()),
         _ => {}
     }
-}
-
-/// The charts and diagrams drawn in `stories`. They keep their text in two places, so it is left alone.
-pub fn graphics(package: &mut Package, stories: &[Story]) -> Vec<Story> {
-    let mut found = Vec::new();
-    for story in stories {
-        found.extend(Story::each(package.related(&story.part, "chart"), "charts"));
-        found.extend(Story::each(package.related(&story.part, "diagramData"), "SmartArt"));
-    }
-    found
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::{Error, Result, xml};
 
-const MAX_PATTERN_BYTES: usize = 20_000;
+/// Comparing the old text with the new can take time in proportion to both their lengths.
+const MAX_TEXT_BYTES: usize = 20_000;
 
 #[derive(Clone)]
 pub struct Pattern {
@@ -21,11 +22,7 @@ impl Pattern {
         if text.is_empty() {
             return Err(Error::invalid(format!("`{argument}` is empty. Give some words of the document.")));
         }
-        if text.len() > MAX_PATTERN_BYTES {
-            return Err(Error::too_large(&format!(
-                "This edit's `{argument}` is over {MAX_PATTERN_BYTES} bytes"
-            )));
-        }
+        check_length(argument, &text)?;
         Ok(Self { argument, text, loose: false })
     }
 
@@ -74,6 +71,13 @@ impl Pattern {
         }
         (folded, origins)
     }
+}
+
+pub fn check_length(argument: &str, text: &str) -> Result<()> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(Error::too_large(&format!("This edit's `{argument}` is over {MAX_TEXT_BYTES} bytes")));
+    }
+    Ok(())
 }
 
 /// For each byte of the pattern, what it matched.

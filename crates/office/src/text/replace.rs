@@ -6,9 +6,9 @@ use std::ops::Range;
 use roxmltree::Node;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::pattern::Match;
+use super::pattern::{Match, check_length};
 use super::{Paragraph, Pattern, Segment};
-use crate::xml;
+use crate::{Result, xml};
 
 pub struct Replacement {
     new: String,
@@ -17,7 +17,8 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    pub fn new(pattern: &Pattern, new: &str) -> Self {
+    pub fn new(pattern: &Pattern, new: &str) -> Result<Self> {
+        check_length("newText", new)?;
         let new = xml::storable(new);
         let (old_words, new_words) = (words(&pattern.text), words(&new));
         let offsets = |words: &[&str]| {
@@ -37,7 +38,7 @@ impl Replacement {
         }
         hunks.push((from..pattern.text.len(), to..new.len()));
         hunks.retain(|(old, new)| !old.is_empty() || !new.is_empty());
-        Self { new, hunks }
+        Ok(Self { new, hunks })
     }
 
     pub fn is_deletion(&self) -> bool {

@@ -25,7 +25,7 @@ struct Document<'p, 'a> {
 
 pub fn edit(package: &mut Package, edits: &[Edit], tracked_by: Option<&str>) -> Result<Vec<String>> {
     let expects_tracking = check_settings(package, tracked_by.is_some())?;
-    let mut stories = vec![Story { part: package.main.clone(), label: "the body".into() }];
+    let mut stories = vec![Story::new(package.main.clone(), "the body")];
     for (kind, label) in
         [("header", "headers"), ("footer", "footers"), ("footnotes", "footnotes"), ("endnotes", "endnotes")]
     {

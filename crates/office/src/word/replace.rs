@@ -7,21 +7,27 @@ use roxmltree::{Node, NodeId};
 use super::runs::Tracker;
 use super::{Document, change_stories, is_locked, property};
 use crate::Result;
-use crate::text::{self, Paragraph, Pattern, Replacement, Story, Tally, is_spare_copy};
+use crate::text::{self, Paragraph, Pattern, Replacement, Story, Tally, drawing, is_spare_copy};
 use crate::xml::{self, Splices};
 
 impl Document<'_, '_> {
     pub(super) fn replace(&mut self, old: &str, new: &str, all: bool) -> Result<Vec<String>> {
         let Self { package, stories, tracker } = self;
         let pattern = Pattern::new("oldText", old)?;
-        let mut others = text::graphics(package, stories);
-        others.extend(Story::each(package.related_to_main("comments"), "comments"));
+        let mut graphics = drawing::graphics(package, stories);
+        let mut others: Vec<Story> = Story::each(package.related_to_main("comments"), "comments").collect();
+        if tracker.is_on() {
+            // Word cannot track a change in these.
+            others.append(&mut graphics);
+        }
 
         let mut side_effects = SideEffects::default();
         let tally = Tally::of(pattern, |tally| {
             // Counted first, or the text that this edit marks as deleted would be among them.
             text::count_unreached(package, stories, &others, tally)?;
-            let replacement = Replacement::new(&tally.pattern, new);
+            text::count_unreached(package, &graphics, &[], tally)?;
+            let replacement = Replacement::new(&tally.pattern, new)?;
+            drawing::replace(package, &graphics, &replacement, tally)?;
             change_stories(package, stories, |story, root, splices| {
                 let changed = replace_in(story, root, &replacement, tally, tracker, splices);
                 side_effects.handle(root, &changed, splices);

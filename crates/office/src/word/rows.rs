@@ -11,8 +11,7 @@ use crate::{Error, Result, counted, xml};
 impl Document<'_, '_> {
     pub(super) fn insert_row(&mut self, after: &str, texts: &[String]) -> Result<Vec<String>> {
         let Self { package, stories, tracker } = self;
-        // `after` may be a row as the Markdown shows it.
-        let after = after.trim().trim_matches('|').split('|').map(str::trim).collect::<Vec<_>>().join("|");
+        let after = closed_up(after.trim().trim_matches('|'));
         let mut misfit = None;
         let tally = Tally::of(Pattern::new("after", &after)?, |tally| {
             change_stories(package, stories, |story, root, splices| {
@@ -52,7 +51,12 @@ fn paragraphs<'a, 'i>(cell: Node<'a, 'i>) -> impl Iterator<Item = Node<'a, 'i>> 
 
 fn row_text(row: Node) -> String {
     let text = |cell| paragraphs(cell).map(|found| Paragraph::of(found).text).collect::<Vec<_>>().join("\n");
-    cells(row).map(|cell| text(cell).trim().to_owned()).collect::<Vec<_>>().join("|")
+    closed_up(&cells(row).map(text).collect::<Vec<_>>().join("|"))
+}
+
+/// Lets a row be named as the Markdown shows it, however its cells are padded.
+fn closed_up(row: &str) -> String {
+    row.split('|').map(str::trim).collect::<Vec<_>>().join("|")
 }
 
 fn continues_merge(cell: Node) -> bool {

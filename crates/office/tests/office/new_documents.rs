@@ -39,7 +39,7 @@ fn lists_nest_and_each_counts_by_itself() {
 #[test]
 fn a_table_repeats_its_header_aligns_figures_and_keeps_links() {
     let file = word("| Item | Cost |\n|---|---|\n| [Tea](https://example.com/tea)<br>green | $3.50 |");
-    assert_has(&part(&file, BODY), "<w:tblHeader />");
+    assert_has(&part(&file, BODY), "<w:tblHeader/>");
     assert_eq!(part(&file, BODY).matches(r#"<w:jc w:val="right" />"#).count(), 2);
     assert_has(&markdown(&file), "[Tea](https://example.com/tea)");
 }
@@ -57,8 +57,21 @@ fn footnotes_and_links_to_headings_are_words_own() {
     let file = word("See [costs](#the-costs).[^n]\n\n# The costs\n\n[^n]: From [here](https://example.com).");
     assert_has(&part(&file, BODY), r#"w:anchor="_Heading1""#);
     assert_has(&part(&file, BODY), r#"w:name="_Heading1""#);
-    assert_has(&part(&file, "word/footnotes.xml"), "<w:footnoteRef />");
+    assert_has(&part(&file, "word/footnotes.xml"), "<w:footnoteRef/>");
     assert_has(&markdown(&file), "From here (https://example.com).");
+}
+
+#[test]
+fn a_note_is_printed_once_and_none_is_lost() {
+    let read = markdown(&word("a[^x] b[^x]\n\n[^x]: Twice[^y]\n\n[^y]: Nested\n\n[^z]: Uncited"));
+    assert_eq!(["Twice", "Nested", "Uncited"].map(|note| read.matches(note).count()), [1; 3]);
+}
+
+#[test]
+fn settings_are_in_the_order_of_the_schema() {
+    let xml = part(&word("- a"), BODY);
+    assert_has(&xml, r#"<w:pPr><w:pStyle w:val="ListParagraph" /><w:numPr><w:ilvl "#);
+    assert_has(&xml, "<w:sectPr><w:footerReference ");
 }
 
 #[test]

@@ -16,9 +16,19 @@ fn deck() -> Vec<u8> {
         ("ppt/_rels/presentation.xml.rels", links(&[("slide", "slides/a.xml"), ("slide", "slides/b.xml")])),
         (FIRST, slide(r#"<a:r><a:rPr b="1"/><a:t>Q1</a:t></a:r><a:r><a:t> plan</a:t></a:r>"#)),
         ("ppt/slides/a.xml", slide("<a:r><a:t>After Q1</a:t></a:r>")),
-        ("ppt/slides/_rels/a.xml.rels", links(&[("notesSlide", "../notes.xml"), ("chart", "../chart.xml")])),
+        (
+            "ppt/slides/_rels/a.xml.rels",
+            links(&[
+                ("notesSlide", "../notes.xml"),
+                ("chart", "../chart.xml"),
+                ("diagramData", "../data.xml"),
+                ("diagramDrawing", "../drawing.xml"),
+            ]),
+        ),
+        ("ppt/data.xml", slide("<a:r><a:t>Step one</a:t></a:r>")),
+        ("ppt/drawing.xml", slide("<a:r><a:t>Step one</a:t></a:r>")),
         ("ppt/notes.xml", slide("<a:r><a:t>Say Q1</a:t></a:r>")),
-        ("ppt/chart.xml", "<chart><v>Q1</v><v>Only here</v></chart>".into()),
+        ("ppt/chart.xml", "<chart><p><r><t>Sales in Q1</t></r></p><v>Q1</v><v>Only here</v></chart>".into()),
     ];
     package("ppt/presentation.xml", content.map(|(name, xml)| (name.to_owned(), xml)).into())
 }
@@ -35,8 +45,18 @@ fn slides_are_counted_in_the_order_shown() {
     let notes = edited(&deck(), &[replace_all("Q1", "Q2")]).notes;
     assert_eq!(
         notes,
-        ["Replaced 1 in slide 1, 1 in slide 2, 1 in the notes of slide 2.", "Left alone: 1 in charts."]
+        [
+            "Replaced 1 in slide 1, 1 in slide 2, 1 in the notes of slide 2, 1 in charts.",
+            "Left alone: 1 in the data of charts."
+        ]
     );
+}
+
+#[test]
+fn smart_art_changes_in_both_its_copies() {
+    let result = edited(&deck(), &[replace("Step one", "Step 1")]);
+    assert_eq!(changed_parts(&deck(), &result.bytes), ["ppt/data.xml", "ppt/drawing.xml"]);
+    assert_eq!(result.notes, ["Replaced 1 in SmartArt."]);
 }
 
 #[test]
@@ -47,7 +67,7 @@ fn a_line_break_stands_between_runs() {
 
 #[test]
 fn what_slides_cannot_take_is_refused() {
-    assert_has(&refusal(&deck(), replace("Only here", "x")).message, "1 in charts");
+    assert_has(&refusal(&deck(), replace("Only here", "x")).message, "1 in the data of charts");
     assert_eq!(
         refusal(&deck(), Edit::InsertParagraph { after: None, text: "x".into() }).kind,
         ErrorKind::Invalid

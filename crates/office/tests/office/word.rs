@@ -18,7 +18,7 @@ fn resolved(xml: &str, accept: bool) -> String {
     kept.map(|node| match node.tag_name().name() {
         "tab" => "\t",
         "br" => "\n",
-            "softHyphen" => "\u{ad}",
+        "softHyphen" => "\u{ad}",
         "t" | "delText" => node.text().unwrap_or_default(),
         _ => "",
     })

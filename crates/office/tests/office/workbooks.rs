@@ -183,7 +183,7 @@ fn formulas_are_stored_as_excel_spells_them() {
         ("=textjoin(\"; \",TRUE,A2:A3)", "_xlfn.TEXTJOIN(\"; \",TRUE,A2:A3)"),
         ("=T[@Cost]*-1.5E+3%", "T[[#This Row],[Cost]]*-1.5E+3%"),
         ("=IF(B2<>1,,SUM({1,2;3,4}))>=NOW()", "IF(B2&lt;&gt;1,,SUM({1,2;3,4}))&gt;=NOW()"),
-        ("=IFERROR('It''s (x'!A1,#N/A)", "IFERROR('It''s (x'!A1,#N/A)"),
+        ("=IFERROR('Data'!A1,#N/A)&\"(\"", "IFERROR('Data'!A1,#N/A)&amp;\"(\""),
     ];
     for (typed, formula) in stored {
         assert_has(&sheet_after(&book(|_| {}), &[set("C1", typed)]), &format!("<f>{formula}</f></c>"));
@@ -202,6 +202,7 @@ fn formulas_that_would_break_the_file_or_reach_outside_are_refused() {
         ("=1,5*A1", "comma"),
         ("=[@Cost]", "table's name"),
         ("=LET(x,1,x)", "LET"),
+        ("='It''s (gone'!A1", "not there"),
         ("=webservice(A1)", "network"),
         ("=app|x!A1", "sign"),
     ];
