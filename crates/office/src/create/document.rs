@@ -14,7 +14,7 @@ use super::lists::{self, Lists};
 use super::{markdown, word_table};
 use crate::{Error, Result};
 
-/// The writer crate holds a document in about a kilobyte for each of these.
+/// The writer crate holds a document in about two kilobytes for each of these.
 const MAX_EVENTS: usize = 500_000;
 /// In twentieths of a point, on A4.
 const MARGIN: i32 = 1440;

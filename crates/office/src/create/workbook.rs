@@ -10,7 +10,7 @@ use crate::sheet::address::{COLUMNS, ROWS};
 use crate::value::{Number, Spelling, Value};
 use crate::{Error, Result, sheet};
 
-const MAX_CELLS: usize = 2_000_000;
+const MAX_CELLS: usize = 1_000_000;
 const MAX_NAME_CHARS: usize = 31;
 const MAX_SHEETS: usize = 500;
 /// The width that fits an upright page, in digits.

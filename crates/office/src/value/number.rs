@@ -1,5 +1,8 @@
 //! Numbers as people write them: 1,250.50, 1.250,50 €, (300), 12.5%.
 
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
 const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₹', '₩'];
 /// Longer rows of bare digits are accounts and codes, which Excel would show as 1.23E+11.
 const MAX_BARE_DIGITS: usize = 11;
@@ -17,6 +20,7 @@ pub struct Number {
 }
 
 pub fn parse(text: &str, decimal_comma: bool) -> Option<Number> {
+    let text = &*in_plain_spelling(text);
     let in_brackets = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let text = in_brackets.unwrap_or(text);
     let start = text.find(|c: char| c.is_ascii_digit())?;
@@ -78,6 +82,18 @@ pub fn parse(text: &str, decimal_comma: bool) -> Option<Number> {
         _ => (has_groups || has_unit).then(shape),
     };
     Some(Number { value, decimals: if exponent.is_some() { 0 } else { fraction.len() }, format })
+}
+
+/// Spells out East Asian wide digits, and the minus that bookkeeping programs put after an amount.
+fn in_plain_spelling(text: &str) -> Cow<'_, str> {
+    const WIDE: RangeInclusive<char> = '！'..='～';
+    let narrow =
+        |c: char| if WIDE.contains(&c) { char::from(b'!' + (c as u32 - '！' as u32) as u8) } else { c };
+    match text.strip_suffix('-') {
+        Some(amount) if amount.contains(['.', ',']) => format!("-{amount}").into(),
+        _ if text.contains(|c| WIDE.contains(&c)) => text.chars().map(narrow).collect(),
+        _ => text.into(),
+    }
 }
 
 impl Number {
