@@ -23,6 +23,8 @@ wire! {
         pub name: String,
         pub access: Access,
         pub state: FolderState,
+        /// Whether searching by contents covers it.
+        pub indexed: bool,
     }
 
     /// Documents, Desktop or Downloads, where it exists.

@@ -21,6 +21,7 @@ mod cache;
 mod folders;
 mod message;
 mod request;
+mod search;
 mod settings;
 #[cfg(feature = "typescript")]
 mod typescript;
@@ -31,6 +32,7 @@ pub use cache::*;
 pub use folders::*;
 pub use message::*;
 pub use request::*;
+pub use search::*;
 pub use settings::*;
 #[cfg(feature = "typescript")]
 pub use typescript::typescript;

@@ -44,6 +44,8 @@ wire! {
         Activity,
         Assistants,
         Cache,
+        /// The search index and its progress.
+        Index,
         /// Also covers folders, pause and privacy rules.
         Settings,
         /// Running work and waiting approvals.

@@ -41,6 +41,7 @@ requests! {
     /// `ERR_FOLDER_TOO_BROAD` unless `confirmed`.
     ShareFolder share_folder(path: String, access: Access, confirmed: bool) -> ();
     UnshareFolder unshare_folder(path: String) -> ();
+    SetIndexed set_indexed(path: String, indexed: bool) -> ();
     Privacy privacy() -> Privacy;
     SetPrivacyRule set_privacy_rule(id: String, active: bool) -> ();
     SetPrivacyPatterns set_privacy_patterns(patterns: Vec<String>) -> ();
@@ -68,6 +69,10 @@ requests! {
     UndoSpace undo_space() -> UndoSpace;
     /// Deletes every saved copy for good.
     FreeUndoSpace free_undo_space() -> ();
+
+    /// Searches the names and contents of everything in the shared folders, best first.
+    Search search(query: String) -> SearchResults;
+    IndexProgress index_progress() -> IndexProgress;
 
     Cache cache(search: String, order: CacheOrder, offset: u32, limit: u32) -> CacheListing;
     CacheText cache_text(key: String, offset: u64) -> CacheText;

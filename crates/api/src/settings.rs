@@ -12,6 +12,8 @@ wire! {
         pub undo_days: u32,
         pub undo_budget_bytes: u64,
         pub cache_limit_bytes: u64,
+        /// Has no effect in a build that has no update key.
+        pub check_for_updates: bool,
         /// The first-run steps are finished or skipped.
         pub welcomed: bool,
     }
@@ -50,6 +52,7 @@ impl Default for Preferences {
             undo_days: 30,
             undo_budget_bytes: 10_000_000_000,
             cache_limit_bytes: 1_000_000_000,
+            check_for_updates: true,
             welcomed: false,
         }
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use porchlight_api::{ActivityKind, Outcome};
 use porchlight_sandbox::{Folder, Link, Place, Sandbox};
-use porchlight_store::{Location, Record, Running, Settings};
+use porchlight_store::{Location, Record, Running, SavedFolder, Settings};
 
 use crate::change::Consent;
 use crate::deed::{Deed, Deeds, Verb};
@@ -63,6 +63,19 @@ impl Engine {
     pub(crate) fn as_person(self: &Arc<Self>, tool: &str) -> Call {
         let caller = Caller { actor: "You".into(), ..Caller::default() };
         self.call(&caller, tool, Arc::default(), self.settings().unwrap_or_default(), None)
+    }
+
+    /// For the index: the saved folders under an assistant's rules, and never recorded.
+    pub(crate) fn unrecorded(self: &Arc<Self>) -> Result<Call> {
+        let (caller, settings) = (Caller::default(), self.settings()?);
+        let sandbox = self.sandbox(&caller.scope, &settings)?;
+        if settings.paused { Err(paused()) } else { Ok(self.call(&caller, "index", Arc::default(), settings, Some(sandbox))) }
+    }
+
+    /// Whether `path` is something that a caller with this scope could be shown.
+    pub fn is_shared(&self, scope: &crate::Scope, path: &str) -> bool {
+        let sandbox = self.settings().and_then(|settings| self.sandbox(scope, &settings));
+        sandbox.is_ok_and(|sandbox| sandbox.resolve(path, Link::Follow).is_ok())
     }
 
     fn call(self: &Arc<Self>, caller: &Caller, tool: &str, control: Arc<Control>, settings: Settings, sandbox: Option<Sandbox>) -> Call {
@@ -167,6 +180,12 @@ impl Call {
         result
     }
 
+    /// Records that an item of a batch was too malformed to try, and hands the error back.
+    pub fn note_failure(&self, error: Error) -> Error {
+        locked(&self.context.deeds).add(Deed::new(Verb::USE, format!("the {} tool", self.context.record.tool)), Some(&error));
+        error
+    }
+
     /// Does something to the place that `text` names.
     pub(crate) fn attempt_at<T>(&self, verb: Verb, text: &str, link: Link, act: impl FnOnce(Place, &mut Deed) -> Result<T>) -> Result<T> {
         self.attempt(Deed::on(verb, text), |deed| {
@@ -196,7 +215,7 @@ impl Call {
         if now.paused {
             return Err(paused());
         }
-        let still_shared = |folder| now.folders.iter().flatten().any(|other| other == folder);
+        let still_shared = |folder: &SavedFolder| now.folders.iter().flatten().any(|other| (&other.path, other.access) == (&folder.path, folder.access));
         if self.uses_saved_folders() && !before.folders.iter().flatten().all(still_shared) {
             let message = "The person changed the shared folders during this call, so it was stopped. Make it again.";
             return Err(Error::refused(Code::Cancelled, message, "You changed the shared folders while it ran."));

@@ -23,8 +23,10 @@ macro_rules! verbs {
 }
 
 verbs! {
+    USE: Read, "use", "used";
     READ: Read, "read", "read";
     INSPECT: Read, "check", "checked";
+    TOTAL: Read, "add up", "added up";
     LIST: Read, "look in", "looked in";
     PREVIEW: Read, "preview a change to", "previewed a change to";
     SEARCH: Search, "search", "searched";
@@ -109,7 +111,7 @@ impl Deeds {
         let error = error.or(self.first_error.as_ref());
         let group = if succeeded || self.failed.count == 0 { &self.done } else { &self.failed };
         let deed = group.first.clone().unwrap_or_else(|| {
-            Deed::new(Verb { kind: ActivityKind::Read, plain: "use", past: "used" }, format!("the {} tool", record.tool))
+            Deed::new(Verb::USE, format!("the {} tool", record.tool))
         });
         let object = if group.count > 1 { words::count(group.count, "item") } else { deed.object };
         record.outcome = match error {

@@ -33,6 +33,7 @@ codes! {
     Paused = "ERR_PAUSED",
     NotApproved = "ERR_NOT_APPROVED",
     SettingsDamaged = "ERR_SETTINGS_DAMAGED",
+    DatabaseDamaged = "ERR_DATABASE_DAMAGED",
     NewerData = "ERR_NEWER_DATA",
     FolderTooBroad = "ERR_FOLDER_TOO_BROAD",
     NoKeyring = "ERR_NO_KEYRING",
@@ -167,6 +168,7 @@ impl From<porchlight_store::Error> for Error {
         let code = match error {
             porchlight_store::Error::DamagedSettings { .. } => Code::SettingsDamaged,
             porchlight_store::Error::Newer(_) => Code::NewerData,
+            _ if error.is_damage() => Code::DatabaseDamaged,
             _ => Code::Failed,
         };
         Self::new(code, error.to_string())

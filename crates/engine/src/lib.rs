@@ -17,6 +17,7 @@ pub mod documents;
 pub mod edit;
 mod error;
 pub mod find;
+pub mod index;
 pub mod list;
 pub mod paste;
 mod person;
@@ -58,11 +59,12 @@ pub struct Engine {
     history: OnceLock<History>,
     cache: OnceLock<Cache>,
     remembered: caller::Remembered,
+    hashes: documents::Hashes,
 }
 
 impl Engine {
     pub fn new(setup: Setup) -> Arc<Self> {
-        Arc::new(Self { setup, history: OnceLock::new(), cache: OnceLock::new(), remembered: Default::default() })
+        Arc::new(Self { setup, history: OnceLock::new(), cache: OnceLock::new(), remembered: Default::default(), hashes: Default::default() })
     }
 
     pub fn home(&self) -> &Home {

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use porchlight_sandbox::{Kind, Link, Place, Skipped};
+use porchlight_api::FolderState;
+use porchlight_sandbox::{Folder, Kind, Link, Place, Skipped};
 
-use crate::deed::Verb;
+use crate::deed::{Deed, Verb};
 use crate::find::Excludes;
 use crate::read::LocalDetails;
-use crate::{Call, Result, words};
+use crate::{Call, Code, Error, Result, words};
 
 /// Full of files that programs made. They are named in a listing, and opened only when asked for by path.
 pub(crate) const BULKY_FOLDERS: [&str; 8] = [".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", ".tox", ".gradle"];
@@ -52,8 +53,34 @@ impl Entry {
 
 impl Call {
     pub fn list(&self, path: &str, listing: &Listing) -> Result<Listed> {
+        self.attempt_at(Verb::LIST, path, Link::Follow, |folder, _| self.entries(&folder, listing))
+    }
+
+    /// The deepest listing, down to `listing.depth`, that is whole and `fits`, with that depth. Failing
+    /// that, the folder's own entries.
+    pub fn list_as_deep_as_fits(&self, path: &str, listing: Listing, fits: impl Fn(&[Entry]) -> bool) -> Result<(Listed, usize)> {
         self.attempt_at(Verb::LIST, path, Link::Follow, |folder, _| {
-            let mut walk = self.rules(folder.root()).walk(&folder, listing.depth)?;
+            let (deepest, mut listing) = (listing.depth, Listing { depth: 0, ..listing });
+            let mut best = (self.entries(&folder, &listing)?, 0);
+            while listing.depth < deepest && best.0.skipped.too_deep > 0 {
+                listing.depth += 1;
+                let deeper = self.entries(&folder, &listing)?;
+                if deeper.has_more || !fits(&deeper.entries) {
+                    break;
+                }
+                best = (deeper, listing.depth);
+            }
+            Ok(best)
+        })
+    }
+
+    /// The shared folders, each as it is at this moment.
+    pub fn survey_folders(&self) -> Result<Vec<(Folder, FolderState)>> {
+        self.attempt(Deed::new(Verb::INSPECT, "which folders you share"), |_| Ok(self.folders().iter().map(|folder| (folder.clone(), folder.state())).collect()))
+    }
+
+    fn entries(&self, folder: &Place, listing: &Listing) -> Result<Listed> {
+            let mut walk = self.rules(folder.root()).walk(folder, listing.depth).map_err(|error| Error::from(error).during(Code::ListFailed))?;
             let (mut entries, mut bulky, mut seen, mut has_more) = (Vec::new(), Vec::new(), 0, false);
             while let Some(entry) = walk.next() {
                 self.check()?;
@@ -80,13 +107,11 @@ impl Call {
                         let total = (listing.folder_sizes && entry.kind == Kind::Folder).then(|| self.total_size(&entry.place)).transpose()?;
                         entries.push(Entry { details, depth: entry.depth, is_opened, total });
                     }
-                    Err(error) if error.code == crate::Code::NotFound => {}
+                    Err(error) if error.code == Code::NotFound => {}
                     Err(_) => walk.skipped.unreadable.push(entry.place.path().to_owned()),
                 }
             }
             Ok(Listed { folder: folder.path().to_owned(), entries, has_more, skipped: walk.skipped, bulky })
-        })
-        .map_err(|error| error.during(crate::Code::ListFailed))
     }
 
     fn total_size(&self, folder: &Place) -> Result<(u64, Option<&'static str>)> {

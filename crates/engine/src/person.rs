@@ -12,13 +12,15 @@ use crate::{Code, Engine, Error, Result, Scope, words};
 
 impl Engine {
     pub fn shared_folders(&self) -> Result<Vec<api::Folder>> {
-        let describe = |folder: &Folder| api::Folder {
+        let settings = self.settings()?;
+        let describe = |(folder, saved): (&Folder, &SavedFolder)| api::Folder {
             path: folder.path.to_string_lossy().into_owned(),
             name: words::name(&folder.path),
             access: folder.access,
             state: folder.state(),
+            indexed: saved.indexed,
         };
-        Ok(saved_folders(&self.settings()?).iter().map(describe).collect())
+        Ok(saved_folders(&settings).iter().zip(settings.folders.iter().flatten()).map(describe).collect())
     }
 
     /// Shares the folder at the absolute `path`, or changes its access, and returns its real path.
@@ -33,7 +35,7 @@ impl Engine {
                 return Ok(saved.path.to_string_lossy().into_owned());
             }
             let Folder { path, alias, access } = located?;
-            folders.push(SavedFolder { path: path.clone(), alias, access });
+            folders.push(SavedFolder { path: path.clone(), alias, access, indexed: true });
             Ok(path.to_string_lossy().into_owned())
         })
     }
@@ -65,24 +67,38 @@ impl Engine {
     }
 
     pub fn unshare_folder(&self, path: &Path) -> Result<()> {
-        let is = |saved: &SavedFolder, path: &Path| saved.path == path || saved.alias.as_deref() == Some(path);
         let removed = self.update_settings(|settings| {
-            let folders = settings.folders.as_deref().unwrap_or_default();
-            // The disk is asked only if the text is not enough: it may be a share that hangs.
-            let position = |path: &Path| folders.iter().position(|saved| is(saved, path));
-            let index = position(path).or_else(|| position(&real_path(path).ok()?));
-            let not_shared = || Error::new(Code::NotFound, format!("{} is not a shared folder. List the folders to see which are.", path.display()));
-            let index = index.ok_or_else(not_shared)?;
+            let index = position_of(settings, path)?;
             Ok(settings.folders.get_or_insert_default().remove(index).path)
         })?;
         self.forget_unshared(&[removed])
     }
 
+    /// Turns searching by contents on or off for a shared folder.
+    pub fn set_indexed(&self, path: &Path, indexed: bool) -> Result<()> {
+        let folder = self.update_settings(|settings| {
+            let index = position_of(settings, path)?;
+            let folder = &mut settings.folders.get_or_insert_default()[index];
+            folder.indexed = indexed;
+            Ok(folder.path.clone())
+        })?;
+        self.forget_unshared(&[folder])
+    }
+
     /// Removes the text of documents in `folders` that assistants may no longer see.
     fn forget_unshared(&self, folders: &[std::path::PathBuf]) -> Result<()> {
-        let sandbox = self.sandbox(&Scope::Saved, &self.settings()?)?;
+        let settings = self.settings()?;
+        let sandbox = self.sandbox(&Scope::Saved, &settings)?;
         let unwanted = |source: &str| folders.iter().any(|folder| Path::new(source).starts_with(folder)) && !sandbox.reveals(source.as_ref());
-        Ok(self.cache()?.remove_sources(unwanted)?)
+        self.cache()?.remove_sources(unwanted)?;
+        self.remove_markdown_copies(None, |source, _| unwanted(source));
+        self.forget_indexed(folders, |path| unwanted(path) || !crate::index::is_turned_on(&settings, path.as_ref()))
+    }
+
+    /// Removes every readable copy. The search index stays.
+    pub fn clear_cache(&self) -> Result<()> {
+        self.remove_markdown_copies(None, |_, _| true);
+        Ok(self.cache()?.remove_sources(|_| true)?)
     }
 
     pub fn set_paused(&self, paused: bool) -> Result<()> {
@@ -153,4 +169,12 @@ impl Engine {
     fn update_settings<T>(&self, change: impl FnOnce(&mut Settings) -> Result<T>) -> Result<T> {
         Settings::update(self.home(), change)
     }
+}
+
+fn position_of(settings: &Settings, path: &Path) -> Result<usize> {
+    let position = |path: &Path| settings.folders.iter().flatten().position(|saved| saved.path == path || saved.alias.as_deref() == Some(path));
+    // The disk is asked only if the text is not enough: it may be a share that hangs.
+    position(path).or_else(|| position(&real_path(path).ok()?)).ok_or_else(|| {
+        Error::new(Code::NotFound, format!("{} is not a shared folder. List the folders to see which are.", path.display()))
+    })
 }

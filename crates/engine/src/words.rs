@@ -35,3 +35,11 @@ pub fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
     let shown = items.iter().take(most).map(|item| clipped(item.as_ref(), 300)).collect::<Vec<_>>().join(", ");
     if items.len() > most { format!("{shown} and {} more", grouped((items.len() - most) as u64)) } else { shown }
 }
+
+/// A name may hold line breaks and terminal codes, with which it could pass for other lines of a list.
+pub fn one_line(text: &str) -> String {
+    text.chars().fold(String::with_capacity(text.len()), |mut line, character| {
+        if character.is_control() { line.extend(character.escape_default()) } else { line.push(character) }
+        line
+    })
+}

@@ -19,6 +19,8 @@ pub struct Stat {
     pub modified: SystemTime,
     pub accessed: Option<SystemTime>,
     pub created: Option<SystemTime>,
+    /// When its contents or attributes last changed, which no program can set back. Not known on Windows.
+    pub changed: Option<SystemTime>,
     /// Unix permission bits; on Windows, made up from the read-only attribute.
     pub mode: u32,
     /// Reading it would start a download.
@@ -50,6 +52,7 @@ impl From<&Metadata> for Stat {
             modified: metadata.modified().map_or(SystemTime::UNIX_EPOCH, |time| time.into_std()),
             accessed: metadata.accessed().ok().map(|time| time.into_std()),
             created: metadata.created().ok().map(|time| time.into_std()),
+            changed: crate::os::changed(metadata),
             mode: crate::os::mode(metadata),
             online_only: false,
         }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use porchlight_api::{CacheEntry, CacheListing, CacheOrder, LockedDocument, Topic};
-use rusqlite::{Connection, ErrorCode, Row, params};
+use rusqlite::{Connection, Row, params};
 
 use crate::database::{self, all, run};
 use crate::error::At;
-use crate::{Error, Home, Result, now};
+use crate::{Home, Result, now};
 
 const MIGRATIONS: &[&str] = &["
     CREATE TABLE entries (
@@ -52,15 +52,7 @@ pub struct Cached {
 impl Cache {
     pub fn open(home: &Home) -> Result<Self> {
         let open = || database::open(home, &home.folder("cache")?.join("index.db"), MIGRATIONS);
-        let connection = open().or_else(|error| {
-            let damaged = [Some(ErrorCode::DatabaseCorrupt), Some(ErrorCode::NotADatabase)];
-            if !matches!(&error, Error::Database(error) if damaged.contains(&error.sqlite_error_code())) {
-                return Err(error);
-            }
-            let folder = home.folder("cache")?;
-            fs::remove_dir_all(&folder).at(&folder)?;
-            open()
-        })?;
+        let connection = open().or_else(|error| if error.is_damage() { home.discard("cache").and_then(|()| open()) } else { Err(error) })?;
         Ok(Self { home: home.clone(), connection: Mutex::new(connection) })
     }
 

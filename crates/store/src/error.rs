@@ -19,6 +19,14 @@ pub enum Error {
     Record(#[from] serde_json::Error),
 }
 
+impl Error {
+    /// Whether a database file is beyond repair.
+    pub fn is_damage(&self) -> bool {
+        use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
+        matches!(self, Self::Database(error) if matches!(error.sqlite_error_code(), Some(DatabaseCorrupt | NotADatabase)))
+    }
+}
+
 pub(crate) trait At<T> {
     fn at(self, path: &Path) -> Result<T>;
 }

@@ -9,8 +9,8 @@ use porchlight_api::Topic;
 use crate::error::At;
 use crate::{Error, Result};
 
-const SIGNALS: [(Topic, &str); 4] =
-    [(Topic::Activity, "activity"), (Topic::Assistants, "assistants"), (Topic::Cache, "cache"), (Topic::Settings, "settings")];
+const SIGNALS: [(Topic, &str); 5] =
+    [(Topic::Activity, "activity"), (Topic::Assistants, "assistants"), (Topic::Cache, "cache"), (Topic::Settings, "settings"), (Topic::Index, "index")];
 
 #[derive(Clone, Debug)]
 pub struct Home(PathBuf);
@@ -51,6 +51,12 @@ impl Home {
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(&path).at(&path)?;
         Ok(path)
+    }
+
+    /// Deletes a folder whose contents can be rebuilt.
+    pub(crate) fn discard(&self, name: &str) -> Result<()> {
+        let folder = self.folder(name)?;
+        fs::remove_dir_all(&folder).at(&folder)
     }
 
     /// Replaces a file at the top of the folder, so that no reader sees half of it.

@@ -1,7 +1,7 @@
 //! What Porchlight keeps in its own folder. Start at [`Home`].
 //!
 //! Any number of processes use it at once. Settings and history are precious and carry a format
-//! version; the cache can always be rebuilt.
+//! version; the cache and the index can always be rebuilt.
 #![expect(clippy::disallowed_methods, reason = "these are Porchlight's own files, not a person's")]
 
 mod cache;
@@ -9,6 +9,7 @@ mod database;
 mod error;
 mod history;
 mod home;
+pub mod index;
 mod settings;
 
 pub use cache::{Cache, Cached, NewEntry};

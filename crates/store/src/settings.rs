@@ -31,6 +31,8 @@ pub struct SavedFolder {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub alias: Option<PathBuf>,
     pub access: Access,
+    /// Whether its contents go into the search index.
+    pub indexed: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,1 +1,90 @@
+//! Porchlight's MCP tools: thin adapters from JSON arguments to the engine, and back to a reply.
 //!
+//! Start at [`call`], which answers any tool, and [`listing`], which describes a set of them.
+//! A tool is one struct: its fields are the arguments, its doc comments are what the model reads,
+//! and its `Tool::run` does the translating.
+
+mod arguments;
+mod catalog;
+mod conduit;
+mod copy_paste;
+mod edit_document;
+mod fileport;
+mod history;
+mod manual;
+pub mod mdify;
+mod paging;
+mod reply;
+mod schema;
+mod search_documents;
+mod search_file;
+mod selection;
+pub mod time;
+mod tool;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use porchlight_engine::{Caller, Code, Control, Engine, Error, words};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub use catalog::{INSTRUCTIONS, Toolset, listing};
+pub use conduit::with_notice;
+pub use history::{tell_undo, undo_target};
+pub use manual::manual;
+pub use reply::{Block, Reply};
+pub use search_documents::tell_hit;
+use tool::Context;
+
+/// One tool call, with all that its answer depends on, so that any process can answer it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    pub tool: String,
+    pub arguments: Map<String, Value>,
+    pub caller: Caller,
+    pub options: Options,
+}
+
+/// How the server that was asked is set up.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    /// Milliseconds since the Unix epoch.
+    pub started: i64,
+    pub chat_server_url: Option<String>,
+    pub mdify_cache_dir: Option<PathBuf>,
+}
+
+/// Answers a call to any tool, listed or not. A failure is a reply too.
+pub fn call(engine: &Arc<Engine>, request: &Request, control: Arc<Control>) -> Reply {
+    let Some(tool) = catalog::find(&request.tool) else {
+        let name = words::clipped(&request.tool, 100);
+        return Reply::error(format!("Error: Unknown tool: {name}. List the tools to see which there are."));
+    };
+    let answered = engine.serve(&request.caller, tool.about.name, control, |call| {
+        let limit = call.limits().payload_bytes;
+        if request.arguments.values().map(arguments::weight).sum::<u64>() > limit {
+            let limit = words::size(limit);
+            let message = format!("The request is over the limit of {limit}. Write in parts, with write_mode \"append\".");
+            return Err(Error::new(Code::LimitExceeded, message));
+        }
+        let arguments = arguments::normalised(request.arguments.clone(), tool.schema());
+        (tool.run)(&Context { call, tool: tool.about.name, arguments: &arguments, options: &request.options })
+    });
+    answered.unwrap_or_else(|error| failure(&request.tool, &error))
+}
+
+/// A failure of the whole call, in the shape that the tool's callers expect.
+pub fn failure(tool: &str, error: &Error) -> Reply {
+    catalog::find(tool).map_or_else(|| Reply::error(error.to_string()), |tool| (tool.failure)(error))
+}
+
+/// The answer to a change that outlasts its call and goes on as the history's `entry`.
+pub fn still_running(tool: &str, entry: i64) -> Reply {
+    let message = format!("This is taking long and is still running, as history ID {entry}. Do not repeat it. Call `history` to see when it has finished.");
+    match tool {
+        "write" | "archive" => Reply::json(&serde_json::json!({ "tool_name": tool, "status": "running", "undo_id": entry, "message": message })),
+        _ => Reply::text(message),
+    }
+}

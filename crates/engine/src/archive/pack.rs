@@ -52,12 +52,12 @@ impl Call {
         }
         let staged = self.stage(&archive)?;
         let mut write = || {
-            let mut file = staged.place.create_file()?;
+            let file = staged.place.create_file()?;
             let writer = Writer::new(pack.format, &file);
             let mut packing = Packing { call: self, pack, archive: &archive, prefix: prefix.trim_matches('/'), writer, files: 0, bytes: 0, left_out: LeftOut::default() };
             sources.iter().try_for_each(|source| packing.add_source(source))?;
             (done.files, done.notes) = (packing.files, packing.left_out.notes());
-            packing.writer.finish().and_then(|()| file.sync_all()).and_then(|()| file.rewind()).using(&archive)?;
+            packing.writer.finish().and_then(|()| file.sync_all()).and_then(|()| (&file).rewind()).using(&archive)?;
             done.sha256 = Some(Algorithm::Sha256.digest(&file).using(&archive)?);
             done.bytes = file.metadata().using(&archive)?.len();
             Ok(())

@@ -35,13 +35,13 @@ pub(super) fn modified(entry: &ZipFile<impl Read>) -> Option<SystemTime> {
         let time = entry.last_modified()?;
         let [month, day, hour, minute, second] = [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(u8::cast_signed);
         let civil = jiff::civil::DateTime::new(time.year().cast_signed(), month, day, hour, minute, second, 0).ok()?;
-        Some(civil.to_zoned(TimeZone::system()).ok()?.timestamp().into())
+        Some(civil.to_zoned_datetime(TimeZone::system()).ok()?.timestamp().try_into().ok()?)
     })
 }
 
 pub(super) fn options(stat: &Stat) -> zip::result::ZipResult<FullFileOptions<'static, 'static>> {
     let time = Timestamp::try_from(stat.modified).unwrap_or_default();
-    let local = time.to_zoned(TimeZone::system());
+    let local = time.to_zoned_datetime(TimeZone::system());
     let [month, day, hour, minute, second] = [local.month(), local.day(), local.hour(), local.minute(), local.second()].map(i8::cast_unsigned);
     let wall_clock = zip::DateTime::from_date_and_time(local.year().cast_unsigned(), month, day, hour, minute, second);
     let options = SimpleFileOptions::default()

@@ -27,6 +27,7 @@ pub(crate) use approval::Consent;
 pub use approval::{Approver, Proposal};
 pub(crate) use fingerprint::of as fingerprint_of;
 pub(crate) use operation::Operation;
+pub(crate) use rewrite::timestamp;
 pub(crate) use staging::Staged;
 pub(crate) use stream::Watched;
 pub use undo::UndoTarget;

@@ -10,7 +10,7 @@ use porchlight_api::Preferences;
 use porchlight_sandbox::{Kind, Place, has_other_names, set_mode};
 use porchlight_store::{Record, Running, Step};
 
-use super::rewrite::write_in_place;
+use super::rewrite::{system_time, write_in_place};
 use super::{CHANGE_LOCK, fingerprint, own_place, vault};
 use crate::checksum::content_hash;
 use crate::error::Using;
@@ -103,7 +103,7 @@ impl Engine {
             Step::Restore { kept, .. } => Ok(vault::put_away(&place, kept).map(|()| Rollback::Done)?),
             Step::Touch { accessed, modified, to, .. } => {
                 if place.try_stat()?.is_some_and(|stat| super::undo::is_about(stat.modified, *to)) {
-                    place.set_times(accessed.map(Into::into), (*modified).into())?;
+                    place.set_times(accessed.map(system_time), system_time(*modified))?;
                 }
                 Ok(Rollback::Done)
             }
@@ -132,7 +132,7 @@ impl Engine {
                     _ => return Ok(Rollback::Stands),
                 }
                 write_in_place(&place, &copy.open()?.0, || Ok(()))?;
-                Ok(place.set_times(None, (*modified).into()).map(|()| Rollback::Done)?)
+                Ok(place.set_times(None, system_time(*modified)).map(|()| Rollback::Done)?)
             }
         }
     }

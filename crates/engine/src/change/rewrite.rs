@@ -128,3 +128,7 @@ fn changed_meanwhile(place: &Place) -> Error {
 pub(crate) fn timestamp(time: SystemTime) -> Timestamp {
     Timestamp::try_from(time).unwrap_or(Timestamp::UNIX_EPOCH)
 }
+
+pub(super) fn system_time(time: Timestamp) -> SystemTime {
+    time.try_into().unwrap_or(SystemTime::UNIX_EPOCH)
+}

@@ -13,7 +13,7 @@ use porchlight_api::{Activity, Outcome, UndoReport, UndoState};
 use porchlight_sandbox::{Kind, Place, set_mode};
 use porchlight_store::{Journalled, Location, Step};
 
-use super::rewrite::{Contents, timestamp};
+use super::rewrite::{Contents, system_time, timestamp};
 use super::{Operation, Proposal, fingerprint, free_name, own_place};
 use crate::checksum::content_hash;
 use crate::deed::{Deed, Verb};
@@ -187,7 +187,7 @@ impl<'a> Undoing<'a> {
                 if !is_about(stat.modified, *to) {
                     return Ok(false);
                 }
-                operation.set_times(place, accessed.map(Into::into), (*modified).into())?;
+                operation.set_times(place, accessed.map(system_time), system_time(*modified))?;
             }
             (Step::Rewrite { old, new, modified, .. }, Some(stat)) => {
                 let is_as_left = || Ok::<_, Error>(content_hash(place.open()?.0).using(place)? == *new);
@@ -195,7 +195,7 @@ impl<'a> Undoing<'a> {
                     return Ok(false);
                 }
                 let (earlier, _) = own_place(&operation.call.engine.kept_contents(old)?)?.open()?;
-                operation.put(place, &stat, &Contents::Earlier(&earlier, (*modified).into()))?;
+                operation.put(place, &stat, &Contents::Earlier(&earlier, system_time(*modified)))?;
             }
         }
         Ok(true)

@@ -8,6 +8,7 @@ use porchlight_api::{Activity, ActivityFilter, ChangeKind, Comparison, FileChang
 use porchlight_sandbox::{Kind, Link, Place};
 use porchlight_store::{Journalled, Step};
 
+use super::rewrite::system_time;
 use super::{fingerprint, own_place};
 use crate::deed::{Deed, Verb};
 use crate::text::diff;
@@ -96,7 +97,7 @@ impl Engine {
         let found = place.and_then(|place| Some((place.stat().ok().filter(|stat| stat.kind == Kind::File)?, place)));
         let (stat, place) = found.ok_or_else(|| Error::new(Code::CannotUndo, "No earlier version of this file is kept any more."))?;
         Ok(match step {
-            Step::Rewrite { mode, modified, .. } => (place, *mode, (*modified).into()),
+            Step::Rewrite { mode, modified, .. } => (place, *mode, system_time(*modified)),
             _ => (place, stat.mode, stat.modified),
         })
     }

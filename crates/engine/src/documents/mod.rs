@@ -1,8 +1,11 @@
 //! Documents as Markdown, through the cache. The converting itself happens in a child process.
 
 mod editing;
+mod hashes;
+mod markdown_copy;
 pub(crate) mod outline;
 mod pictures;
+mod totals;
 pub mod worker;
 
 use std::io::Read;
@@ -16,9 +19,9 @@ use porchlight_sandbox::Link;
 use porchlight_store::{Cached, NewEntry};
 
 pub use editing::DocumentEdit;
+pub(crate) use hashes::Hashes;
 use worker::Task;
 
-use crate::checksum::content_hash;
 use crate::read::{Data, Nature, Opened, Span};
 use crate::text::Storage;
 use crate::{Call, Code, Engine, Error, Result, secrets, words};
@@ -48,7 +51,7 @@ pub(crate) struct Converting<'a> {
 
 impl Call {
     pub(crate) fn convert(&self, opened: &mut Opened, selection: &Selection, how: Converting) -> Result<Document> {
-        let hash = content_hash(opened.whole(MOST_BYTES, "converting")?).map_err(|error| opened.error(error))?;
+        let hash = self.engine.hash_of(opened)?;
         let mut request = opened.request(selection.clone());
         let whole_key = key(&hash, &request)?;
         if let Some(document) = self.cached(&whole_key, opened).filter(|_| !how.again) {
@@ -89,8 +92,24 @@ impl Call {
         Ok(Document { len: markdown.len() as u64, markdown: markdown.into(), summary, entry: cached.map(|cached| cached.entry) })
     }
 
+    /// For the index: uses the cache, but neither fills it nor counts as a use.
+    pub(crate) fn convert_quietly(&self, opened: &mut Opened) -> Result<(Summary, Vec<u8>)> {
+        let (bytes, request) = (opened.bytes(MOST_BYTES, "converting")?, opened.request(Selection::Whole));
+        let key = key(blake3::hash(&bytes).to_hex().as_str(), &request)?;
+        let cached = || {
+            let Cached { entry, summary, markdown } = self.engine.cache().ok()?.get(&key).ok()??;
+            Some((serde_json::from_str(&summary).ok()?, Data::File(markdown).slice(0, entry.bytes).ok()?))
+        };
+        cached().map_or_else(|| self.unlocking(opened, &bytes, None, |password| Task::Convert(Request { password, ..request.clone() })), Ok)
+    }
+
     pub(crate) fn convert_bytes(&self, opened: &Opened, bytes: &[u8], request: Request, password: Option<&str>) -> Result<(Summary, Vec<u8>)> {
-        self.unlocking(opened, bytes, password, |password| Task::Convert(Request { password, ..request.clone() }))
+        let result = self.unlocking(opened, bytes, password, |password| Task::Convert(Request { password, ..request.clone() }));
+        let is_locked = result.as_ref().is_err_and(|error| error.code == Code::DocumentLocked);
+        if is_locked && opened.head.starts_with(b"%PDF") && opened.web.is_none() && !self.is_person() {
+            self.engine.cache()?.set_locked(&opened.name, true)?;
+        }
+        result
     }
 
     /// Runs a task, and if the document is locked, again with the password from the keyring.
@@ -107,9 +126,6 @@ impl Call {
             let kept = wanted.then(|| secrets::get(&password_name(blake3::hash(bytes).to_hex().as_str())).ok()).flatten().flatten();
             kept.map_or(Err(error), |kept| run(Some(kept)))
         });
-        if result.as_ref().is_err_and(|error| error.code == Code::DocumentLocked) && opened.web.is_none() && !self.is_person() {
-            self.engine.cache()?.set_locked(&opened.name, true)?;
-        }
         result.map_err(|error| Error { message: format!("{}: {}", opened.name, error.message), ..error })
     }
 
@@ -165,7 +181,7 @@ impl Engine {
         let mut password_not_kept = None;
         if let Some(password) = password {
             self.cache()?.set_locked(&opened.name, false)?;
-            let hash = content_hash(opened.whole(MOST_BYTES, "converting")?).map_err(|error| opened.error(error))?;
+            let hash = self.hash_of(&mut opened)?;
             password_not_kept = secrets::set(&password_name(&hash), password).err().map(|error| {
                 let kept = format!("{} is unlocked for as long as its readable copy is kept, but its password was not saved.", words::name(path));
                 Error { message: format!("{kept} {}", error.message), ..error }

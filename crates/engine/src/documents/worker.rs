@@ -26,6 +26,7 @@ const LEAST_TIME: Duration = Duration::from_secs(3);
 pub(crate) enum Task {
     Convert(Request),
     RenderPage { page: u32, password: Option<String> },
+    Summarize(Request, convert::SummaryRequest),
     FitPicture,
     CompressPicture { quality: u8 },
     CreateDocument { kind: office::NewKind, formulas: bool },
@@ -73,6 +74,7 @@ fn perform(task: Task, bytes: &[u8]) -> Output {
     match task {
         Task::Convert(request) => convert::convert(bytes, &request).map(|made| with(made.summary, made.markdown.into())).map_err(Failure::Convert),
         Task::RenderPage { page, password } => picture(convert::render_page(bytes, page, password.as_deref())),
+        Task::Summarize(request, wanted) => convert::summarize(bytes, &request, &wanted).map(|totals| with(totals, Vec::new())).map_err(Failure::Convert),
         Task::FitPicture => picture(convert::picture::for_assistant(bytes)),
         Task::CompressPicture { quality } => picture(convert::picture::compress(bytes, quality)),
         Task::CreateDocument { kind, formulas } => {
@@ -120,11 +122,17 @@ impl Call {
     }
 
     fn spawn_worker(&self) -> io::Result<Child> {
-        let mut command = Command::new(&self.engine.setup.worker);
-        #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
-        command.arg("worker").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()
+        windowless(&self.engine.setup.worker).arg("worker").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()
     }
+}
+
+/// A command that flashes no console window on Windows.
+pub fn windowless(program: &std::path::Path) -> Command {
+    #[cfg_attr(not(windows), expect(unused_mut, reason = "only Windows needs a flag"))]
+    let mut command = Command::new(program);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    command
 }
 
 #[cfg(windows)]

@@ -23,6 +23,12 @@ impl NamePattern {
         if pattern.contains(['*', '?', '[', '{', '/']) { Self::exact(pattern, case_sensitive) } else { Self::exact(&format!("*{pattern}*"), case_sensitive) }
     }
 
+    /// Each may be written as `pdf`, `.pdf` or `*.pdf`.
+    pub fn of_extensions(extensions: &[String]) -> Result<Self> {
+        let extensions: Vec<_> = extensions.iter().map(|extension| globset::escape(extension.trim_start_matches(['*', '.']))).collect();
+        Self::exact(&format!("*.{{{}}}", extensions.join(",")), false)
+    }
+
     pub fn exact(pattern: &str, case_sensitive: bool) -> Result<Self> {
         let text = if cfg!(windows) { pattern.replace('\\', "/") } else { pattern.to_owned() };
         let text = look_alike_key(text.trim_start_matches("./"));

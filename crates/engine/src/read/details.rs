@@ -11,7 +11,8 @@ use crate::web::{self, Response};
 use crate::{Call, Result};
 
 pub enum Details {
-    Local(LocalDetails),
+    /// A folder comes with the space on its disk.
+    Local(LocalDetails, Option<DiskSpace>),
     Web(Response),
 }
 
@@ -38,7 +39,9 @@ impl LocalDetails {
 impl Call {
     pub fn details(&self, source: &str) -> Result<Details> {
         if !web::is_url(source) {
-            return self.local_details(source).map(Details::Local);
+            let details = self.local_details(source)?;
+            let space = (details.stat.kind == Kind::Folder).then(|| self.resolve(source, Link::Follow).ok()?.disk_space().ok());
+            return Ok(Details::Local(details, space.flatten()));
         }
         let deed = Deed { object: web::short_name(source), ..Deed::on(Verb::FETCH, source) };
         self.attempt(deed, |_| self.headers_of(source).map(Details::Web))
@@ -49,7 +52,8 @@ impl Call {
             let mut details = LocalDetails::of(&place)?;
             if let Ok(opened) = Opened::file(&place) {
                 details.mime = Some(opened.mime());
-                details.taken = matches!(opened.nature, Nature::Picture).then(|| date_taken(&place)).flatten();
+                let file = matches!(opened.nature, Nature::Picture).then(|| place.open()).transpose()?;
+                details.taken = file.and_then(|(file, _)| porchlight_convert::picture::date_taken(BufReader::new(file)));
             }
             Ok(details)
         })
@@ -62,16 +66,4 @@ impl Call {
             Ok((place.path().to_owned(), place.disk_space()?))
         })
     }
-}
-
-fn date_taken(place: &Place) -> Option<String> {
-    let exif = exif::Reader::new().read_from_container(&mut BufReader::new(place.open().ok()?.0)).ok()?;
-    let text = |tag| match &exif.get_field(tag, exif::In::PRIMARY)?.value {
-        exif::Value::Ascii(parts) => String::from_utf8(parts.first()?.clone()).ok(),
-        _ => None,
-    };
-    let taken = text(exif::Tag::DateTimeOriginal).or_else(|| text(exif::Tag::DateTimeDigitized))?;
-    let taken = jiff::civil::DateTime::strptime("%Y:%m:%d %H:%M:%S", taken.trim()).ok()?;
-    let offset = text(exif::Tag::OffsetTimeOriginal).filter(|offset| offset.len() == 6 && offset.starts_with(['+', '-']));
-    Some(format!("{taken}{}", offset.unwrap_or_default()))
 }

@@ -6,6 +6,7 @@ mod compare;
 mod details;
 mod opened;
 mod paging;
+mod preview;
 
 use std::io::Read as _;
 
@@ -16,6 +17,7 @@ pub use details::{Details, LocalDetails};
 pub(crate) use opened::{Data, Nature, Opened};
 pub(crate) use paging::Text;
 pub use paging::{Budget, Page, Span};
+pub use preview::Preview;
 
 use crate::change::Watched;
 use crate::checksum::Algorithm;
@@ -124,7 +126,7 @@ impl Call {
         }
     }
 
-    fn open(&self, source: &str, range: Option<web::Range>) -> Result<Opened> {
+    pub(crate) fn open(&self, source: &str, range: Option<web::Range>) -> Result<Opened> {
         if web::is_url(source) { self.download(source, range) } else { Opened::file(&self.resolve(source, Link::Follow)?) }
     }
 

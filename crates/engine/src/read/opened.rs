@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use porchlight_convert::{Format, Request, Selection, is_document};
-use porchlight_sandbox::{Error as Refusal, Place};
+use porchlight_sandbox::{Error as Refusal, Place, Stat};
 
 use crate::text::{Storage, not_text};
 use crate::web::Response;
@@ -69,6 +69,8 @@ pub(crate) struct Opened {
     /// How it reads as text, if it does. RTF and mail do, though they are documents.
     pub storage: Option<Storage>,
     extension: String,
+    /// `None` for a download.
+    pub stat: Option<Stat>,
     pub web: Option<Response>,
 }
 
@@ -80,7 +82,8 @@ impl Opened {
     /// For a file that is kept under a name other than its own.
     pub fn file_named(place: &Place, extension: &str) -> Result<Self> {
         let (file, stat) = place.open()?;
-        Self::new(place.path().to_string_lossy().into_owned(), extension, Data::File(file), stat.len, None)
+        let opened = Self::new(place.path().to_string_lossy().into_owned(), extension, Data::File(file), stat.len, None)?;
+        Ok(Self { stat: Some(stat), ..opened })
     }
 
     pub fn download(response: Response, body: Vec<u8>) -> Result<Self> {
@@ -102,7 +105,7 @@ impl Opened {
             None if infer::is_image(&head) => Nature::Picture,
             None => Nature::Binary,
         };
-        Ok(Self { name, data, len, head, nature, storage, extension: extension.to_owned(), web })
+        Ok(Self { name, data, len, head, nature, storage, extension: extension.to_owned(), stat: None, web })
     }
 
     pub fn mime(&self) -> String {

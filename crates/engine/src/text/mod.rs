@@ -91,7 +91,7 @@ impl TextFile {
     }
 }
 
-pub(crate) fn not_text(source: &str) -> Error {
+pub fn not_text(source: &str) -> Error {
     let message = format!("{source} is not a text file or a document Porchlight can read. Use `read` with format \"base64\" for its bytes.");
     Error::new(Code::UnsupportedType, message)
 }
@@ -142,4 +142,13 @@ impl Plain {
     pub fn line_at(&self, offset: usize) -> usize {
         memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset]).count() + 1
     }
+}
+
+/// A converter's Markdown without the marks that are not the document's own words.
+pub(crate) fn prose(markdown: &str) -> String {
+    static MARKS: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+        let marks = r"(?m)^<!-- [^\n]* -->$|^\[Note: [^\n]*\]$|^[|: -]*---[|: -]*$|^#+ |\*\*|\\(?<escaped>[[:punct:]])|\[(?<label>[^\]\n]*)\]\([^)\n]*\)";
+        regex::Regex::new(marks).expect("the pattern is valid")
+    });
+    MARKS.replace_all(markdown, "$escaped$label").replace("<br>", " ")
 }

@@ -27,6 +27,11 @@ impl Pattern {
         Ok(Self { regex, source, case_sensitive })
     }
 
+    /// A regular expression that matches `text` as it is.
+    pub fn escape(text: &str) -> String {
+        regex::escape(text)
+    }
+
     pub(crate) fn find_from(&self, text: &str, from: usize) -> Result<Option<Range<usize>>> {
         Ok(self.regex.find_from_pos(text, from).map_err(too_costly)?.map(|found| found.range()))
     }

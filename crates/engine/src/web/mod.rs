@@ -151,6 +151,7 @@ impl Call {
     }
 }
 
+#[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds for every system with no more than a C compiler")]
 fn client() -> ClientBuilder {
     // Fails only if it is installed already.
     let _ = rustls::crypto::ring::default_provider().install_default();

@@ -2,6 +2,7 @@ use std::fs::File;
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use cap_std::fs::{Dir, Metadata};
 use rustix::fs::{Mode, OFlags, RenameFlags};
@@ -12,6 +13,11 @@ use crate::place::At;
 
 pub(crate) fn mode(metadata: &Metadata) -> u32 {
     cap_std::fs::MetadataExt::mode(metadata) & 0o7777
+}
+
+pub(crate) fn changed(metadata: &Metadata) -> Option<SystemTime> {
+    use cap_std::fs::MetadataExt;
+    SystemTime::UNIX_EPOCH.checked_add(Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?))
 }
 
 pub(crate) fn is_busy(error: &io::Error) -> bool {

@@ -25,6 +25,10 @@ pub(crate) fn mode(metadata: &Metadata) -> u32 {
     }
 }
 
+pub(crate) fn changed(_: &Metadata) -> Option<std::time::SystemTime> {
+    None
+}
+
 pub(crate) fn is_busy(error: &io::Error) -> bool {
     let busy = [ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION, ERROR_UNABLE_TO_REMOVE_REPLACED];
     error.raw_os_error().is_some_and(|code| busy.contains(&code.cast_unsigned()))

@@ -123,6 +123,18 @@ impl History {
         all(&self.connection(), sql, [path.to_string_lossy()], journalled)
     }
 
+    /// Every step after the one with this id, even one that is still pending.
+    pub fn steps_after(&self, id: i64) -> Result<Vec<Journalled>> {
+        all(&self.connection(), "SELECT * FROM steps WHERE id > ? ORDER BY id", [id], journalled)
+    }
+
+    /// The id of the newest step with none pending before it.
+    pub fn last_settled_step(&self) -> Result<i64> {
+        let sql = "SELECT coalesce((SELECT min(id) - 1 FROM steps WHERE entry IN (SELECT id FROM activity WHERE unsettled) AND pending = 1),
+                   (SELECT max(id) FROM steps), 0)";
+        Ok(self.connection().query_row(sql, [], |row| row.get(0))?)
+    }
+
     /// Notes a temporary file before it is made. Unless `durable`, a durable write must come first.
     pub fn add_temporary(&self, entry: i64, at: &Location, durable: bool) -> Result<()> {
         let add = |db: &rusqlite::Transaction| {

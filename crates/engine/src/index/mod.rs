@@ -1,0 +1,68 @@
+//! Finds files by what they say. Start at [`Call::search_documents`].
+//!
+//! Keeping the index true has two steps. A *survey* compares a folder with the index and puts what
+//! has changed in line; *reading* takes files from that line. The app's background indexer does
+//! both as files change, and without it each search does them first.
+//!
+//! Invariant: the index grants nothing. Each result passes a read's permission check when it is found.
+
+mod background;
+mod passages;
+mod query;
+mod reading;
+mod search;
+mod survey;
+
+use std::path::{Path, PathBuf};
+
+use porchlight_store::Settings;
+use porchlight_store::index::Index;
+
+pub use background::Indexer;
+pub use passages::Position;
+pub use search::{Found, Search};
+
+use crate::{Call, Code, Engine, Result};
+
+/// Held by the background indexer, so that its claim to follow a folder ends when it does.
+const FOLLOWING_LOCK: &str = "index-following";
+
+impl Engine {
+    /// Runs `work` on the index. If that turns out to be damaged, it is thrown away and `work` starts again.
+    fn with_index<T>(&self, mut work: impl FnMut(&mut Index) -> Result<T>) -> Result<T> {
+        let mut attempt = || work(&mut Index::open(self.home())?);
+        match attempt() {
+            Err(error) if error.code == Code::DatabaseDamaged => Index::discard(self.home()).map_err(Into::into).and_then(|()| attempt()),
+            finished => finished,
+        }
+    }
+
+    /// Takes the `unwanted` files of `folders` out of the index, leaving no trace of their words.
+    pub(crate) fn forget_indexed(&self, folders: &[PathBuf], unwanted: impl Fn(&str) -> bool) -> Result<()> {
+        self.with_index(|index| {
+            for folder in folders {
+                // Until it has been surveyed again, under the new rules.
+                index.set_watched(folder, None)?;
+                let gone: Vec<_> = index.stamps(folder)?.into_keys().filter(|path| unwanted(path)).collect();
+                if !gone.is_empty() {
+                    index.update(&[], &gone).and_then(|()| index.scrub())?;
+                }
+            }
+            Ok(())
+        })?;
+        self.home().signal(porchlight_api::Topic::Settings);
+        Ok(())
+    }
+}
+
+/// The innermost saved folder decides.
+pub(crate) fn is_turned_on(settings: &Settings, path: &Path) -> bool {
+    let holders = settings.folders.iter().flatten().filter(|folder| path.starts_with(&folder.path));
+    holders.max_by_key(|folder| folder.path.as_os_str().len()).is_none_or(|folder| folder.indexed)
+}
+
+impl Call {
+    fn indexed_folders(&self) -> Vec<PathBuf> {
+        self.folders().iter().map(|folder| folder.path.clone()).filter(|path| is_turned_on(&self.context.settings, path)).collect()
+    }
+}

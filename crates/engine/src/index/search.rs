@@ -1,0 +1,263 @@
+//! Answers a search: catches the index up, ranks passages, and owns up to what it could not see.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use porchlight_api::{FolderState, IndexProgress, SearchHit};
+use porchlight_sandbox::Link;
+use porchlight_store::index::{Filter, Index, Match, State};
+
+use super::query::{Query, snippet_parts};
+use super::reading::Pace;
+use super::survey::describe;
+use super::{FOLLOWING_LOCK, Position, is_turned_on};
+use crate::deed::{Deed, Verb};
+use crate::{Call, Engine, Error, Result, words};
+
+/// How long a search spends on indexing first, where nothing else does it.
+const PATIENCE_ALONE: Duration = Duration::from_secs(20);
+/// The same while the background indexer is working through a backlog.
+const PATIENCE_HELPED: Duration = Duration::from_secs(3);
+const MOST_CANDIDATES: usize = 4000;
+const MOST_PASSAGES_PER_FILE: usize = 2;
+
+#[rustfmt::skip]
+const KINDS: [(&str, &str); 9] = [
+    ("word", "docx doc docm odt rtf"), ("spreadsheet excel", "xlsx xlsm xls xlsb ods csv tsv"),
+    ("slides presentation powerpoint", "pptx ppt odp"), ("mail email", "eml msg"), ("text", "txt md markdown log text rst"),
+    ("ebook", "epub"), ("web html", "html htm xhtml"), ("picture image", "jpg jpeg png gif webp heic tif tiff bmp"),
+    ("document", "pdf docx doc docm odt rtf epub"),
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    pub query: String,
+    pub folder: Option<String>,
+    /// A kind such as "word", or an extension. Several may be separated by commas.
+    pub kind: Option<String>,
+    pub after: Option<Timestamp>,
+    pub before: Option<Timestamp>,
+    pub limit: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Found {
+    pub hits: Vec<(SearchHit, Position)>,
+    pub has_more: bool,
+    pub notes: Vec<String>,
+}
+
+impl Engine {
+    /// The person's own search of the saved folders. Unless `thorough`, it indexes nothing but
+    /// changes made through Porchlight, and so answers at once.
+    pub fn search(self: &Arc<Self>, search: &Search, thorough: bool) -> Result<Found> {
+        if thorough {
+            let call = self.unrecorded()?;
+            self.with_index(|index| {
+                call.indexed_folders().iter().try_for_each(|folder| call.survey(index, folder, &|| true).map(drop))?;
+                // A call of its own for each batch gives every document the full time limit.
+                while self.unrecorded()?.read_waiting(index, &Filter::within(call.indexed_folders()), Pace::Foreground, &|| true)? {}
+                Ok(())
+            })?;
+        }
+        self.unrecorded()?.search_index(search, thorough)
+    }
+
+    pub fn index_progress(&self) -> Result<IndexProgress> {
+        let folders = self.settings()?.folders.into_iter().flatten().filter(|folder| folder.indexed).map(|folder| folder.path);
+        let filter = Filter::within(folders.collect());
+        self.with_index(|index| Ok(index.progress(&filter)?))
+    }
+}
+
+impl Call {
+    pub fn search_documents(&self, search: &Search) -> Result<Found> {
+        self.attempt(Deed::new(Verb::SEARCH, format!("your documents for “{}”", words::clipped(search.query.trim(), 100))), |_| self.search_index(search, true))
+    }
+
+    fn search_index(&self, search: &Search, may_wait: bool) -> Result<Found> {
+        let (query, mut notes) = (Query::parse(&search.query), Vec::new());
+        if search.query.trim().is_empty() {
+            return Err(Error::invalid("The query is empty. Give a few words to look for."));
+        }
+        let filter = self.filter(search, &mut notes)?;
+        self.engine.with_index(|index| {
+            let mut notes = notes.clone();
+            self.catch_up(index, &filter, may_wait, &mut notes)?;
+            let mut ranking = Ranking::new(self, &query, &filter, search.limit).run(index)?;
+            if !ranking.stale.is_empty() {
+                self.refresh(index, ranking.stale)?;
+                ranking = Ranking::new(self, &query, &filter, search.limit).run(index)?;
+            }
+            notes.extend(index.unread(&filter)?.into_iter().map(|(state, count, example)| self.gap(state, count, &example)));
+            ranking.found.notes.extend(notes);
+            Ok(ranking.found)
+        })
+    }
+
+    fn filter(&self, search: &Search, notes: &mut Vec<String>) -> Result<Filter> {
+        if self.folders().is_empty() {
+            return Err(porchlight_sandbox::Error::NothingShared.into());
+        }
+        let chosen = search.folder.as_deref().map(|folder| self.resolve(folder, Link::Follow)).transpose()?;
+        let mut within: Vec<PathBuf> = chosen.iter().map(|place| place.stat().map(|_| place.path().to_owned())).collect::<std::result::Result<_, _>>()?;
+        for folder in self.folders().iter().filter(|folder| chosen.as_ref().is_none_or(|chosen| folder.path.starts_with(chosen.path()))) {
+            if folder.state() != FolderState::Ready {
+                notes.push(format!("{} cannot be opened now, so it was not searched.", folder.path.display()));
+            } else if !within.contains(&folder.path) {
+                within.push(folder.path.clone());
+            }
+        }
+        for left_out in within.extract_if(.., |path| !is_turned_on(&self.context.settings, path) || matches!(self.indexable(path), Ok(None))) {
+            notes.push(format!("{} is left out of the index, so it was not searched. `find` can still look inside it.", left_out.display()));
+        }
+        let extensions = search.kind.iter().flat_map(|kinds| kinds.split(',')).flat_map(|kind| {
+            let kind = kind.trim().trim_start_matches(['*', '.']).to_lowercase();
+            let known = KINDS.iter().find(|(names, _)| names.split(' ').any(|name| name == kind || kind.strip_suffix('s') == Some(name)));
+            known.map_or(vec![kind], |(_, extensions)| extensions.split(' ').map(str::to_owned).collect())
+        });
+        let extensions = extensions.filter(|kind| !matches!(kind.as_str(), "" | "any" | "all")).take(100).collect();
+        let modified = search.after.map_or(i64::MIN, Timestamp::as_millisecond)..=search.before.map_or(i64::MAX, Timestamp::as_millisecond);
+        Ok(Filter { within, extensions, modified })
+    }
+
+    fn catch_up(&self, index: &mut Index, filter: &Filter, may_wait: bool, notes: &mut Vec<String>) -> Result<()> {
+        let started = Instant::now();
+        let is_followed = self.engine.home().try_lock(FOLLOWING_LOCK)?.is_none();
+        let watched = if is_followed { index.watched()? } else { Vec::new() };
+        let history = self.engine.history()?;
+        let mut patience = PATIENCE_HELPED;
+        for path in &filter.within {
+            match watched.iter().find(|(folder, _)| path.starts_with(folder)) {
+                // The watcher hears of a change a moment after it is made, and the journal before.
+                Some((folder, last_step)) => {
+                    let (settled, steps) = (history.last_settled_step()?, history.steps_after(*last_step)?);
+                    let changed = steps.iter().flat_map(|step| step.step.locations()).map(|at| at.path.clone());
+                    self.refresh(index, changed.filter(|changed| changed.starts_with(path)).collect())?;
+                    if folder == path && settled > *last_step {
+                        index.advance(folder, settled)?;
+                    }
+                }
+                None => {
+                    patience = PATIENCE_ALONE;
+                    let limit = if may_wait { PATIENCE_ALONE / 2 } else { Duration::from_secs(1) };
+                    if !self.survey(index, path, &|| started.elapsed() < limit)? {
+                        notes.push(format!("Not all of {} has been looked through yet. Keep the Porchlight app open to finish, or search a smaller folder.", path.display()));
+                    }
+                }
+            }
+        }
+        let go_on = || may_wait && started.elapsed() < patience;
+        while go_on() && self.read_waiting(index, filter, Pace::Foreground, &go_on)? {
+            self.progress("Indexing", "your documents".as_ref(), started.elapsed().as_millis() as u64, None)?;
+        }
+        Ok(())
+    }
+
+    /// Indexes these files and folders now.
+    fn refresh(&self, index: &mut Index, paths: BTreeSet<PathBuf>) -> Result<()> {
+        let go_on = || self.control.elapsed() < PATIENCE_ALONE;
+        paths.iter().try_for_each(|path| self.survey(index, path, &go_on).map(drop))?;
+        for some in Vec::from_iter(paths).chunks(100) {
+            while go_on() && self.read_waiting(index, &Filter::within(some.to_vec()), Pace::Foreground, &go_on)? {}
+        }
+        Ok(())
+    }
+
+    fn gap(&self, state: State, count: u64, example: &str) -> String {
+        let files = words::count(count, "file");
+        let why = match state {
+            State::Waiting | State::Done => return format!("Not yet indexed: {files}. Search again shortly."),
+            State::Scanned => "scanned pages with no text",
+            State::Locked => "locked with a password",
+            State::OnlineOnly => "stored online and not downloaded",
+            State::TooLarge => "too large to index whole",
+            State::Unreadable => "damaged or unreadable",
+        };
+        let named = self.rules(example.as_ref()).reveals(example.as_ref()).then(|| format!(": {example}{}", if count > 1 { ", …" } else { "" }));
+        format!("Contents not searched in {files} ({why}){}.", named.unwrap_or_default())
+    }
+}
+
+struct Ranking<'a> {
+    call: &'a Call,
+    query: &'a Query,
+    filter: &'a Filter,
+    limit: usize,
+    found: Found,
+    /// The passages taken from each file so far.
+    taken: HashMap<i64, Vec<i64>>,
+    /// Files that matched, but have changed since they were read.
+    stale: BTreeSet<PathBuf>,
+}
+
+impl<'a> Ranking<'a> {
+    fn new(call: &'a Call, query: &'a Query, filter: &'a Filter, limit: usize) -> Self {
+        Self { call, query, filter, limit, found: Found::default(), taken: HashMap::new(), stale: BTreeSet::new() }
+    }
+
+    /// The words in order beat the words in any order. Only if no passage has them all do some count.
+    fn run(mut self, index: &Index) -> Result<Self> {
+        if self.query.is_empty() {
+            return Ok(self);
+        }
+        for expression in self.query.words_in_order().into_iter().chain([self.query.all_words()]) {
+            if !self.found.has_more && self.take_best(index, &[expression], MOST_CANDIDATES)? && self.found.notes.is_empty() {
+                self.found.notes.push(format!("Over {} match, and only that many were ranked. Add a word to narrow it down.", words::count(MOST_CANDIDATES, "passage")));
+            }
+        }
+        if self.found.hits.is_empty() && self.stale.is_empty() {
+            self.take_best(index, &self.query.single_words(), MOST_CANDIDATES / 4)?;
+            if !self.found.hits.is_empty() {
+                self.found.notes.push("No passage has all of the words. These have some of them.".into());
+            }
+        }
+        Ok(self)
+    }
+
+    /// Ranks passages by their summed scores for `expressions`. `true` if there were over `most` for one.
+    fn take_best(&mut self, index: &Index, expressions: &[String], most: usize) -> Result<bool> {
+        let (mut scores, mut is_capped) = (HashMap::<i64, f64>::new(), false);
+        for expression in expressions {
+            let candidates = index.candidates(expression, self.filter, most)?;
+            is_capped |= candidates.len() == most;
+            candidates.into_iter().for_each(|(id, score)| *scores.entry(id).or_default() += score);
+        }
+        let mut ranked: Vec<_> = scores.into_iter().collect();
+        ranked.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+        let any = expressions.iter().map(|expression| format!("({expression})")).collect::<Vec<_>>().join(" OR ");
+        for (id, _) in ranked {
+            self.call.check()?;
+            let taken = self.taken.get(&Index::file_of(id)).map_or(&[][..], Vec::as_slice);
+            if taken.len() >= MOST_PASSAGES_PER_FILE || taken.contains(&id) {
+                continue;
+            }
+            let is_first = taken.is_empty();
+            let Some(hit) = index.passage(id, &any)?.and_then(|found| self.checked(found)) else { continue };
+            let is_by_name = !hit.0.snippet.iter().any(|part| part.matched);
+            self.taken.entry(Index::file_of(id)).or_default().push(id);
+            if is_by_name && !is_first {
+                continue;
+            }
+            if self.found.hits.len() == self.limit {
+                self.found.has_more = true;
+                break;
+            }
+            self.found.hits.push(hit);
+        }
+        Ok(is_capped)
+    }
+
+    fn checked(&mut self, Match { file, passage, name, snippet }: Match) -> Option<(SearchHit, Position)> {
+        let place = self.call.indexable(Path::new(&file.path)).ok()??;
+        if place.stat().ok().and_then(|stat| describe(&place, &stat)).is_none_or(|now| now.stamp != file.stamp) {
+            self.stale.insert(file.path.into());
+            return None;
+        }
+        let hit = SearchHit { path: file.path, place: passage.place, modified: file.modified, snippet: snippet_parts(&snippet) };
+        self.query.has_prefixes_in([&name, &passage.body]).then(|| (hit, serde_json::from_str(&passage.position).unwrap_or_default()))
+    }
+}

@@ -1,0 +1,80 @@
+//! Finds out which files the index lacks, and which it should no longer have.
+
+use std::path::Path;
+
+use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, Stat};
+use porchlight_store::index::{File, Index};
+
+use super::is_turned_on;
+use crate::change::timestamp;
+use crate::list::BULKY_FOLDERS;
+use crate::{Call, Result};
+
+/// In this very spelling: a person's own "Build" folder is indexed.
+const BUILD_FOLDERS: [&str; 8] = ["target", "build", "dist", "venv", ".cache", ".next", ".Trash", "DerivedData"];
+const BATCH: usize = 2000;
+
+impl Call {
+    /// Brings the index's list of files at or below `path` up to date. `false` if `go_on` stopped it.
+    pub(super) fn survey(&self, index: &mut Index, path: &Path, go_on: &dyn Fn() -> bool) -> Result<bool> {
+        let top = match self.indexable(path) {
+            // Its files stay in the index for when it returns, and no search can reach them until then.
+            Err(Refusal::Unavailable(_) | Refusal::BlockedByMacos(_)) => return Ok(true),
+            found => found.ok().flatten(),
+        };
+        let (mut unseen, mut changed) = (index.stamps(path)?, Vec::new());
+        let mut see = |place: &Place, changed: &mut Vec<File>| {
+            let file = place.stat().ok().and_then(|stat| describe(place, &stat));
+            changed.extend(file.filter(|file| unseen.remove(&file.path).as_ref() != Some(&file.stamp)));
+        };
+        if let Some(top) = &top {
+            see(top, &mut changed);
+        }
+        if let Some(mut walk) = top.and_then(|top| self.rules(top.root()).walk(&top, usize::MAX).ok()) {
+            while let Some(entry) = walk.next() {
+                self.check()?;
+                match entry.kind {
+                    _ if !go_on() => return Ok(index.update(&changed, &[]).map(|()| false)?),
+                    Kind::Folder if is_generated(entry.place.name()) || !is_turned_on(&self.context.settings, entry.place.path()) => walk.prune(),
+                    Kind::File => see(&entry.place, &mut changed),
+                    _ => {}
+                }
+                if changed.len() >= BATCH {
+                    index.update(&std::mem::take(&mut changed), &[])?;
+                }
+            }
+        }
+        // A folder inside that is shared in its own right is surveyed on its own.
+        let nested: Vec<_> = self.indexed_folders().into_iter().filter(|folder| folder != path && folder.starts_with(path)).collect();
+        let gone: Vec<_> = unseen.into_keys().filter(|file| !nested.iter().any(|folder| Path::new(file).starts_with(folder))).collect();
+        index.update(&changed, &gone)?;
+        Ok(true)
+    }
+
+    /// The place at the real path `path`, if this caller may read it and it belongs in the index.
+    pub(super) fn indexable(&self, path: &Path) -> std::result::Result<Option<Place>, Refusal> {
+        let place = self.rules(path).resolve_path(path, Link::Keep)?;
+        let is_wanted = place.path() == path && is_turned_on(&self.context.settings, path);
+        let folders = self.below_its_folder(path).parent().into_iter().flatten();
+        let own_name = place.stat().ok().filter(|stat| stat.kind == Kind::Folder).and(self.below_its_folder(path).file_name());
+        Ok((is_wanted && !folders.chain(own_name).any(is_generated)).then_some(place))
+    }
+
+    /// `path` from the innermost shared folder down.
+    pub(super) fn below_its_folder<'a>(&self, path: &'a Path) -> &'a Path {
+        let relative = self.folders().iter().filter_map(|folder| path.strip_prefix(&folder.path).ok());
+        relative.min_by_key(|relative| relative.as_os_str().len()).unwrap_or(path)
+    }
+}
+
+fn is_generated(name: &std::ffi::OsStr) -> bool {
+    BULKY_FOLDERS.iter().chain(&BUILD_FOLDERS).any(|generated| name == *generated)
+}
+
+/// `None` for anything but a file, and for a name that no reply could spell.
+pub(super) fn describe(place: &Place, stat: &Stat) -> Option<File> {
+    let nanoseconds = |time| timestamp(time).as_nanosecond();
+    let stamp = format!("{:x} {:x} {:x} {}", stat.len, nanoseconds(stat.modified), stat.changed.map_or(0, nanoseconds), u8::from(stat.online_only));
+    let path = place.path().to_str().filter(|_| stat.kind == Kind::File)?.to_owned();
+    Some(File { path, extension: place.extension(), bytes: stat.len, modified: timestamp(stat.modified).as_millisecond(), stamp })
+}

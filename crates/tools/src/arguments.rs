@@ -1,0 +1,75 @@
+//! Takes arguments as clients and models really send them.
+
+use porchlight_engine::{Code, Error, Result, words};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+/// Gives each argument its listed spelling and type, where that is beyond doubt.
+pub(crate) fn normalised(mut arguments: Map<String, Value>, schema: &Value) -> Value {
+    // conduit's examples carry the tool's name among its arguments.
+    arguments.shift_remove("tool");
+    fit(Value::Object(arguments), schema)
+}
+
+fn fit(value: Value, schema: &Value) -> Value {
+    let wanted = schema["type"].as_str().unwrap_or_default();
+    match (value, wanted) {
+        (Value::Object(fields), "object") => {
+            let Some(properties) = schema["properties"].as_object().filter(|properties| !properties.is_empty()) else {
+                return Value::Object(fields);
+            };
+            let field = |(name, value): (String, Value)| {
+                let known = properties.get_key_value(&name).or_else(|| properties.iter().find(|(known, _)| is_same_name(known, &name)));
+                match known {
+                    Some((name, schema)) => (name.clone(), fit(value, schema)),
+                    None => (name, value),
+                }
+            };
+            Value::Object(fields.into_iter().filter(|(_, value)| !value.is_null()).map(field).collect())
+        }
+        (Value::Array(items), "array") => items.into_iter().map(|item| fit(item, &schema["items"])).collect(),
+        (Value::String(text), "object" | "array" | "integer" | "number" | "boolean") => match serde_json::from_str(&text) {
+            Ok(parsed @ (Value::Array(_) | Value::Object(_))) => fit(parsed, schema),
+            _ if wanted == "array" => vec![Value::String(text)].into(),
+            Ok(parsed @ (Value::Number(_) | Value::Bool(_))) if wanted != "object" => fit(parsed, schema),
+            _ => Value::String(text),
+        },
+        (object @ Value::Object(_), "array") => vec![fit(object, &schema["items"])].into(),
+        (Value::Number(number), "integer") => match number.as_f64().filter(|float| number.is_f64() && float.fract() == 0.0) {
+            Some(whole) => (whole as i64).into(),
+            None => number.into(),
+        },
+        (plain @ (Value::Number(_) | Value::Bool(_)), "string") => plain.to_string().into(),
+        (value, _) => value,
+    }
+}
+
+/// `dry_run` is `dryRun`.
+fn is_same_name(known: &str, sent: &str) -> bool {
+    let letters = |name: &str| name.replace('_', "").to_lowercase();
+    letters(known) == letters(sent)
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
+    serde_path_to_error::deserialize(arguments).map_err(|error| {
+        let (path, cause) = (error.path().to_string(), words::clipped(&error.inner().to_string(), 1000));
+        let code = if matches!(path.as_str(), "operation" | "action") { Code::UnsupportedOperation } else { Code::InvalidParameter };
+        let place = if path == "." { String::new() } else { format!(" at `{}`", words::clipped(&path, 200)) };
+        Error::new(code, format!("Invalid arguments{place}: {cause}. Nothing was done. Correct the call and try again."))
+    })
+}
+
+/// For an argument that only some operations need.
+pub(crate) fn required<T>(value: Option<T>, name: &str) -> Result<T> {
+    value.ok_or_else(|| Error::invalid(format!("`{name}` is missing. Add it and try again.")))
+}
+
+/// About how many bytes it took to send.
+pub(crate) fn weight(value: &Value) -> u64 {
+    match value {
+        Value::String(text) => text.len() as u64,
+        Value::Array(items) => items.iter().map(weight).sum(),
+        Value::Object(fields) => fields.iter().map(|(name, value)| name.len() as u64 + weight(value)).sum(),
+        _ => 4,
+    }
+}

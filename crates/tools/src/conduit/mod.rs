@@ -1,0 +1,65 @@
+//! conduit's tools, which answer in a JSON envelope.
+
+mod archive;
+mod criteria;
+mod entry;
+mod find;
+mod list;
+mod read;
+mod read_items;
+mod test;
+mod totals;
+mod write;
+
+use porchlight_engine::Error;
+use serde_json::{Value, json};
+
+pub(crate) use archive::Archive;
+pub(crate) use find::Find;
+pub(crate) use list::List;
+pub(crate) use read::Read;
+pub(crate) use test::Test;
+pub(crate) use write::Write;
+
+use crate::reply::{merged, present};
+use crate::{Block, Reply, Request, time};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// `extra` holds fields beside the results. `notes` say what the results leave out.
+fn envelope(tool: &str, results: impl Into<Value>, extra: Value, notes: Vec<String>) -> Reply {
+    let envelope = merged(json!({ "tool_name": tool, "results": results.into() }), extra);
+    Reply::json(&merged(envelope, json!({ "notes": some(notes) })))
+}
+
+/// The fields that tell a cut reply, with the change of arguments that goes on.
+fn cut(context: &crate::tool::Context, what: String, changes: Value) -> Value {
+    json!({ "truncated": true, "note": format!("{what} {}", context.go_on(changes)) })
+}
+
+fn some<T>(items: Vec<T>) -> Option<Vec<T>> {
+    Some(items).filter(|items| !items.is_empty())
+}
+
+fn error_fields(error: &Error) -> Value {
+    present(json!({ "status": "error", "error_code": error.code.as_str(), "error_message": error.to_string(), "http_status_code": error.http_status }))
+}
+
+fn failure(tool: &str, error: &Error) -> Reply {
+    Reply { is_error: true, ..Reply::json(&merged(json!({ "tool_name": tool }), error_fields(error))) }
+}
+
+/// Puts conduit's first-use notice in front of a successful envelope. `false` if `reply` is not one.
+pub fn with_notice(reply: &mut Reply, request: &Request, paths: &[String]) -> bool {
+    let Some(Block::Text { text }) = reply.content.first_mut() else { return false };
+    let is_conduit = crate::catalog::find(&request.tool).is_some_and(|tool| tool.about.sets.contains(&crate::Toolset::Conduit));
+    let Some(envelope) = serde_json::from_str::<Value>(text).ok().filter(|_| is_conduit && !reply.is_error) else { return false };
+    let notice = json!({
+        "type": "info_notice",
+        "notice_code": "DEFAULT_PATHS_USED",
+        "message": "CONDUIT_ALLOWED_PATHS was not explicitly set, so the whole home folder and the temporary folder are shared. Set it, or choose folders in Porchlight, to share less.",
+        "details": { "server_version": VERSION, "server_start_time_iso": time::iso(time::from_millis(request.options.started)), "default_paths_used": paths },
+    });
+    *text = format!("{:#}", json!([notice, envelope]));
+    true
+}

@@ -1,0 +1,105 @@
+//! Looking back at changes, and taking them back.
+
+use porchlight_api::{ChangeKind, FileChange, Outcome, UndoReport, UndoState};
+use porchlight_engine::{Error, HistoryEntry, Result, UndoTarget, words};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::Toolset::Everyday;
+use crate::paging::fitting;
+use crate::reply::noted;
+use crate::tool::{About, Context, Effect, Tool};
+use crate::{Reply, time};
+
+/// Changes made through Porchlight, newest first, with their IDs for undo. Example: {"path":"Budget.xlsx"}
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct History {
+    /// Only this file or folder
+    path: Option<String>,
+    limit: Option<usize>,
+    /// Only IDs below this
+    before: Option<i64>,
+}
+
+impl Tool for History {
+    const ABOUT: About = About { name: "history", effect: Effect::Reads, sets: &[Everyday] };
+
+    fn run(self, context: &Context) -> Result<Reply> {
+        let limit = self.limit.unwrap_or(20).clamp(1, 500);
+        let entries = context.call.history(self.path.as_deref(), self.before, limit + 1)?;
+        let lines: Vec<_> = entries.iter().take(limit).map(describe).collect();
+        let shown = fitting(lines.iter().map(|line| line.len() + 1), context.room());
+        let note = match &entries[..shown] {
+            [] => Some("No changes are on record here.".to_owned()),
+            [.., last] => (shown < entries.len()).then(|| format!("There are older changes. {}", context.go_on(json!({ "before": last.activity.id })))),
+        };
+        Ok(Reply::text(noted(lines[..shown].join("\n"), note)))
+    }
+}
+
+fn describe(HistoryEntry { activity, changes }: &HistoryEntry) -> String {
+    let state = match (activity.outcome, activity.undo) {
+        (Outcome::Running, _) => " (still running)",
+        (_, UndoState::Undone) => " (undone)",
+        (_, UndoState::Expired) => " (can no longer be undone)",
+        (Outcome::Partial | Outcome::Failed | Outcome::Refused, _) => " (did not all succeed)",
+        _ => "",
+    };
+    let changes: Vec<_> = changes.iter().map(change).collect();
+    let when = time::local(time::from_millis(activity.time));
+    words::one_line(&format!("ID {} | {when} | {}{state} | {}", activity.id, activity.sentence(), words::some_of(&changes, 3)))
+}
+
+fn change(FileChange { kind, path, from, .. }: &FileChange) -> String {
+    match kind {
+        ChangeKind::Created => format!("created {path}"),
+        ChangeKind::Edited => format!("edited {path}"),
+        ChangeKind::Moved => format!("moved {} to {path}", from.as_deref().unwrap_or_default()),
+        ChangeKind::Deleted => format!("deleted {path}"),
+        ChangeKind::Restored => format!("restored {path}"),
+        ChangeKind::Touched => format!("touched {path}"),
+    }
+}
+
+/// Take back one call's changes: the latest, or the one with this id, or every call since a time. An undo can
+/// itself be undone. Example: {"since":"14:05"}
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Undo {
+    #[serde(alias = "undo_id")]
+    id: Option<i64>,
+    /// Local time of day, or ISO 8601
+    since: Option<String>,
+}
+
+impl Tool for Undo {
+    const ABOUT: About = About { name: "undo", effect: Effect::Changes, sets: &[Everyday] };
+
+    fn run(self, context: &Context) -> Result<Reply> {
+        let report = context.call.undo(undo_target(self.id, self.since.as_deref())?)?;
+        Ok(Reply::text(tell_undo(&report)))
+    }
+}
+
+pub fn undo_target(id: Option<i64>, since: Option<&str>) -> Result<UndoTarget> {
+    match (id, since) {
+        (None, None) => Ok(UndoTarget::Latest),
+        (Some(id), None) => Ok(UndoTarget::Entry(id)),
+        (None, Some(since)) => Ok(UndoTarget::Since(time::parse(since, "since")?.as_millisecond())),
+        (Some(_), Some(_)) => Err(Error::invalid("Give `id` or `since`, not both.")),
+    }
+}
+
+pub fn tell_undo(report: &UndoReport) -> String {
+    const MOST_CONFLICTS: usize = 40;
+    let ids: Vec<_> = report.undone.iter().map(i64::to_string).collect();
+    let mut lines = vec![format!("Undid ID {}: {} reversed.", words::some_of(&ids, 20), words::count(report.restored, "change"))];
+    lines.extend(report.conflicts.iter().take(MOST_CONFLICTS).map(|conflict| format!("Conflict: {}", words::clipped(conflict, 600))));
+    if report.conflicts.len() > MOST_CONFLICTS {
+        lines.push(format!("And {}.", words::count(report.conflicts.len() - MOST_CONFLICTS, "more conflict")));
+    }
+    lines.extend(report.id.map(|id| format!("To have it all back, undo ID {id}.")));
+    lines.join("\n")
+}

@@ -1,0 +1,74 @@
+use porchlight_api::SearchHit;
+use porchlight_engine::index::{Position, Search};
+use porchlight_engine::{Result, words};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::Toolset::Everyday;
+use crate::tool::{About, Context, Effect, Tool};
+use crate::{Reply, time};
+
+/// Find documents on the user's computer by what they say: PDF, Office, mail, text, and file names. Gives ranked
+/// passages with their page. Use the few words likely to be in it; "quoted phrases" and prefix* work.
+/// Example: {"query":"landlord deposit"}
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SearchDocuments {
+    query: String,
+    /// Default: every shared folder
+    #[serde(alias = "path")]
+    folder: Option<String>,
+    /// pdf, word, spreadsheet, slides, mail, text, or an extension
+    kind: Option<String>,
+    /// ISO 8601
+    modified_after: Option<String>,
+    modified_before: Option<String>,
+    /// Default 10
+    limit: Option<usize>,
+    /// Passages to pass over
+    #[serde(default)]
+    #[schemars(extend("x-unlisted" = true))]
+    offset: usize,
+}
+
+impl Tool for SearchDocuments {
+    const ABOUT: About = About { name: "search_documents", effect: Effect::Reads, sets: &[Everyday] };
+
+    fn run(self, context: &Context) -> Result<Reply> {
+        let time = |text: Option<String>, name| text.map(|text| time::parse(&text, name)).transpose();
+        let search = Search {
+            query: self.query,
+            folder: self.folder,
+            kind: self.kind,
+            after: time(self.modified_after, "modified_after")?,
+            before: time(self.modified_before, "modified_before")?,
+            limit: self.offset.saturating_add(self.limit.unwrap_or(10).max(1)).min(200),
+        };
+        let mut found = context.call.search_documents(&search)?;
+        if found.hits.is_empty() {
+            found.notes.insert(0, "No matches found. Try fewer or other words, or `find` for exact text.".into());
+        }
+        let entry = |(index, (hit, position)): (usize, &(SearchHit, Position))| {
+            let path = &hit.path;
+            let (tool, arguments) = match position {
+                Position::Start => ("read_file", json!({ "path": path })),
+                Position::Line(line) => ("read_file", json!({ "path": path, "startLine": line })),
+                Position::Page(page) => ("read_file", json!({ "path": path, "pages": format!("{page}-") })),
+                Position::Offset(offset) => ("read_file", json!({ "path": path, "offset": offset })),
+                Position::ConvertedOffset(offset) => ("read", json!({ "sources": [path], "format": "markdown", "offset": offset })),
+            };
+            format!("{}. {}\n   Read on: {tool} {arguments}", index + 1, tell_hit(hit))
+        };
+        let entries = found.hits.iter().enumerate().skip(self.offset).map(entry).collect();
+        Ok(Reply::text(context.page_of_lines(entries, self.offset, found.has_more && search.limit < 200, found.notes)))
+    }
+}
+
+/// Where it is, and below that what it says.
+pub fn tell_hit(hit: &SearchHit) -> String {
+    let place = hit.place.as_ref().map(|place| format!(" | {place}")).unwrap_or_default();
+    let snippet: String = hit.snippet.iter().map(|part| part.text.as_str()).collect();
+    let snippet = if snippet.is_empty() { "(Found by its name.)" } else { &snippet };
+    format!("{}\n   {snippet}", words::one_line(&format!("{}{place} | modified {}", hit.path, &time::local(time::from_millis(hit.modified))[..10])))
+}

@@ -1,0 +1,50 @@
+//! Times as callers write them and as replies give them.
+
+use std::time::SystemTime;
+
+use jiff::civil::{Date, DateTime, Time};
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use porchlight_engine::{Error, Result};
+
+/// ISO 8601, read as JavaScript does: a bare date is in UTC, and a time with no offset is local.
+/// A bare time of day is the last such time on this computer's clock.
+pub fn parse(text: &str, argument: &str) -> Result<Timestamp> {
+    let text = text.trim();
+    let in_zone = |time: DateTime, zone| Some(time.to_zoned_datetime(zone).ok()?.timestamp());
+    let date = || in_zone(text.parse::<Date>().ok().filter(|_| !text.contains(':'))?.into(), TimeZone::UTC);
+    let local = || in_zone(text.parse().ok()?, TimeZone::system());
+    let time_of_day = || {
+        let time: Time = format!("{text:0>5}").parse().ok().filter(|_| text.contains(':'))?;
+        let today = Timestamp::now().to_zoned_datetime(TimeZone::system()).date();
+        let on = |day: Date| in_zone(day.to_datetime(time), TimeZone::system());
+        on(today).filter(|&at| at <= Timestamp::now()).or_else(|| on(today.yesterday().ok()?))
+    };
+    text.parse().ok().or_else(date).or_else(local).or_else(time_of_day).ok_or_else(|| {
+        Error::invalid(format!("`{argument}` is not a date or time. Write it like 2026-03-31 or 2026-03-31T14:05:00Z."))
+    })
+}
+
+/// The UTC day that holds `time`.
+pub(crate) fn day_of(time: Timestamp) -> std::ops::RangeInclusive<Timestamp> {
+    let start = Timestamp::from_second(time.as_second().div_euclid(86_400) * 86_400).unwrap_or(time);
+    start..=shifted(start, 86_400_000_000_000 - 1)
+}
+
+pub(crate) fn shifted(time: Timestamp, nanoseconds: i64) -> Timestamp {
+    time.checked_add(SignedDuration::from_nanos(nanoseconds)).unwrap_or(time)
+}
+
+/// UTC with milliseconds.
+pub(crate) fn iso(time: SystemTime) -> String {
+    format!("{:.3}", Timestamp::try_from(time).unwrap_or_default())
+}
+
+pub fn from_millis(milliseconds: i64) -> SystemTime {
+    SystemTime::UNIX_EPOCH + std::time::Duration::from_millis(milliseconds.unsigned_abs())
+}
+
+/// To the minute, on this computer's clock.
+pub fn local(time: SystemTime) -> String {
+    Timestamp::try_from(time).unwrap_or_default().to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+}
