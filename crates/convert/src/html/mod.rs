@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use url::Url;
 
 use self::blocks::Reader;
-use crate::markdown::{Block, Writer, flatten, inline};
+use crate::markdown::{Block, Writer, flatten, inline, table_rows};
 use crate::{Error, ErrorKind, Request, error, text};
 
 /// Less text than this is a notice, not the page's content.
@@ -123,12 +123,8 @@ fn weight(blocks: &[Block]) -> usize {
 
 /// How many bytes of figures stand in tables. Tables of links, which are menus, have few.
 fn table_weight(blocks: &[Block]) -> usize {
-    let cells = blocks.iter().flat_map(|block| match block {
-        Block::Table(rows) => rows.as_slice(),
-        _ => &[],
-    });
     let is_data = |cell: &&String| !cell.contains("](");
-    cells
+    table_rows(blocks)
         .flatten()
         .filter(is_data)
         .map(|cell| cell.len() + 10 * usize::from(cell.contains(char::is_numeric)))

@@ -24,10 +24,7 @@ pub(super) fn read(bytes: &[u8]) -> Option<Mail> {
 }
 
 fn mail(message: &Message, depth: u8) -> Mail {
-    // Old mail programs write headers in a local code page without saying so.
-    let header_bytes = raw(message, message.root_part().offset_header, message.root_part().offset_body);
-    let is_legacy = str::from_utf8(header_bytes).is_err() || header_bytes.contains(&ESCAPE);
-    let header_text = text::decode(header_bytes, declared(message.root_part()).filter(|_| is_legacy));
+    let header_text = header_text(message, message.root_part());
     let reparsed = MessageParser::default().parse_headers(header_text.as_bytes());
     let head = reparsed.as_ref().unwrap_or(message);
 
@@ -59,6 +56,13 @@ fn mail(message: &Message, depth: u8) -> Mail {
     }
 }
 
+/// Old mail programs write headers in a local code page without saying so.
+fn header_text<'a>(message: &'a Message, part: &MessagePart) -> Cow<'a, str> {
+    let bytes = raw(message, part.offset_header, part.offset_body);
+    let is_legacy = str::from_utf8(bytes).is_err() || bytes.contains(&ESCAPE);
+    text::decode(bytes, declared(part).filter(|_| is_legacy))
+}
+
 fn attachment(message: &Message, part: &MessagePart, depth: u8) -> Attachment {
     let content = match &part.body {
         PartType::Message(inner) if depth < MAX_DEPTH => Content::Mail(Box::new(mail(inner, depth + 1))),
@@ -66,7 +70,14 @@ fn attachment(message: &Message, part: &MessagePart, depth: u8) -> Attachment {
             undeclared(message, part).map_or_else(|| part.contents().to_vec(), String::into_bytes),
         ),
     };
-    let name = part.attachment_name().or_else(|| part.message()?.subject()).unwrap_or("unnamed");
+    let header_text = header_text(message, part);
+    let reparsed = MessageParser::default().parse_headers(header_text.as_bytes());
+    let name = reparsed
+        .as_ref()
+        .and_then(MimeHeaders::attachment_name)
+        .or(part.attachment_name())
+        .or_else(|| part.message()?.subject())
+        .unwrap_or("unnamed");
     let mime =
         part.content_type().map(|mime| format!("{}/{}", mime.ctype(), mime.subtype().unwrap_or_default()));
     Attachment { name: name.to_owned(), mime: mime.unwrap_or_default(), content }

@@ -60,6 +60,11 @@ pub fn flatten(blocks: &[Block]) -> String {
     lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
+/// The rows of all the tables among `blocks`.
+pub fn table_rows(blocks: &[Block]) -> impl Iterator<Item = &Vec<String>> {
+    blocks.iter().flat_map(|block| if let Block::Table(rows) = block { rows.as_slice() } else { &[] })
+}
+
 /// Collects a document's Markdown and outline. Everything written ends with a blank line, so parts
 /// written apart join up to what they would have been together.
 pub struct Writer {

@@ -13,6 +13,7 @@ use crate::markdown::Block;
 // Offsets in the file information block that opens the WordDocument stream.
 const FLAGS: usize = 0x0A;
 const STORY_LENGTHS: usize = 0x4C;
+const STYLES: usize = 0xA2;
 const HEADER_TABLE: usize = 0xF2;
 const FORMAT_PAGES: usize = 0xFA;
 const PIECE_TABLE: usize = 0x1A2;
@@ -21,6 +22,8 @@ const USES_SECOND_TABLE: u16 = 0x0200;
 const ONE_BYTE_PIECE: u32 = 0x4000_0000;
 const COMMENT_MARK: char = '\u{5}';
 const PAGE_BYTES: usize = 512;
+const FIRST_HEADING_STYLE: u8 = 1;
+const TITLE_STYLE: u16 = 62;
 const IS_DELETED: u16 = 0x0800;
 /// An optional hyphen, which readers drop.
 const NOTHING: u8 = 0x1F;
@@ -28,6 +31,7 @@ const NOTHING: u8 = 0x1F;
 struct Streams {
     word: Vec<u8>,
     table: Vec<u8>,
+    table_name: &'static str,
 }
 
 /// A stretch of the WordDocument stream that holds text.
@@ -42,7 +46,7 @@ impl Streams {
         let mut file = binary::open(bytes)?;
         let word = binary::stream(&mut file, "WordDocument")?;
         let table_name = if u16_at(&word, FLAGS)? & USES_SECOND_TABLE == 0 { "0Table" } else { "1Table" };
-        Some(Self { table: binary::stream(&mut file, table_name)?, word })
+        Some(Self { table: binary::stream(&mut file, table_name)?, table_name, word })
     }
 
     fn structure(&self, at: usize) -> Option<&[u8]> {
@@ -84,6 +88,17 @@ impl Streams {
         Some(characters)
     }
 
+    /// Where the table stream has the Title style's id. Each style, like their header, opens with its length.
+    fn title_style(&self) -> Option<usize> {
+        let styles = self.structure(STYLES)?;
+        let next = |at: &usize| Some(at + 2 + usize::from(u16_at(styles, *at)?));
+        let is_title = |at: &usize| {
+            u16_at(styles, *at) != Some(0)
+                && u16_at(styles, at + 2).is_some_and(|id| id & 0xFFF == TITLE_STYLE)
+        };
+        Some(u32_at(&self.word, STYLES)? as usize + std::iter::successors(next(&0), next).find(is_title)? + 2)
+    }
+
     /// The stretches of the WordDocument stream that are formatted as deleted. See [MS-DOC] 2.9.33.
     fn deletions(&self) -> Option<Vec<Range<usize>>> {
         let index = self.structure(FORMAT_PAGES)?;
@@ -119,10 +134,14 @@ fn marks_deleted(mut properties: &[u8]) -> bool {
     false
 }
 
-/// A copy with its tracked deletions blanked, which `anydoc` would show as current. `None` if it has none.
-pub(super) fn without_deletions(bytes: &[u8]) -> Option<Vec<u8>> {
+/// `anydoc` shows deleted text as current and takes the title for a paragraph. Returns a copy in which
+/// the one is blanked and the other is a heading, and whether anything had been deleted.
+pub(super) fn prepare(bytes: &[u8]) -> Option<(Vec<u8>, bool)> {
     let mut streams = Streams::open(bytes)?;
-    let deletions = streams.deletions().filter(|deletions| !deletions.is_empty())?;
+    if let Some(at) = streams.title_style() {
+        streams.table[at] = FIRST_HEADING_STYLE;
+    }
+    let deletions = streams.deletions().unwrap_or_default();
     for Piece { bytes: piece, width } in streams.pieces()? {
         for deletion in &deletions {
             let text = streams.word.get_mut(deletion.start.max(piece.start)..deletion.end.min(piece.end));
@@ -136,7 +155,8 @@ pub(super) fn without_deletions(bytes: &[u8]) -> Option<Vec<u8>> {
     }
     let mut copy = cfb::CompoundFile::open(Cursor::new(bytes.to_vec())).ok()?;
     copy.open_stream("WordDocument").ok()?.write_all(&streams.word).ok()?;
-    Some(copy.into_inner().into_inner())
+    copy.open_stream(streams.table_name).ok()?.write_all(&streams.table).ok()?;
+    Some((copy.into_inner().into_inner(), !deletions.is_empty()))
 }
 
 pub(super) fn margins(bytes: &[u8]) -> Option<Margins> {

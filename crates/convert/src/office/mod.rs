@@ -35,9 +35,13 @@ pub fn write_text(bytes: &[u8], format: Format, out: &mut Writer) -> Result<(), 
         Format::Doc | Format::Ppt | Format::Rtf => None,
         _ => Some(Package::open(bytes, format)?),
     };
+    let mut had_deletions = false;
     let prepared = match (format, &mut package) {
         (Format::Odt, Some(package)) => odt::prepare(package),
-        (Format::Doc, _) => doc::without_deletions(bytes),
+        (Format::Doc, _) => doc::prepare(bytes).map(|(copy, deletions)| {
+            had_deletions = deletions;
+            copy
+        }),
         (Format::Rtf, _) => Some(rtf::prepare(bytes)),
         _ => None,
     };
@@ -51,17 +55,14 @@ pub fn write_text(bytes: &[u8], format: Format, out: &mut Writer) -> Result<(), 
     let margins = match (format, &mut package) {
         (Format::Docx, Some(package)) => docx::margins(package),
         (Format::Odt | Format::Odp, Some(package)) => odt::margins(package),
-        (Format::Doc, _) => Margins {
-            tracks_changes: prepared.is_some(),
-            ..doc::margins(prepared.as_deref().unwrap_or(bytes)).unwrap_or_default()
-        },
+        (Format::Doc, _) => doc::margins(prepared.as_deref().unwrap_or(bytes)).unwrap_or_default(),
         (Format::Rtf, _) => rtf::margins(bytes),
         _ => Margins::default(),
     };
     if margins.damaged || package.is_some_and(|package| package.damaged) {
         out.blocks(&[Block::possibly_incomplete()]);
     }
-    if margins.tracks_changes {
+    if margins.tracks_changes || had_deletions {
         out.note("This document has tracked changes. It is shown as if they were all accepted.");
     }
     out.blocks(&labelled("Page header", &margins.headers));

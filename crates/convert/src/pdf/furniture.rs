@@ -109,7 +109,7 @@ fn stands_at_an_end(line: &Line, piece: &Piece) -> bool {
     is_outermost && (words == 1 || words > MAX_LABEL_WORDS + 1)
 }
 
-fn says_page(text: &str) -> bool {
+pub fn says_page(text: &str) -> bool {
     ["page", "seite", "página", "pagina", "strona", "sida"]
         .iter()
         .any(|word| text.to_lowercase().contains(word))

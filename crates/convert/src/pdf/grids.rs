@@ -1,17 +1,18 @@
 //! Finds tables that have no ruling, as on invoices and statements, where the reader saw only lines of text.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
-use super::lines::{Line, Lines, Piece};
+use super::lines::{Line, Lines, Piece, is_figure};
 use super::words::{plain, squash};
-use crate::markdown::{Block, inline};
+use crate::markdown::{Block, inline, table_rows};
 
 /// Rows further apart than this many type sizes belong to different tables.
 const MAX_ROW_GAP: f32 = 3.5;
 /// Lines closer than this many type sizes belong to one paragraph or cell, or than the next in mid-sentence.
 const MAX_LINE_GAP: f32 = 1.45;
 const MAX_SENTENCE_GAP: f32 = 1.9;
+/// Lines closer than this stand side by side, as cells of one row that are centred in its height.
+const STAGGERED: f32 = 0.9;
 const MAX_HEADER_GAP: f32 = 5.0;
 const MAX_HEADER_LINES: usize = 4;
 const MAX_WRAPPED_LINES: usize = 8;
@@ -30,10 +31,11 @@ pub fn restore(blocks: &mut Vec<Block>, lines: &Lines) {
         let rows = grid.is_table().then(|| grid.cells());
         rest = &rest[if rows.is_some() { grid.lines.len() } else { 1 }..];
         if let Some(rows) = rows
-            && !has_rows(blocks, &rows)
-            && let Some(place) = blocks_holding(blocks, &rows)
+            && (!has_rows(blocks, &grid.cells_by_line()) || stacks_rows(blocks, &rows))
+            && let Some(places) = blocks_holding(blocks, &rows)
         {
-            blocks.splice(place, [Block::Table(rows)]);
+            places.iter().rev().for_each(|place| drop(blocks.remove(*place)));
+            blocks.insert(places[0], Block::Table(rows));
         }
     }
 }
@@ -105,7 +107,9 @@ impl<'a> Grid<'a> {
                 break;
             }
             // A lone piece is a wrapped cell or a group's name, and the latter only if the table goes on below it.
-            if line.pieces.len() > 1 || index == grid.lines.len() && wraps(&lines[index - 1], line, &columns)
+            if line.pieces.len() > 1
+                || is_within(STAGGERED, &lines[index - 1], line)
+                || index == grid.lines.len() && wraps(&lines[index - 1], line, &columns)
             {
                 grid = Self { lines: &lines[..=index], columns: columns.clone() };
             }
@@ -141,20 +145,56 @@ impl<'a> Grid<'a> {
     }
 
     fn cells(&self) -> Vec<Vec<String>> {
+        self.rows().into_iter().map(|lines| self.row(lines)).collect()
+    }
+
+    fn cells_by_line(&self) -> Vec<Vec<String>> {
+        self.lines.chunks(1).map(|line| self.row(line)).collect()
+    }
+
+    fn row(&self, lines: &[Line]) -> Vec<String> {
         let distance =
             |(left, right): (f32, f32), piece: &Piece| left.max(piece.left) - right.min(piece.right);
-        let row = |lines: &[Line]| {
-            let mut cells = vec![Vec::new(); self.columns.len()];
-            for piece in lines.iter().flat_map(|line| &line.pieces) {
-                let nearest = cells
-                    .iter_mut()
-                    .zip(&self.columns)
-                    .min_by(|a, b| distance(*a.1, piece).total_cmp(&distance(*b.1, piece)));
-                nearest.into_iter().for_each(|(cell, _)| cell.push(inline::text(&piece.text)));
-            }
-            cells.iter().map(|cell| cell.join(" ")).collect()
+        let mut cells = vec![Vec::new(); self.columns.len()];
+        for piece in lines.iter().flat_map(|line| &line.pieces) {
+            let nearest = cells
+                .iter_mut()
+                .zip(&self.columns)
+                .min_by(|a, b| distance(*a.1, piece).total_cmp(&distance(*b.1, piece)));
+            nearest.into_iter().for_each(|(cell, _)| cell.push(inline::text(&piece.text)));
+        }
+        cells.iter().map(|cell| cell.join(" ")).collect()
+    }
+
+    /// The lines of each row. Where rows are spaced wider than lines, the spacing tells.
+    fn rows(&self) -> Vec<&[Line]> {
+        let bands: Vec<&[Line]> =
+            self.lines.chunk_by(|above, line| is_within(MAX_LINE_GAP, above, line)).collect();
+        let most_figures = |band: &[Line]| {
+            let figures = || band.iter().flat_map(|line| &line.pieces).filter(|piece| piece.is_figure());
+            self.columns.iter().map(|column| figures().filter(|piece| overlaps(*column, piece)).count()).max()
         };
-        self.lines.chunk_by(|above, line| wraps(above, line, &self.columns)).map(row).collect()
+        let counts: Vec<usize> = bands.iter().copied().filter_map(most_figures).collect();
+        if bands.len() >= 3
+            && counts.iter().all(|count| *count < 2)
+            && 2 * counts.iter().sum::<usize>() > bands.len()
+        {
+            return bands;
+        }
+        let continues = |above: &Line, line: &Line| {
+            is_within(STAGGERED, above, line) || wraps(above, line, &self.columns)
+        };
+        let mut rows = Vec::new();
+        for mut rest in self.lines.chunk_by(continues) {
+            // A cell centred beside two rows is close to both.
+            while let Some(end) =
+                (1..rest.len().min(MAX_WRAPPED_LINES)).find(|end| most_figures(&rest[..=*end]) > Some(1))
+            {
+                rows.extend(rest.split_off(..end));
+            }
+            rows.push(rest);
+        }
+        rows
     }
 }
 
@@ -199,14 +239,25 @@ fn is_aligned(cell: &Piece, column: &[&Piece]) -> bool {
     })
 }
 
+/// Whether the reader ran two rows of figures into one.
+fn stacks_rows(blocks: &[Block], rows: &[Vec<String>]) -> bool {
+    let is_stacked = |pair: &[Vec<String>]| {
+        let figures =
+            pair[0].iter().zip(&pair[1]).filter(|(upper, lower)| is_figure(upper) && is_figure(lower));
+        let stacks: Vec<String> = figures.map(|(upper, lower)| format!("{upper} {lower}")).collect();
+        stacks.len() > 1
+            && table_rows(blocks)
+                .any(|row| stacks.iter().all(|stack| row.iter().any(|cell| cell.contains(stack))))
+    };
+    rows.windows(2).any(is_stacked)
+}
+
 /// Whether the reader's own tables already keep most of these rows, each text in a cell of its own.
 fn has_rows(blocks: &[Block], rows: &[Vec<String>]) -> bool {
     let squashed = |row: &Vec<String>| {
         row.iter().map(|cell| squash(cell)).filter(|cell| !cell.is_empty()).collect::<Vec<_>>()
     };
-    let tables =
-        blocks.iter().filter_map(|block| if let Block::Table(rows) = block { Some(rows) } else { None });
-    let found: Vec<Vec<String>> = tables.flatten().map(squashed).collect();
+    let found: Vec<Vec<String>> = table_rows(blocks).map(squashed).collect();
     let is_kept = |row: &&Vec<String>| {
         found.iter().any(|found| {
             let mut cells = found.iter();
@@ -217,26 +268,41 @@ fn has_rows(blocks: &[Block], rows: &[Vec<String>]) -> bool {
     wanted.iter().filter(is_kept).count() * 3 >= wanted.len() * 2
 }
 
-/// The run of blocks that is made of the table's words and holds nearly all of them.
-fn blocks_holding(blocks: &[Block], rows: &[Vec<String>]) -> Option<Range<usize>> {
+/// The blocks that are made of the table's words and hold nearly all of them. They follow each other,
+/// unless the reader took the table's columns for the page's.
+fn blocks_holding(blocks: &[Block], rows: &[Vec<String>]) -> Option<Vec<usize>> {
     let words = |text: String| {
         text.split_whitespace().map(squash).filter(|word| !word.is_empty()).collect::<Vec<_>>()
     };
-    let table = words(rows.concat().join(" "));
+    let text = rows.concat().join(" ");
+    let signs_in_table: Vec<bool> = blocks.chunks(1).map(|block| text.contains(&plain(block))).collect();
+    let table = words(text);
     let mut stock: HashMap<&str, usize> = HashMap::new();
     table.iter().for_each(|word| *stock.entry(word).or_default() += 1);
     let blocks: Vec<Vec<String>> = blocks.chunks(1).map(|block| words(plain(block))).collect();
 
-    let run_from = |start: usize| {
-        let mut stock = stock.clone();
-        let mut take = |word: &String| {
-            stock.get_mut(word.as_str()).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
-        };
-        let length = blocks[start..].iter().take_while(|block| block.iter().all(&mut take)).count();
-        (blocks[start..start + length].iter().map(Vec::len).sum::<usize>(), start..start + length)
+    let run_from = |start: usize, skips: bool| {
+        let (mut stock, mut places) = (stock.clone(), Vec::new());
+        for (place, block) in blocks.iter().enumerate().skip(start) {
+            let mut take = |word: &&String| {
+                stock.get_mut(word.as_str()).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+            };
+            let taken = block.iter().take_while(&mut take).count();
+            match taken == block.len() {
+                true if skips && block.is_empty() && !signs_in_table[place] => {}
+                true => places.push(place),
+                false if skips => block[..taken].iter().for_each(|word| *stock.entry(word).or_default() += 1),
+                false => break,
+            }
+        }
+        (places.iter().map(|place| blocks[*place].len()).sum::<usize>(), places)
     };
     let starts = (0..blocks.len())
         .filter(|start| blocks[*start].first().is_some_and(|word| stock.contains_key(word.as_str())));
-    let (held, run) = starts.map(run_from).max_by_key(|(held, _)| *held)?;
+    let (held, run) = starts.map(|start| run_from(start, false)).max_by_key(|(held, _)| *held)?;
+    let (held_apart, scattered) = run_from(*run.first()?, true);
+    if held_apart > held && held_apart == table.len() {
+        return Some(scattered);
+    }
     (held * 5 >= table.len() * 4).then_some(run)
 }

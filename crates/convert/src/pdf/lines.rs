@@ -40,6 +40,11 @@ pub struct Lines {
     pub raised: Vec<(String, String)>,
 }
 
+pub fn is_figure(text: &str) -> bool {
+    let digits = text.matches(char::is_numeric).count();
+    digits > 0 && text.matches(char::is_alphabetic).count() <= digits.min(3)
+}
+
 impl Line {
     pub fn text(&self) -> String {
         self.pieces.iter().map(|piece| piece.text.as_str()).collect::<Vec<_>>().join(" ")
@@ -48,8 +53,7 @@ impl Line {
 
 impl Piece {
     pub fn is_figure(&self) -> bool {
-        let digits = self.text.matches(char::is_numeric).count();
-        digits > 0 && self.text.matches(char::is_alphabetic).count() <= digits.min(3)
+        is_figure(&self.text)
     }
 
     /// Whether it belongs to the piece after it, as a bullet, "3." or a currency sign does.

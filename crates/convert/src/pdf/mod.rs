@@ -7,6 +7,7 @@ mod first_reader;
 mod furniture;
 mod grids;
 mod lines;
+mod margins;
 mod objects;
 mod other_readers;
 mod pages;

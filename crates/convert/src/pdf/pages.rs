@@ -8,7 +8,7 @@ use super::furniture::{Neighbourhood, REACH};
 use super::lines::Lines;
 use super::objects::Objects;
 use super::other_readers::OtherReaders;
-use super::{grids, paragraphs, tables, verdict, words};
+use super::{grids, margins, paragraphs, tables, verdict, words};
 use crate::markdown::Block;
 use crate::{Error, ErrorKind, Format};
 
@@ -116,6 +116,9 @@ impl<'a> Pages<'a> {
             && verdict::cures(fault, &page.blocks, &blocks, lines)
         {
             return Page { blocks, ..page };
+        }
+        if !page.blocks.is_empty() {
+            margins::restore_digits(&mut page.blocks, lines);
         }
         tables::split_fused_cells(&mut page.blocks, lines);
         grids::restore(&mut page.blocks, lines);

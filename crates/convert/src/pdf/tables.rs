@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::grids;
 use super::lines::{Line, Lines, Piece};
 use super::words::{plain, squash};
-use crate::markdown::Block;
+use crate::markdown::{Block, table_rows};
 
 /// Lays out afresh each table in which many rows have two cells in one, if that does better.
 pub fn split_fused_cells(blocks: &mut Vec<Block>, lines: &Lines) {
@@ -108,13 +108,9 @@ fn letter_sum(text: &str) -> u64 {
     squash(text).chars().map(scatter).fold(0, u64::wrapping_add)
 }
 
-fn rows(blocks: &[Block]) -> impl Iterator<Item = &Vec<String>> {
-    blocks.iter().flat_map(|block| if let Block::Table(rows) = block { rows.as_slice() } else { &[] })
-}
-
 /// How many lines have two pieces, far apart on the page, side by side in one cell.
 fn fused_rows<'a>(blocks: &[Block], lines: impl Iterator<Item = &'a Line>) -> usize {
-    let cells: String = rows(blocks).flatten().map(|cell| format!(" {cell} \n")).collect();
+    let cells: String = table_rows(blocks).flatten().map(|cell| format!(" {cell} \n")).collect();
     let is_fused = |pair: &[Piece]| {
         !pair[0].is_marker()
             && !squash(&pair[1].text).is_empty()
@@ -125,7 +121,7 @@ fn fused_rows<'a>(blocks: &[Block], lines: impl Iterator<Item = &'a Line>) -> us
 
 /// How many lines of figures stand in a table at all.
 fn rows_in_tables<'a>(blocks: &[Block], lines: impl Iterator<Item = &'a Line>) -> usize {
-    let rows: Vec<String> = rows(blocks).map(|row| squash(&row.concat())).collect();
+    let rows: Vec<String> = table_rows(blocks).map(|row| squash(&row.concat())).collect();
     let has_figures = |line: &&Line| line.pieces.iter().filter(|piece| piece.is_figure()).count() > 1;
     let is_kept = |line: &&Line| {
         let texts: Vec<String> = line.pieces.iter().map(|piece| squash(&piece.text)).collect();

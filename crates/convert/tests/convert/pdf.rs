@@ -154,6 +154,28 @@ fn a_footnote_mark_does_not_change_the_number_before_it() {
 }
 
 #[test]
+fn digits_near_the_edge_survive_being_printed_one_by_one() {
+    let letters: String = "Invoice 2026-0142".chars().map(|letter| format!("({letter}) Tj ")).collect();
+    let printed = page()
+        .draw(&format!("BT /Plain 9 Tf 50 780 Td {letters} ET"))
+        .lines(50, 600, &PROSE)
+        .text(300, 20, "1");
+    let text = markdown(pdf(&[printed]), "pdf");
+    assert_eq!(text, format!("<!-- Page 1 -->\n\nInvoice 2026-0142\n\n{}\n\n", PROSE.join(" ")));
+}
+
+#[test]
+fn a_wrapped_cell_stays_in_its_row() {
+    let table = page()
+        .rows([50, 130, 450], 600, &[["Date", "Description", "Amount"]])
+        .lines(130, 576, &["Double room with a view of the harbour,", "Breakfast included"])
+        .rows([50, 450], 570, &[["03/03", "199.00"]])
+        .rows([50, 130, 450], 540, &[["04/03", "Dinner", "84.50"], ["05/03", "Taxi", "12.00"]]);
+    let row = "| 03/03 | Double room with a view of the harbour, Breakfast included | 199.00 |";
+    assert_has(&markdown(pdf(&[table]), "pdf"), &[row, "| 04/03 | Dinner | 84.50 |"]);
+}
+
+#[test]
 fn figures_that_share_a_ruled_cell_get_a_column_each() {
     let rows = [
         ["Fund", "Plan", "Spent", "Left"],
