@@ -13,7 +13,8 @@ pub fn typescript() -> String {
     collector.visit::<Event>();
     collector.visit::<Problem>();
     let declarations: Vec<String> = collector.declarations.into_values().collect();
-    let module = format!("// Generated from crates/api by `cargo xtask generate`.\n\n{}", declarations.join("\n\n"));
+    let module =
+        format!("// Generated from crates/api by `cargo xtask generate`.\n\n{}", declarations.join("\n\n"));
     module.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
 

@@ -49,7 +49,9 @@ impl Engine {
     ) -> Result<T> {
         let permitted = self.settings().and_then(|settings| {
             // Reading goes on when the records cannot be kept, but not in another version's folder.
-            self.history().map(drop).or_else(|error| if error.code == Code::NewerData { Err(error) } else { Ok(()) })?;
+            self.history()
+                .map(drop)
+                .or_else(|error| if error.code == Code::NewerData { Err(error) } else { Ok(()) })?;
             let sandbox = self.sandbox(&caller.scope, &settings)?;
             if settings.paused { Err(paused()) } else { Ok((settings, sandbox)) }
         });
@@ -69,7 +71,11 @@ impl Engine {
     pub(crate) fn unrecorded(self: &Arc<Self>) -> Result<Call> {
         let (caller, settings) = (Caller::default(), self.settings()?);
         let sandbox = self.sandbox(&caller.scope, &settings)?;
-        if settings.paused { Err(paused()) } else { Ok(self.call(&caller, "index", Arc::default(), settings, Some(sandbox))) }
+        if settings.paused {
+            Err(paused())
+        } else {
+            Ok(self.call(&caller, "index", Arc::default(), settings, Some(sandbox)))
+        }
     }
 
     /// Whether `path` is something that a caller with this scope could be shown.
@@ -78,7 +84,14 @@ impl Engine {
         sandbox.is_ok_and(|sandbox| sandbox.resolve(path, Link::Follow).is_ok())
     }
 
-    fn call(self: &Arc<Self>, caller: &Caller, tool: &str, control: Arc<Control>, settings: Settings, sandbox: Option<Sandbox>) -> Call {
+    fn call(
+        self: &Arc<Self>,
+        caller: &Caller,
+        tool: &str,
+        control: Arc<Control>,
+        settings: Settings,
+        sandbox: Option<Sandbox>,
+    ) -> Call {
         let record = Record {
             time: porchlight_store::now(),
             actor: caller.actor.clone(),
@@ -105,14 +118,16 @@ impl Engine {
 
 impl Call {
     pub(crate) fn run<T>(&self, act: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
-        let result = catch_unwind(AssertUnwindSafe(|| act(self))).unwrap_or_else(|_| Err(Error::internal("it stopped unexpectedly")));
+        let result = catch_unwind(AssertUnwindSafe(|| act(self)))
+            .unwrap_or_else(|_| Err(Error::internal("it stopped unexpectedly")));
         let running = locked(&self.context.running).take();
         let mut record = self.context.record.clone();
         if running.is_some() {
             record.outcome = Outcome::Running;
         }
         locked(&self.context.deeds).tell(&mut record, result.as_ref().err());
-        let (tool, outcome, paths, error) = (&record.tool, record.outcome, &record.paths, record.explanation.as_deref());
+        let (tool, outcome, paths, error) =
+            (&record.tool, record.outcome, &record.paths, record.explanation.as_deref());
         tracing::info!(tool, ?outcome, ?paths, error, "call");
         let recorded = match running {
             Some(running) => self.engine.conclude(running, &record, &self.context.settings.preferences),
@@ -162,7 +177,8 @@ impl Call {
         match &self.context.sandbox {
             Some(sandbox) => Ok(sandbox.resolve(text, link)?),
             None => {
-                let path = porchlight_sandbox::real_path(text.as_ref()).map_err(|error| porchlight_sandbox::Error::io(text.as_ref(), error))?;
+                let path = porchlight_sandbox::real_path(text.as_ref())
+                    .map_err(|error| porchlight_sandbox::Error::io(text.as_ref(), error))?;
                 self.reach(&Location { root: path.parent().unwrap_or(&path).to_owned(), path })
             }
         }
@@ -182,12 +198,19 @@ impl Call {
 
     /// Records that an item of a batch was too malformed to try, and hands the error back.
     pub fn note_failure(&self, error: Error) -> Error {
-        locked(&self.context.deeds).add(Deed::new(Verb::USE, format!("the {} tool", self.context.record.tool)), Some(&error));
+        locked(&self.context.deeds)
+            .add(Deed::new(Verb::USE, format!("the {} tool", self.context.record.tool)), Some(&error));
         error
     }
 
     /// Does something to the place that `text` names.
-    pub(crate) fn attempt_at<T>(&self, verb: Verb, text: &str, link: Link, act: impl FnOnce(Place, &mut Deed) -> Result<T>) -> Result<T> {
+    pub(crate) fn attempt_at<T>(
+        &self,
+        verb: Verb,
+        text: &str,
+        link: Link,
+        act: impl FnOnce(Place, &mut Deed) -> Result<T>,
+    ) -> Result<T> {
         self.attempt(Deed::on(verb, text), |deed| {
             let place = self.resolve(text, link)?;
             *deed = Deed::on(verb, &place.path().to_string_lossy());
@@ -198,7 +221,10 @@ impl Call {
     /// Fails once the call is cancelled, or the person has paused or taken a folder away.
     pub(crate) fn check(&self) -> Result<()> {
         if self.control.is_cancelled() {
-            return Err(Error::new(Code::Cancelled, "The call was cancelled. Make it again if it is still wanted."));
+            return Err(Error::new(
+                Code::Cancelled,
+                "The call was cancelled. Make it again if it is still wanted.",
+            ));
         }
         let now = self.control.elapsed();
         let mut last_look = locked(&self.context.last_look);
@@ -215,10 +241,20 @@ impl Call {
         if now.paused {
             return Err(paused());
         }
-        let still_shared = |folder: &SavedFolder| now.folders.iter().flatten().any(|other| (&other.path, other.access) == (&folder.path, folder.access));
+        let still_shared = |folder: &SavedFolder| {
+            now.folders
+                .iter()
+                .flatten()
+                .any(|other| (&other.path, other.access) == (&folder.path, folder.access))
+        };
         if self.uses_saved_folders() && !before.folders.iter().flatten().all(still_shared) {
-            let message = "The person changed the shared folders during this call, so it was stopped. Make it again.";
-            return Err(Error::refused(Code::Cancelled, message, "You changed the shared folders while it ran."));
+            let message =
+                "The person changed the shared folders during this call, so it was stopped. Make it again.";
+            return Err(Error::refused(
+                Code::Cancelled,
+                message,
+                "You changed the shared folders while it ran.",
+            ));
         }
         Ok(())
     }
@@ -234,7 +270,11 @@ impl Call {
 
     /// Reports how far long work has got, and checks that it may go on.
     pub(crate) fn progress(&self, doing: &str, what: &Path, done: u64, total: Option<u64>) -> Result<()> {
-        self.control.progress(|| Progress { message: format!("{doing} {}", crate::words::name(what)), done, total });
+        self.control.progress(|| Progress {
+            message: format!("{doing} {}", crate::words::name(what)),
+            done,
+            total,
+        });
         self.check()
     }
 

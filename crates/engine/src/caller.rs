@@ -133,7 +133,8 @@ impl Engine {
             return Ok(privacy.clone());
         }
         let real = |path| real_path(path).unwrap_or_else(|_| path.to_owned());
-        let privacy = Arc::new(Privacy::new(&rules.0, &rules.1, &real(self.user_home()), &real(self.home().path()))?);
+        let privacy =
+            Arc::new(Privacy::new(&rules.0, &rules.1, &real(self.user_home()), &real(self.home().path()))?);
         *remembered = Some((rules, privacy.clone()));
         Ok(privacy)
     }
@@ -141,17 +142,26 @@ impl Engine {
     /// A folder that cannot be found now stays shared under its given path, and so returns by itself.
     fn locate(&self, given: &GivenFolder) -> Folder {
         let known = locked(&self.remembered.located).get(&given.path).cloned();
-        let (folder, _) = known.filter(|(_, retry)| retry.is_none_or(|retry| Instant::now() < retry)).unwrap_or_else(|| {
-            let found = match Folder::locate(&given.path, given.access) {
-                Ok(folder) => (folder, None),
-                Err(error) => {
-                    let wait = if matches!(error, Refusal::Unavailable(_)) { BETWEEN_TRIES } else { Duration::ZERO };
-                    (Folder { path: given.path.clone(), alias: None, access: given.access }, Some(Instant::now() + wait))
-                }
-            };
-            locked(&self.remembered.located).insert(given.path.clone(), found.clone());
-            found
-        });
+        let (folder, _) = known
+            .filter(|(_, retry)| retry.is_none_or(|retry| Instant::now() < retry))
+            .unwrap_or_else(|| {
+                let found = match Folder::locate(&given.path, given.access) {
+                    Ok(folder) => (folder, None),
+                    Err(error) => {
+                        let wait = if matches!(error, Refusal::Unavailable(_)) {
+                            BETWEEN_TRIES
+                        } else {
+                            Duration::ZERO
+                        };
+                        (
+                            Folder { path: given.path.clone(), alias: None, access: given.access },
+                            Some(Instant::now() + wait),
+                        )
+                    }
+                };
+                locked(&self.remembered.located).insert(given.path.clone(), found.clone());
+                found
+            });
         Folder { access: given.access, ..folder }
     }
 }

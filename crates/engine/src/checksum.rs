@@ -20,7 +20,10 @@ impl FromStr for Algorithm {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         serde_json::from_value(name.to_lowercase().into()).map_err(|_| {
-            Error::new(Code::ChecksumFailed, format!("{name:?} is not a checksum algorithm. Use md5, sha1, sha256 or sha512."))
+            Error::new(
+                Code::ChecksumFailed,
+                format!("{name:?} is not a checksum algorithm. Use md5, sha1, sha256 or sha512."),
+            )
         })
     }
 }

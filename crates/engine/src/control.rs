@@ -35,7 +35,13 @@ impl Control {
     /// `report` hears of work that takes a while, a few times a second.
     pub fn new(report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         let started = Instant::now();
-        Self { started, cancelled: false.into(), entry: OnceLock::new(), last_report: started.into(), report: Box::new(report) }
+        Self {
+            started,
+            cancelled: false.into(),
+            entry: OnceLock::new(),
+            last_report: started.into(),
+            report: Box::new(report),
+        }
     }
 
     pub fn cancel(&self) {

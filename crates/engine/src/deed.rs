@@ -70,7 +70,10 @@ impl Deed {
 
     /// Replaces a path as it was typed with the full path it turned out to mean.
     pub fn located(&mut self, typed: &str, real: &std::path::Path) {
-        self.paths.iter_mut().filter(|path| *path == typed).for_each(|path| *path = real.to_string_lossy().into_owned());
+        self.paths
+            .iter_mut()
+            .filter(|path| *path == typed)
+            .for_each(|path| *path = real.to_string_lossy().into_owned());
     }
 }
 
@@ -99,7 +102,9 @@ impl Deeds {
         let group = if error.is_some() { &mut self.failed } else { &mut self.done };
         group.count += 1;
         // A call that changed something is told by that, not by what it read first.
-        if group.first.as_ref().is_none_or(|first| first.verb.kind != ActivityKind::Change && deed.verb.kind == ActivityKind::Change) {
+        if group.first.as_ref().is_none_or(|first| {
+            first.verb.kind != ActivityKind::Change && deed.verb.kind == ActivityKind::Change
+        }) {
             group.first = Some(deed);
         }
         self.first_error = self.first_error.take().or(error.cloned());
@@ -110,9 +115,8 @@ impl Deeds {
         let succeeded = self.done.count > 0 && (error.is_none() || record.outcome == Outcome::Running);
         let error = error.or(self.first_error.as_ref());
         let group = if succeeded || self.failed.count == 0 { &self.done } else { &self.failed };
-        let deed = group.first.clone().unwrap_or_else(|| {
-            Deed::new(Verb::USE, format!("the {} tool", record.tool))
-        });
+        let deed =
+            group.first.clone().unwrap_or_else(|| Deed::new(Verb::USE, format!("the {} tool", record.tool)));
         let object = if group.count > 1 { words::count(group.count, "item") } else { deed.object };
         record.outcome = match error {
             None => Outcome::Done,

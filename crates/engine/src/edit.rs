@@ -66,7 +66,11 @@ impl Call {
                 let mut draft = self.draft(place.clone())?;
                 for (index, replacement) in replacements.iter().enumerate() {
                     self.check()?;
-                    let which = if replacements.len() > 1 { format!(" (edit {} of {})", index + 1, replacements.len()) } else { String::new() };
+                    let which = if replacements.len() > 1 {
+                        format!(" (edit {} of {})", index + 1, replacements.len())
+                    } else {
+                        String::new()
+                    };
                     draft.file.text = replace(&draft.file.text, replacement, &format!("{path}{which}"))?;
                 }
                 Ok(vec![draft.finish()?])
@@ -79,8 +83,11 @@ impl Call {
     pub(crate) fn load(&self, place: &Place) -> Result<(Vec<u8>, Stat)> {
         let (file, seen) = place.open()?;
         if seen.len > self.limits().read_bytes {
-            let (path, size, limit) = (place.path().display(), words::size(seen.len), words::size(self.limits().read_bytes));
-            let message = format!("{path} is {size}, and the limit for editing is {limit}. Append to it, or raise CONDUIT_MAX_FILE_READ_BYTES.");
+            let (path, size, limit) =
+                (place.path().display(), words::size(seen.len), words::size(self.limits().read_bytes));
+            let message = format!(
+                "{path} is {size}, and the limit for editing is {limit}. Append to it, or raise CONDUIT_MAX_FILE_READ_BYTES."
+            );
             return Err(Error::new(Code::LimitExceeded, message));
         }
         let mut bytes = Vec::with_capacity(seen.len as usize);
@@ -93,7 +100,10 @@ impl Call {
         // Mail and RTF are documents to read, but plain text to change.
         let is_stored_as_text = matches!(place.extension().as_str(), "eml" | "rtf" | "mht" | "mhtml");
         if is_document(&bytes[..bytes.len().min(8192)], &place.extension()) && !is_stored_as_text {
-            let message = format!("{} is a document, not plain text. Use edit_document for Word, Excel and PowerPoint files.", place.path().display());
+            let message = format!(
+                "{} is a document, not plain text. Use edit_document for Word, Excel and PowerPoint files.",
+                place.path().display()
+            );
             return Err(Error::new(Code::UnsupportedType, message));
         }
         let file = TextFile::decode(&bytes, place.path())?;
@@ -102,7 +112,11 @@ impl Call {
 
     /// Writes what `work_out` returns, in its order, all or none. It runs while no other change can,
     /// so that simultaneous edits all land.
-    pub(crate) fn revise(&self, dry_run: bool, work_out: impl Fn() -> Result<Vec<Revision>>) -> Result<Vec<Revision>> {
+    pub(crate) fn revise(
+        &self,
+        dry_run: bool,
+        work_out: impl Fn() -> Result<Vec<Revision>>,
+    ) -> Result<Vec<Revision>> {
         let checked = || {
             let revisions = work_out()?;
             for Revision { place, .. } in &revisions {
@@ -116,15 +130,32 @@ impl Call {
         if self.may_need_approval() {
             let revisions = checked()?;
             self.seek_approval(revisions.iter().map(|revision| revision.place.path()), 0, || Proposal {
-                summary: format!("edit {}", words::some_of(&revisions.iter().map(|revision| words::name(revision.place.path())).collect::<Vec<_>>(), 3)),
-                details: revisions.iter().map(|revision| format!("Edit {}.", revision.place.path().display())).collect(),
-                diff: revisions.iter().flat_map(|revision| diff::comparison(&revision.before, &revision.after).lines).collect(),
+                summary: format!(
+                    "edit {}",
+                    words::some_of(
+                        &revisions
+                            .iter()
+                            .map(|revision| words::name(revision.place.path()))
+                            .collect::<Vec<_>>(),
+                        3
+                    )
+                ),
+                details: revisions
+                    .iter()
+                    .map(|revision| format!("Edit {}.", revision.place.path().display()))
+                    .collect(),
+                diff: revisions
+                    .iter()
+                    .flat_map(|revision| diff::comparison(&revision.before, &revision.after).lines)
+                    .collect(),
                 ..Proposal::default()
             })?;
         }
         self.atomically(|operation| {
             let revisions = checked()?;
-            revisions.iter().try_for_each(|revision| operation.rewrite(&revision.place, &revision.seen, &revision.bytes))?;
+            revisions.iter().try_for_each(|revision| {
+                operation.rewrite(&revision.place, &revision.seen, &revision.bytes)
+            })?;
             Ok(revisions)
         })
     }
@@ -132,21 +163,35 @@ impl Call {
 
 fn replace(text: &str, Replacement { old, new, all }: &Replacement, file: &str) -> Result<String> {
     if old.is_empty() {
-        return Err(Error::invalid(format!("edit failed: oldText is empty for {file}. Give the text to replace, or append with `write`.")));
+        return Err(Error::invalid(format!(
+            "edit failed: oldText is empty for {file}. Give the text to replace, or append with `write`."
+        )));
     }
     let plain = Plain::of(text);
     let (old, new) = (old.replace("\r\n", "\n"), new.replace("\r\n", "\n"));
-    let mut matches: Vec<Range<usize>> = plain.text.match_indices(&old).map(|(start, _)| start..start + old.len()).collect();
+    let mut matches: Vec<Range<usize>> =
+        plain.text.match_indices(&old).map(|(start, _)| start..start + old.len()).collect();
     if let ([only], false) = (&matches[..], all) {
         // "aa" is in "aaa" twice, though only one of them can be replaced.
         let next = plain.text.ceil_char_boundary(only.start + 1);
         matches.extend(plain.text[next..].find(&old).map(|start| next + start..next + start + old.len()));
     }
     match matches.len() {
-        0 => return Err(matching::no_match(&plain, &old, &format!("edit failed: oldText not found in {file}"))),
+        0 => {
+            return Err(matching::no_match(
+                &plain,
+                &old,
+                &format!("edit failed: oldText not found in {file}"),
+            ));
+        }
         2.. if !all => {
             let advice = "Include more of the text around it, or set replaceAll.";
-            return Err(matching::several_matches(&plain, &matches, &format!("edit failed: oldText is in {file}"), advice));
+            return Err(matching::several_matches(
+                &plain,
+                &matches,
+                &format!("edit failed: oldText is in {file}"),
+                advice,
+            ));
         }
         _ => {}
     }
@@ -156,6 +201,9 @@ fn replace(text: &str, Replacement { old, new, all }: &Replacement, file: &str) 
     };
     let front = same(&mut old.chars(), &mut new.chars());
     let back = same(&mut old[front..].chars().rev(), &mut new[front..].chars().rev());
-    let changed: Vec<_> = matches.iter().map(|found| (found.start + front..found.end - back, &new[front..new.len() - back])).collect();
+    let changed: Vec<_> = matches
+        .iter()
+        .map(|found| (found.start + front..found.end - back, &new[front..new.len() - back]))
+        .collect();
     Ok(plain.splice(text, &changed))
 }

@@ -104,7 +104,10 @@ impl Error {
     }
 
     pub fn internal(cause: impl Display) -> Self {
-        Self::new(Code::Internal, format!("Porchlight hit a fault of its own: {cause}. Try again, or try another way."))
+        Self::new(
+            Code::Internal,
+            format!("Porchlight hit a fault of its own: {cause}. Try again, or try another way."),
+        )
     }
 
     pub(crate) fn refused(code: Code, message: impl Into<String>, why: &'static str) -> Self {
@@ -141,10 +144,14 @@ impl From<Refusal> for Error {
         let (code, refusal) = match &error {
             Refusal::Outside { .. } => denied("It is outside the folders you share."),
             Refusal::NothingShared => denied("You have not shared a folder yet."),
-            Refusal::Hidden { .. } => denied("A privacy rule hides it. You can change the rules on the Folders page."),
+            Refusal::Hidden { .. } => {
+                denied("A privacy rule hides it. You can change the rules on the Folders page.")
+            }
             Refusal::HoldsHidden(_) => denied("It holds files that a privacy rule hides."),
             Refusal::ReadOnly(_) => denied("You set that folder to look only."),
-            Refusal::Protected(_) => denied("Assistants may never change files that start programs or grant access."),
+            Refusal::Protected(_) => {
+                denied("Assistants may never change files that start programs or grant access.")
+            }
             Refusal::SharedFolder(_) => denied("A shared folder itself cannot be moved or deleted."),
             Refusal::Ambiguous { .. } | Refusal::InvalidPath { .. } => (Code::InvalidPath, None),
             Refusal::InvalidPattern { .. } => (Code::InvalidParameter, None),

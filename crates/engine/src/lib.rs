@@ -37,7 +37,7 @@ pub use control::{Control, Progress};
 pub use error::{Code, Error, Result};
 pub use porchlight_convert as convert;
 pub use porchlight_office as office;
-pub use porchlight_sandbox::{Folder, Kind, Skipped, Stat, names};
+pub use porchlight_sandbox::{Folder, Kind, Skipped, Stat, names, real_path};
 use porchlight_store::{Cache, History, Home, Settings};
 
 /// Where an engine runs.
@@ -64,7 +64,13 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(setup: Setup) -> Arc<Self> {
-        Arc::new(Self { setup, history: OnceLock::new(), cache: OnceLock::new(), remembered: Default::default(), hashes: Default::default() })
+        Arc::new(Self {
+            setup,
+            history: OnceLock::new(),
+            cache: OnceLock::new(),
+            remembered: Default::default(),
+            hashes: Default::default(),
+        })
     }
 
     pub fn home(&self) -> &Home {

@@ -12,7 +12,8 @@ use crate::read::LocalDetails;
 use crate::{Call, Code, Error, Result, words};
 
 /// Full of files that programs made. They are named in a listing, and opened only when asked for by path.
-pub(crate) const BULKY_FOLDERS: [&str; 8] = [".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", ".tox", ".gradle"];
+pub(crate) const BULKY_FOLDERS: [&str; 8] =
+    [".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", ".tox", ".gradle"];
 
 #[derive(Default)]
 pub struct Listing {
@@ -47,7 +48,11 @@ pub struct Entry {
 
 impl Entry {
     pub fn size(&self) -> Option<u64> {
-        if self.details.stat.kind == Kind::Folder { self.total.map(|(bytes, _)| bytes) } else { Some(self.details.stat.len) }
+        if self.details.stat.kind == Kind::Folder {
+            self.total.map(|(bytes, _)| bytes)
+        } else {
+            Some(self.details.stat.len)
+        }
     }
 }
 
@@ -58,7 +63,12 @@ impl Call {
 
     /// The deepest listing, down to `listing.depth`, that is whole and `fits`, with that depth. Failing
     /// that, the folder's own entries.
-    pub fn list_as_deep_as_fits(&self, path: &str, listing: Listing, fits: impl Fn(&[Entry]) -> bool) -> Result<(Listed, usize)> {
+    pub fn list_as_deep_as_fits(
+        &self,
+        path: &str,
+        listing: Listing,
+        fits: impl Fn(&[Entry]) -> bool,
+    ) -> Result<(Listed, usize)> {
         self.attempt_at(Verb::LIST, path, Link::Follow, |folder, _| {
             let (deepest, mut listing) = (listing.depth, Listing { depth: 0, ..listing });
             let mut best = (self.entries(&folder, &listing)?, 0);
@@ -76,60 +86,71 @@ impl Call {
 
     /// The shared folders, each as it is at this moment.
     pub fn survey_folders(&self) -> Result<Vec<(Folder, FolderState)>> {
-        self.attempt(Deed::new(Verb::INSPECT, "which folders you share"), |_| Ok(self.folders().iter().map(|folder| (folder.clone(), folder.state())).collect()))
+        self.attempt(Deed::new(Verb::INSPECT, "which folders you share"), |_| {
+            Ok(self.folders().iter().map(|folder| (folder.clone(), folder.state())).collect())
+        })
     }
 
     fn entries(&self, folder: &Place, listing: &Listing) -> Result<Listed> {
-            let mut walk = self.rules(folder.root()).walk(folder, listing.depth).map_err(|error| Error::from(error).during(Code::ListFailed))?;
-            let (mut entries, mut bulky, mut seen, mut has_more) = (Vec::new(), Vec::new(), 0, false);
-            while let Some(entry) = walk.next() {
-                self.check()?;
-                if listing.excludes.matches(&entry.place, folder.path()) {
-                    walk.prune();
-                    continue;
-                }
-                if entries.len() >= listing.limit || (self.is_out_of_time() && !entries.is_empty()) {
-                    has_more = true;
-                    break;
-                }
-                let mut is_opened = entry.kind == Kind::Folder && entry.depth < listing.depth;
-                if is_opened && BULKY_FOLDERS.iter().any(|name| entry.place.name() == *name) {
-                    bulky.push(entry.place.path().to_owned());
-                    is_opened = false;
-                    walk.prune();
-                }
-                seen += 1;
-                if seen <= listing.skip {
-                    continue;
-                }
-                match LocalDetails::of(&entry.place) {
-                    Ok(details) => {
-                        let total = (listing.folder_sizes && entry.kind == Kind::Folder).then(|| self.total_size(&entry.place)).transpose()?;
-                        entries.push(Entry { details, depth: entry.depth, is_opened, total });
-                    }
-                    Err(error) if error.code == Code::NotFound => {}
-                    Err(_) => walk.skipped.unreadable.push(entry.place.path().to_owned()),
-                }
+        let mut walk = self
+            .rules(folder.root())
+            .walk(folder, listing.depth)
+            .map_err(|error| Error::from(error).during(Code::ListFailed))?;
+        let (mut entries, mut bulky, mut seen, mut has_more) = (Vec::new(), Vec::new(), 0, false);
+        while let Some(entry) = walk.next() {
+            self.check()?;
+            if listing.excludes.matches(&entry.place, folder.path()) {
+                walk.prune();
+                continue;
             }
-            Ok(Listed { folder: folder.path().to_owned(), entries, has_more, skipped: walk.skipped, bulky })
+            if entries.len() >= listing.limit || (self.is_out_of_time() && !entries.is_empty()) {
+                has_more = true;
+                break;
+            }
+            let mut is_opened = entry.kind == Kind::Folder && entry.depth < listing.depth;
+            if is_opened && BULKY_FOLDERS.iter().any(|name| entry.place.name() == *name) {
+                bulky.push(entry.place.path().to_owned());
+                is_opened = false;
+                walk.prune();
+            }
+            seen += 1;
+            if seen <= listing.skip {
+                continue;
+            }
+            match LocalDetails::of(&entry.place) {
+                Ok(details) => {
+                    let total = (listing.folder_sizes && entry.kind == Kind::Folder)
+                        .then(|| self.total_size(&entry.place))
+                        .transpose()?;
+                    entries.push(Entry { details, depth: entry.depth, is_opened, total });
+                }
+                Err(error) if error.code == Code::NotFound => {}
+                Err(_) => walk.skipped.unreadable.push(entry.place.path().to_owned()),
+            }
+        }
+        Ok(Listed { folder: folder.path().to_owned(), entries, has_more, skipped: walk.skipped, bulky })
     }
 
     fn total_size(&self, folder: &Place) -> Result<(u64, Option<&'static str>)> {
         let Ok(mut walk) = self.rules(folder.root()).walk(folder, self.limits().max_depth()) else {
             return Ok((0, Some("The folder cannot be opened.")));
         };
-        let deadline = Instant::now() + Duration::from_millis(self.limits().size_timeout_ms).min(self.time_left());
+        let deadline =
+            Instant::now() + Duration::from_millis(self.limits().size_timeout_ms).min(self.time_left());
         let mut bytes = 0;
         for entry in walk.by_ref() {
             self.progress("Measuring", folder.path(), bytes, None)?;
             if Instant::now() >= deadline {
                 return Ok((bytes, Some("Partial: the timeout was reached.")));
             }
-            bytes += entry.place.stat().ok().filter(|stat| stat.kind == Kind::File).map_or(0, |stat| stat.len);
+            bytes +=
+                entry.place.stat().ok().filter(|stat| stat.kind == Kind::File).map_or(0, |stat| stat.len);
         }
         let gap = match walk.skipped {
             Skipped { too_deep: 1.., .. } => Some("Partial: the depth limit was reached."),
-            Skipped { unreadable, .. } if !unreadable.is_empty() => Some("Partial: some folders cannot be opened."),
+            Skipped { unreadable, .. } if !unreadable.is_empty() => {
+                Some("Partial: some folders cannot be opened.")
+            }
             _ => None,
         };
         Ok((bytes, gap))
@@ -141,15 +162,21 @@ impl Listed {
     pub fn notes(&self) -> Vec<String> {
         let mut notes = skipped_notes(&self.skipped);
         if !self.bulky.is_empty() {
-            notes.push(format!("Skipped the contents of {}; list one by its path to see inside.", some_paths(&self.bulky)));
+            notes.push(format!(
+                "Skipped the contents of {}; list one by its path to see inside.",
+                some_paths(&self.bulky)
+            ));
         }
         notes
     }
 }
 
 pub(crate) fn skipped_notes(skipped: &Skipped) -> Vec<String> {
-    let hidden = (skipped.hidden > 0).then(|| format!("Skipped {} hidden by a privacy rule.", words::count(skipped.hidden, "item")));
-    let unreadable = (!skipped.unreadable.is_empty()).then(|| format!("Skipped, because the system would not open them: {}.", some_paths(&skipped.unreadable)));
+    let hidden = (skipped.hidden > 0)
+        .then(|| format!("Skipped {} hidden by a privacy rule.", words::count(skipped.hidden, "item")));
+    let unreadable = (!skipped.unreadable.is_empty()).then(|| {
+        format!("Skipped, because the system would not open them: {}.", some_paths(&skipped.unreadable))
+    });
     hidden.into_iter().chain(unreadable).collect()
 }
 

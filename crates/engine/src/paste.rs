@@ -39,16 +39,23 @@ pub struct Pasted {
 impl Call {
     /// Makes each paste in turn, all or none.
     pub fn paste(&self, pastes: &[Paste], dry_run: bool) -> Result<Pasted> {
-        let first = pastes.first().ok_or_else(|| Error::invalid("There is nothing to do. Give `source` and `target`, or `operations`."))?;
+        let first = pastes.first().ok_or_else(|| {
+            Error::invalid("There is nothing to do. Give `source` and `target`, or `operations`.")
+        })?;
         self.attempt(Deed::on(if dry_run { Verb::PREVIEW } else { Verb::EDIT }, &first.target), |deed| {
             let lines = std::cell::RefCell::new(Vec::new());
             let revisions = self.revise(dry_run, || {
                 let mut drafts = Vec::new();
-                lines.replace(pastes.iter().map(|paste| self.paste_one(paste, &mut drafts)).collect::<Result<_>>()?);
+                lines.replace(
+                    pastes.iter().map(|paste| self.paste_one(paste, &mut drafts)).collect::<Result<_>>()?,
+                );
                 drafts.into_iter().filter(Draft::is_changed).map(Draft::finish).collect()
             })?;
             if !revisions.is_empty() {
-                deed.paths = revisions.iter().map(|revision| revision.place.path().to_string_lossy().into_owned()).collect();
+                deed.paths = revisions
+                    .iter()
+                    .map(|revision| revision.place.path().to_string_lossy().into_owned())
+                    .collect();
                 deed.object = words::some_of(&deed.paths.iter().map(words::name).collect::<Vec<_>>(), 2);
             }
             Ok(Pasted { lines: lines.take(), diff: revisions.iter().map(Revision::diff).collect() })
@@ -62,11 +69,14 @@ impl Call {
         let source = self.draft_index(&paste.source, drafts)?;
         let (from, into) = (Plain::of(&drafts[source].file.text), Plain::of(&drafts[target].file.text));
         let taken = paste.lines_to_take(&from)?;
-        let (spot, text) = paste.insertion(&into, &from.text[taken.clone()], (source == target).then_some(&taken))?;
+        let (spot, text) =
+            paste.insertion(&into, &from.text[taken.clone()], (source == target).then_some(&taken))?;
         let mut changes = vec![(spot.clone(), text.as_str())];
         if paste.cut && source == target {
             if spot.start < taken.end && taken.start < spot.end {
-                return Err(Error::invalid("target.marker is inside the lines being cut, so nothing was written. Choose a marker outside them."));
+                return Err(Error::invalid(
+                    "target.marker is inside the lines being cut, so nothing was written. Choose a marker outside them.",
+                ));
             }
             changes.push((taken.clone(), ""));
             changes.sort_by_key(|(range, _)| (range.start, range.end));
@@ -98,24 +108,41 @@ impl Paste {
             (Some(end), _) => {
                 // The same landmark twice, such as a code fence, means from one to the next.
                 let from = if *end == self.start { start.end } else { start.start };
-                line_stop(text, &self.find(plain, end, from, "source.end_pattern", &self.source)?[0]).max(line_stop(text, &start))
+                line_stop(text, &self.find(plain, end, from, "source.end_pattern", &self.source)?[0])
+                    .max(line_stop(text, &start))
             }
             (None, Some(0)) => return Err(Error::invalid("source.line_count is 0. Give 1 or more.")),
-            (None, Some(count)) => first + text[first..].split_inclusive('\n').take(count).map(str::len).sum::<usize>(),
+            (None, Some(count)) => {
+                first + text[first..].split_inclusive('\n').take(count).map(str::len).sum::<usize>()
+            }
             (None, None) => line_stop(text, &start),
         };
         Ok(first..end)
     }
 
     /// What to replace in the target, and with what. `taken` is set where it is also the source.
-    fn insertion(&self, plain: &Plain, lines: &str, taken: Option<&Range<usize>>) -> Result<(Range<usize>, String)> {
+    fn insertion(
+        &self,
+        plain: &Plain,
+        lines: &str,
+        taken: Option<&Range<usize>>,
+    ) -> Result<(Range<usize>, String)> {
         let text = &plain.text;
         let mut markers = self.find(plain, &self.marker, 0, "target.marker", &self.target)?;
         if markers.len() > 1 {
-            let outside: Vec<_> = markers.iter().filter(|found| taken.is_none_or(|taken| !taken.contains(&found.start))).cloned().collect();
+            let outside: Vec<_> = markers
+                .iter()
+                .filter(|found| taken.is_none_or(|taken| !taken.contains(&found.start)))
+                .cloned()
+                .collect();
             if outside.len() != 1 {
                 let what = format!("target.marker is in {}", self.target);
-                return Err(matching::several_matches(plain, &markers, &what, "Give a longer marker that is there only once."));
+                return Err(matching::several_matches(
+                    plain,
+                    &markers,
+                    &what,
+                    "Give a longer marker that is there only once.",
+                ));
             }
             markers = outside;
         }
@@ -129,8 +156,20 @@ impl Paste {
                 stop => (at(stop), format!("\n{bare}")),
             },
             Position::Replace(pattern) => {
-                let find = |pattern| self.find(plain, pattern, line_start(text, marker.start), "target.replace_pattern", &self.target);
-                let replaced = pattern.as_deref().map(find).transpose()?.map_or(marker, |mut found| found.swap_remove(0));
+                let find = |pattern| {
+                    self.find(
+                        plain,
+                        pattern,
+                        line_start(text, marker.start),
+                        "target.replace_pattern",
+                        &self.target,
+                    )
+                };
+                let replaced = pattern
+                    .as_deref()
+                    .map(find)
+                    .transpose()?
+                    .map_or(marker, |mut found| found.swap_remove(0));
                 let line_end = if text[replaced.clone()].ends_with('\n') { "\n" } else { "" };
                 (replaced, format!("{bare}{line_end}"))
             }
@@ -138,19 +177,35 @@ impl Paste {
     }
 
     /// Every match from `from` on: at least one.
-    fn find(&self, plain: &Plain, landmark: &str, from: usize, argument: &str, file: &str) -> Result<Vec<Range<usize>>> {
+    fn find(
+        &self,
+        plain: &Plain,
+        landmark: &str,
+        from: usize,
+        argument: &str,
+        file: &str,
+    ) -> Result<Vec<Range<usize>>> {
         if landmark.is_empty() {
             return Err(Error::invalid(format!("{argument} is empty. Give some text from {file}.")));
         }
         let landmark = landmark.replace("\r\n", "\n");
-        let search = |pattern: Pattern| Ok::<Vec<_>, Error>(pattern.find_all(&plain.text)?.into_iter().filter(|found| found.start >= from).collect());
+        let search = |pattern: Pattern| {
+            Ok::<Vec<_>, Error>(
+                pattern.find_all(&plain.text)?.into_iter().filter(|found| found.start >= from).collect(),
+            )
+        };
         let mut found = search(Pattern::new(&landmark, self.regex, true)?)?;
         if let (true, false, Some(rest)) = (found.is_empty(), self.regex, landmark.strip_prefix('^')) {
             found = search(Pattern::new(&format!("^{}", regex::escape(rest)), true, true)?)?;
         }
         if found.is_empty() {
-            let after = if from > 0 { format!(" from line {} on", plain.line_at(from)) } else { String::new() };
-            return Err(matching::no_match(plain, &landmark, &format!("{argument} not found in {file}{after}")));
+            let after =
+                if from > 0 { format!(" from line {} on", plain.line_at(from)) } else { String::new() };
+            return Err(matching::no_match(
+                plain,
+                &landmark,
+                &format!("{argument} not found in {file}{after}"),
+            ));
         }
         Ok(found)
     }
@@ -162,5 +217,9 @@ fn line_start(text: &str, offset: usize) -> usize {
 
 /// Just past the line on which `found` ends.
 fn line_stop(text: &str, found: &Range<usize>) -> usize {
-    if text[found.clone()].ends_with('\n') { found.end } else { text[found.end..].find('\n').map_or(text.len(), |feed| found.end + feed + 1) }
+    if text[found.clone()].ends_with('\n') {
+        found.end
+    } else {
+        text[found.end..].find('\n').map_or(text.len(), |feed| found.end + feed + 1)
+    }
 }

@@ -60,7 +60,9 @@ impl Engine {
         let is_new = !saved_folders(&self.settings()?).iter().any(|saved| saved.path == folder.path);
         if (is_disk || home.starts_with(&folder.path)) && is_new && !confirmed {
             let what = if is_disk { "a whole disk" } else { "everything in your home folder" };
-            let message = format!("This would share {what}, including mail, other apps' data and files you may have forgotten. Sharing a smaller folder is safer.");
+            let message = format!(
+                "This would share {what}, including mail, other apps' data and files you may have forgotten. Sharing a smaller folder is safer."
+            );
             return Err(Error::new(Code::FolderTooBroad, message));
         }
         Ok(folder)
@@ -89,10 +91,15 @@ impl Engine {
     fn forget_unshared(&self, folders: &[std::path::PathBuf]) -> Result<()> {
         let settings = self.settings()?;
         let sandbox = self.sandbox(&Scope::Saved, &settings)?;
-        let unwanted = |source: &str| folders.iter().any(|folder| Path::new(source).starts_with(folder)) && !sandbox.reveals(source.as_ref());
+        let unwanted = |source: &str| {
+            folders.iter().any(|folder| Path::new(source).starts_with(folder))
+                && !sandbox.reveals(source.as_ref())
+        };
         self.cache()?.remove_sources(unwanted)?;
         self.remove_markdown_copies(None, |source, _| unwanted(source));
-        self.forget_indexed(folders, |path| unwanted(path) || !crate::index::is_turned_on(&settings, path.as_ref()))
+        self.forget_indexed(folders, |path| {
+            unwanted(path) || !crate::index::is_turned_on(&settings, path.as_ref())
+        })
     }
 
     /// Removes every readable copy. The search index stays.
@@ -116,13 +123,19 @@ impl Engine {
             patterns: rule.patterns.iter().map(ToString::to_string).collect(),
             active: !settings.lifted_rules.iter().any(|id| id == rule.id),
         };
-        Ok(api::Privacy { rules: RULES.iter().map(describe).collect(), patterns: settings.hidden_patterns.clone() })
+        Ok(api::Privacy {
+            rules: RULES.iter().map(describe).collect(),
+            patterns: settings.hidden_patterns.clone(),
+        })
     }
 
     pub fn set_privacy_rule(&self, id: &str, active: bool) -> Result<()> {
         if !RULES.iter().any(|rule| rule.id == id) {
             let ids: Vec<_> = RULES.iter().map(|rule| rule.id).collect();
-            return Err(Error::invalid(format!("There is no rule called {id:?}. The rules are {}.", ids.join(", "))));
+            return Err(Error::invalid(format!(
+                "There is no rule called {id:?}. The rules are {}.",
+                ids.join(", ")
+            )));
         }
         self.update_privacy(|settings| {
             settings.lifted_rules.retain(|lifted| lifted != id);
@@ -172,9 +185,18 @@ impl Engine {
 }
 
 fn position_of(settings: &Settings, path: &Path) -> Result<usize> {
-    let position = |path: &Path| settings.folders.iter().flatten().position(|saved| saved.path == path || saved.alias.as_deref() == Some(path));
+    let position = |path: &Path| {
+        settings
+            .folders
+            .iter()
+            .flatten()
+            .position(|saved| saved.path == path || saved.alias.as_deref() == Some(path))
+    };
     // The disk is asked only if the text is not enough: it may be a share that hangs.
     position(path).or_else(|| position(&real_path(path).ok()?)).ok_or_else(|| {
-        Error::new(Code::NotFound, format!("{} is not a shared folder. List the folders to see which are.", path.display()))
+        Error::new(
+            Code::NotFound,
+            format!("{} is not a shared folder. List the folders to see which are.", path.display()),
+        )
     })
 }

@@ -9,7 +9,11 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
 }
 
 pub fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
 }
 
 /// "812 bytes", "4.2 MB".
@@ -27,19 +31,32 @@ pub fn name(path: impl AsRef<Path>) -> String {
 
 /// At most `bytes` of the text, with an ellipsis if that is not all.
 pub fn clipped(text: &str, bytes: usize) -> String {
-    if text.len() <= bytes { text.to_owned() } else { format!("{}…", &text[..text.floor_char_boundary(bytes)]) }
+    if text.len() <= bytes {
+        text.to_owned()
+    } else {
+        format!("{}…", &text[..text.floor_char_boundary(bytes)])
+    }
 }
 
 /// The first few of a list, and how many more there are.
 pub fn some_of(items: &[impl AsRef<str>], most: usize) -> String {
-    let shown = items.iter().take(most).map(|item| clipped(item.as_ref(), 300)).collect::<Vec<_>>().join(", ");
-    if items.len() > most { format!("{shown} and {} more", grouped((items.len() - most) as u64)) } else { shown }
+    let shown =
+        items.iter().take(most).map(|item| clipped(item.as_ref(), 300)).collect::<Vec<_>>().join(", ");
+    if items.len() > most {
+        format!("{shown} and {} more", grouped((items.len() - most) as u64))
+    } else {
+        shown
+    }
 }
 
 /// A name may hold line breaks and terminal codes, with which it could pass for other lines of a list.
 pub fn one_line(text: &str) -> String {
     text.chars().fold(String::with_capacity(text.len()), |mut line, character| {
-        if character.is_control() { line.extend(character.escape_default()) } else { line.push(character) }
+        if character.is_control() {
+            line.extend(character.escape_default())
+        } else {
+            line.push(character)
+        }
         line
     })
 }

@@ -1,1 +1,45 @@
-fn main() {}
+//! The `porchlight` program: the command line, the MCP server, and the desktop app's sidecar.
+
+mod cli;
+mod commands;
+mod doctor;
+mod environment;
+mod indexer;
+mod link;
+mod logging;
+mod server;
+mod setup;
+mod sidecar;
+
+use std::alloc::System;
+use std::process::ExitCode;
+
+use cap::Cap;
+use clap::Parser;
+use porchlight_engine::documents::worker;
+
+#[global_allocator]
+static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
+
+fn main() -> ExitCode {
+    // Started for every conversion, so it skips the rest of the set-up.
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == "worker") {
+        let served = ALLOCATOR.set_limit(worker::MEMORY_BYTES).is_ok() && worker::serve().is_ok();
+        return if served { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    }
+    match commands::run(cli::Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has seen enough.
+        Err(error)
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -37,7 +37,9 @@ pub enum Error {
     Ambiguous { path: String, candidates: Vec<PathBuf> },
     #[error("{path:?} cannot be used as a path: {reason}")]
     InvalidPath { path: String, reason: String },
-    #[error("{pattern:?} is not a valid pattern: {reason}. Use a name such as Diary, or a pattern such as *.tax.")]
+    #[error(
+        "{pattern:?} is not a valid pattern: {reason}. Use a name such as Diary, or a pattern such as *.tax."
+    )]
     InvalidPattern { pattern: String, reason: String },
     #[error("The shared folder {0} is not available. Reconnect its disk or network share, then try again.")]
     Unavailable(PathBuf),
@@ -61,13 +63,17 @@ pub enum Error {
         "{0} is blocked by macOS. Ask the person to allow Porchlight in System Settings > Privacy & Security > Files & Folders, and to keep the Porchlight app open."
     )]
     BlockedByMacos(PathBuf),
-    #[error("The system does not permit access to {0}. Ask the person to check its permissions, or use another file.")]
+    #[error(
+        "The system does not permit access to {0}. Ask the person to check its permissions, or use another file."
+    )]
     Denied(PathBuf),
     #[error("{0} is open in another program. Ask the person to close it, then try again.")]
     Busy(PathBuf),
     #[error("There is no room on the disk for {0}. Ask the person to free some space, then try again.")]
     DiskFull(PathBuf),
-    #[error("The system could not use {path}: {source}. Check that its disk is connected and working, then try again.")]
+    #[error(
+        "The system could not use {path}: {source}. Check that its disk is connected and working, then try again."
+    )]
     Io { path: PathBuf, source: io::Error },
 }
 
@@ -90,7 +96,9 @@ impl Error {
                 Self::BlockedByMacos(path)
             }
             PermissionDenied | ReadOnlyFilesystem => Self::Denied(path),
-            InvalidFilename => Self::invalid(path.display(), "the name is too long for this disk. Use a shorter one."),
+            InvalidFilename => {
+                Self::invalid(path.display(), "the name is too long for this disk. Use a shorter one.")
+            }
             _ => Self::Io { path, source },
         }
     }

@@ -38,7 +38,9 @@ impl Folder {
     /// Tries the folder now, giving up quickly on a share that hangs.
     pub fn state(&self) -> FolderState {
         let path = self.path.clone();
-        match patiently(move || open(&path)?.entries().map(drop)).map_err(|error| Error::io(&self.path, error)) {
+        match patiently(move || open(&path)?.entries().map(drop))
+            .map_err(|error| Error::io(&self.path, error))
+        {
             Ok(()) => FolderState::Ready,
             Err(Error::BlockedByMacos(_)) => FolderState::BlockedByMacos,
             Err(Error::Denied(_)) => FolderState::Denied,
@@ -55,10 +57,15 @@ impl Folder {
 }
 
 /// `path` with its links resolved, as far as it exists.
-#[expect(clippy::disallowed_methods, reason = "resolves paths that the person or Porchlight chose, never an assistant")]
+#[expect(
+    clippy::disallowed_methods,
+    reason = "resolves paths that the person or Porchlight chose, never an assistant"
+)]
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     match (std::fs::canonicalize(path), path.parent().zip(path.file_name())) {
-        (Err(error), Some((parent, name))) if error.kind() == io::ErrorKind::NotFound => Ok(real_path(parent)?.join(name)),
+        (Err(error), Some((parent, name))) if error.kind() == io::ErrorKind::NotFound => {
+            Ok(real_path(parent)?.join(name))
+        }
         (found, _) => found.map(names::ordinary),
     }
 }

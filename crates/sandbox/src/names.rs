@@ -36,7 +36,9 @@ pub(crate) fn below<'a>(folder: &Path, path: &'a Path) -> Option<&'a Path> {
             })
     };
     let mut rest = path.components();
-    let inside = folder.components().all(|name| rest.next().is_some_and(|next| same(name.as_os_str(), next.as_os_str())));
+    let inside = folder
+        .components()
+        .all(|name| rest.next().is_some_and(|next| same(name.as_os_str(), next.as_os_str())));
     inside.then_some(rest.as_path())
 }
 
@@ -69,7 +71,9 @@ pub fn expand_home(text: &str, home: &Path) -> PathBuf {
 pub fn ordinary_windows_path(text: &str) -> String {
     let text = text.replace('/', "\\");
     match text.strip_prefix(r"\\?\") {
-        Some(rest) if rest.get(..4).is_some_and(|unc| unc.eq_ignore_ascii_case(r"UNC\")) => format!(r"\\{}", &rest[4..]),
+        Some(rest) if rest.get(..4).is_some_and(|unc| unc.eq_ignore_ascii_case(r"UNC\")) => {
+            format!(r"\\{}", &rest[4..])
+        }
         Some(rest) if has_drive(rest) => rest.to_owned(),
         _ => text,
     }

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use cap_fs_ext::{DirExt, FollowSymlinks, MetadataExt, OpenOptionsFollowExt, OpenOptionsSyncExt, SystemTimeSpec};
+use cap_fs_ext::{
+    DirExt, FollowSymlinks, MetadataExt, OpenOptionsFollowExt, OpenOptionsSyncExt, SystemTimeSpec,
+};
 use cap_std::fs::{Dir, OpenOptions};
 
 use crate::{DiskSpace, Error, Kind, Result, Stat, os};
@@ -60,7 +62,10 @@ impl Place {
         let relative = relative.as_ref();
         for component in relative.components() {
             let std::path::Component::Normal(name) = component else {
-                return Err(Error::invalid(relative.display(), "it leads out of its folder. Use plain names."));
+                return Err(Error::invalid(
+                    relative.display(),
+                    "it leads out of its folder. Use plain names.",
+                ));
             };
             crate::resolve::check_name(name)?;
         }
@@ -117,7 +122,10 @@ impl Place {
     pub fn stat(&self) -> Result<Stat> {
         self.act(|at| {
             let metadata = at.dir.symlink_metadata(at.name)?;
-            Ok(Stat { online_only: metadata.is_file() && os::is_online_only(at, &metadata), ..Stat::from(&metadata) })
+            Ok(Stat {
+                online_only: metadata.is_file() && os::is_online_only(at, &metadata),
+                ..Stat::from(&metadata)
+            })
         })
     }
 
@@ -135,10 +143,16 @@ impl Place {
 
     /// Whether both are spellings of one entry, as `photos` and `Photos` are on most disks.
     pub fn is_same_entry(&self, other: &Self) -> bool {
-        let same_but_for_case = crate::names::folded_path(&self.path) == crate::names::folded_path(&other.path);
-        let listed = |place: &Self| place.act(|at| Ok(at.dir.entries()?.flatten().any(|entry| entry.file_name() == at.name)));
+        let same_but_for_case =
+            crate::names::folded_path(&self.path) == crate::names::folded_path(&other.path);
+        let listed = |place: &Self| {
+            place.act(|at| Ok(at.dir.entries()?.flatten().any(|entry| entry.file_name() == at.name)))
+        };
         self.path == other.path
-            || (same_but_for_case && self.exists() && other.exists() && !matches!((listed(self), listed(other)), (Ok(true), Ok(true))))
+            || (same_but_for_case
+                && self.exists()
+                && other.exists()
+                && !matches!((listed(self), listed(other)), (Ok(true), Ok(true))))
     }
 
     /// Whether both hold the same handle, as the items of one listing do.
@@ -183,7 +197,12 @@ impl Place {
 
     /// Makes a new, empty file; fails if anything is there.
     pub fn create_file(&self) -> Result<File> {
-        self.act(|at| Ok(at.dir.open_with(at.name, OpenOptions::new().read(true).write(true).create_new(true))?.into_std()))
+        self.act(|at| {
+            Ok(at
+                .dir
+                .open_with(at.name, OpenOptions::new().read(true).write(true).create_new(true))?
+                .into_std())
+        })
     }
 
     /// Makes a new file that shares `source`'s blocks, where the system has a call for that.
@@ -251,7 +270,9 @@ impl Place {
         let renamed = self.at().and_then(|source| os::retry_if_busy(|| rename(&source, &destination)));
         // The person knows a temporary file by the name it is about to get.
         let is_ours = self.name().to_string_lossy().starts_with(crate::OWN_PREFIX);
-        renamed.map_err(|error| if is_ours || error.kind() == io::ErrorKind::AlreadyExists { to } else { self }.error(error))
+        renamed.map_err(|error| {
+            if is_ours || error.kind() == io::ErrorKind::AlreadyExists { to } else { self }.error(error)
+        })
     }
 
     /// Deletes for good whatever is here, if anything is.

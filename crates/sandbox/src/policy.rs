@@ -29,11 +29,13 @@ impl Sandbox {
     pub fn access(&self, path: &Path) -> Access {
         let innermost = |holds: &dyn Fn(&Path) -> bool| {
             let holders = self.folders.iter().filter(|folder| holds(&folder.path));
-            let innermost = holders.min_by_key(|folder| (std::cmp::Reverse(folder.path.components().count()), folder.access));
+            let innermost = holders
+                .min_by_key(|folder| (std::cmp::Reverse(folder.path.components().count()), folder.access));
             innermost.map_or(Access::ReadOnly, |folder| folder.access)
         };
         let folded = names::folded_path(path);
-        innermost(&|folder| names::below(folder, path).is_some()).min(innermost(&|folder| folded.starts_with(names::folded_path(folder))))
+        innermost(&|folder| names::below(folder, path).is_some())
+            .min(innermost(&|folder| folded.starts_with(names::folded_path(folder))))
     }
 
     /// Whether what is at the real path `path` may be created or changed, and if so whether to ask first.
@@ -58,7 +60,8 @@ impl Sandbox {
     pub fn check_arrival(&self, top: &Path, relative: &Path, kind: Kind, arrival: Arrival) -> Result<()> {
         let path = top.components().chain(relative.components()).collect::<std::path::PathBuf>();
         // A link on the way to a protected or shared path would redirect it to somewhere writable.
-        let redirects = kind == Kind::Link && (self.protected.is_above(&path) || self.holds_shared_folder(&path));
+        let redirects =
+            kind == Kind::Link && (self.protected.is_above(&path) || self.holds_shared_folder(&path));
         if redirects || self.is_protected_in_tree(&path, relative, arrival) {
             return Err(Error::Protected(path));
         }
@@ -115,7 +118,8 @@ impl Sandbox {
 
     fn holds_shared_folder(&self, path: &Path) -> bool {
         let path = names::folded_path(path);
-        let mut spellings = self.folders.iter().flat_map(|folder| std::iter::once(&folder.path).chain(&folder.alias));
+        let mut spellings =
+            self.folders.iter().flat_map(|folder| std::iter::once(&folder.path).chain(&folder.alias));
         spellings.any(|folder| names::folded_path(folder).starts_with(&path))
     }
 }

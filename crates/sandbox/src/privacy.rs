@@ -73,7 +73,8 @@ pub struct Privacy {
 impl Privacy {
     /// `lifted` holds ids from [`RULES`]; `state` is Porchlight's own folder.
     pub fn new(lifted: &[String], patterns: &[String], home: &Path, state: &Path) -> Result<Self> {
-        let (mut everywhere, mut within, mut titles) = (GlobSetBuilder::new(), GlobSetBuilder::new(), Vec::new());
+        let (mut everywhere, mut within, mut titles) =
+            (GlobSetBuilder::new(), GlobSetBuilder::new(), Vec::new());
         for rule in RULES.iter().filter(|rule| !lifted.iter().any(|id| id == rule.id)) {
             for pattern in rule.patterns {
                 everywhere.add(glob(pattern, &format!("**/{pattern}"))?);
@@ -85,7 +86,9 @@ impl Privacy {
             let text = text.trim_end_matches("/**").trim_end_matches('/');
             let anchored = match text.strip_prefix("~/") {
                 Some(rest) => Some(format!("{}/{rest}", globset::escape(&slashed(home)))),
-                None => (text.starts_with('/') || names::is_absolute_on_windows(text)).then(|| text.to_owned()),
+                None => {
+                    (text.starts_with('/') || names::is_absolute_on_windows(text)).then(|| text.to_owned())
+                }
             };
             if let Some(anchored) = anchored {
                 everywhere.add(glob(pattern, &anchored)?);
@@ -95,7 +98,12 @@ impl Privacy {
             }
         }
         let build = |set: GlobSetBuilder| set.build().map_err(|error| invalid(&patterns.join(", "), &error));
-        Ok(Self { everywhere: build(everywhere)?, titles, within: build(within)?, state: Some(names::folded_path(state)) })
+        Ok(Self {
+            everywhere: build(everywhere)?,
+            titles,
+            within: build(within)?,
+            state: Some(names::folded_path(state)),
+        })
     }
 
     /// The rule that hides `path` itself, given that its folder is not hidden.
@@ -119,7 +127,9 @@ impl Privacy {
 
     fn hides_everywhere(&self, folded: &Path) -> Option<&'static str> {
         let name = folded.file_name()?.to_str()?;
-        if name.starts_with(OWN_PREFIX) || self.state.as_ref().is_some_and(|state| state.as_os_str() == folded) {
+        if name.starts_with(OWN_PREFIX)
+            || self.state.as_ref().is_some_and(|state| state.as_os_str() == folded)
+        {
             return Some(OWN_FILES);
         }
         if !self.everywhere.is_match(folded) {
@@ -135,7 +145,10 @@ fn slashed(path: &Path) -> String {
 }
 
 fn glob(as_written: &str, pattern: &str) -> Result<globset::Glob> {
-    GlobBuilder::new(&names::folded(pattern)).literal_separator(true).build().map_err(|error| invalid(as_written, &error))
+    GlobBuilder::new(&names::folded(pattern))
+        .literal_separator(true)
+        .build()
+        .map_err(|error| invalid(as_written, &error))
 }
 
 fn invalid(pattern: &str, error: &globset::Error) -> Error {

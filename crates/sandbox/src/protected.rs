@@ -55,22 +55,26 @@ impl Protected {
     pub(crate) fn covers_by_name(&self, path: &Path) -> bool {
         let path = names::folded_path(path);
         let names: Vec<_> = path.iter().collect();
-        !self.paths.is_empty() && ANYWHERE.iter().any(|run| names.windows(run.len()).any(|window| window == *run))
+        !self.paths.is_empty()
+            && ANYWHERE.iter().any(|run| names.windows(run.len()).any(|window| window == *run))
     }
 
     /// Whether something protected is, or could be, below `path`.
     pub(crate) fn is_above(&self, path: &Path) -> bool {
         let path = names::folded_path(path);
-        let could_lead_there = |run: &&[&str]| (1..run.len()).any(|n| path.ends_with(run[..n].iter().collect::<PathBuf>()));
+        let could_lead_there =
+            |run: &&[&str]| (1..run.len()).any(|n| path.ends_with(run[..n].iter().collect::<PathBuf>()));
         !self.paths.is_empty()
-            && (self.spellings().iter().any(|protected| protected.starts_with(&path)) || ANYWHERE.iter().any(could_lead_there))
+            && (self.spellings().iter().any(|protected| protected.starts_with(&path))
+                || ANYWHERE.iter().any(could_lead_there))
     }
 
     /// Shell profiles are often links into a folder of dotfiles, so where each leads is protected too.
     fn spellings(&self) -> &[PathBuf] {
         self.spellings.get_or_init(|| {
             let real = self.paths.iter().filter_map(|path| real_path(path).ok());
-            let mut all: Vec<_> = real.chain(self.paths.iter().cloned()).map(|path| names::folded_path(&path)).collect();
+            let mut all: Vec<_> =
+                real.chain(self.paths.iter().cloned()).map(|path| names::folded_path(&path)).collect();
             all.sort();
             all.dedup();
             all

@@ -38,10 +38,16 @@ impl Sandbox {
             return Err(Error::NothingShared);
         }
         if text.trim().is_empty() || text.contains('\0') {
-            return Err(Error::invalid(text, "it is empty or holds a null character. Give a file's or folder's path."));
+            return Err(Error::invalid(
+                text,
+                "it is empty or holds a null character. Give a file's or folder's path.",
+            ));
         }
         if text.len() > MAX_PATH_BYTES {
-            return Err(Error::invalid(&text[..text.floor_char_boundary(80)], "it is too long. Give a shorter path."));
+            return Err(Error::invalid(
+                &text[..text.floor_char_boundary(80)],
+                "it is too long. Give a shorter path.",
+            ));
         }
         if !cfg!(windows) && names::is_absolute_on_windows(text) {
             return Err(self.outside(text));
@@ -52,7 +58,8 @@ impl Sandbox {
             _ => self.resolve_relative(&path, link),
         };
         // Where a link leads is not for the caller to learn.
-        resolved.map_err(|error| if matches!(error, Error::Outside { .. }) { self.outside(text) } else { error })
+        resolved
+            .map_err(|error| if matches!(error, Error::Outside { .. }) { self.outside(text) } else { error })
     }
 
     /// The place at the absolute `path`.
@@ -80,10 +87,16 @@ impl Sandbox {
     /// outermost means that a nested one is reached by handle too, whatever has been put in its place.
     pub(crate) fn locate(&self, path: &Path) -> Option<(&Folder, PathBuf)> {
         let outermost = |path: &Path| {
-            let holders = self.folders.iter().filter_map(|folder| Some((folder, names::below(&folder.path, path)?.to_owned())));
+            let holders = self
+                .folders
+                .iter()
+                .filter_map(|folder| Some((folder, names::below(&folder.path, path)?.to_owned())));
             holders.min_by_key(|(folder, _)| folder.path.components().count())
         };
-        let by_alias = self.folders.iter().find_map(|folder| Some(folder.path.join(names::below(folder.alias.as_ref()?, path)?)));
+        let by_alias = self
+            .folders
+            .iter()
+            .find_map(|folder| Some(folder.path.join(names::below(folder.alias.as_ref()?, path)?)));
         outermost(by_alias.as_deref().unwrap_or(path))
     }
 
@@ -122,7 +135,10 @@ impl Sandbox {
 
     /// `Documents/a.txt`, where Documents is one shared folder and the file exists.
     fn by_folder_name(&self, path: &Path, link: Link) -> Option<Place> {
-        let mut named = self.folders.iter().filter_map(|folder| Some(folder.path.join(path.strip_prefix(folder.path.file_name()?).ok()?)));
+        let mut named = self
+            .folders
+            .iter()
+            .filter_map(|folder| Some(folder.path.join(path.strip_prefix(folder.path.file_name()?).ok()?)));
         let only = named.next().filter(|_| named.next().is_none())?;
         self.resolve_path(&only, link).ok().filter(|place| place.missing_names() == 0)
     }
@@ -177,14 +193,19 @@ impl Sandbox {
     }
 
     fn outside(&self, path: impl ToString) -> Error {
-        Error::Outside { path: path.to_string(), folders: self.folders.iter().map(|folder| folder.path.clone()).collect() }
+        Error::Outside {
+            path: path.to_string(),
+            folders: self.folders.iter().map(|folder| folder.path.clone()).collect(),
+        }
     }
 }
 
 pub(crate) fn check_name(name: &OsStr) -> Result<()> {
     let name = name.to_string_lossy();
     match cfg!(windows).then(|| names::windows_substitute(&name)).flatten() {
-        Some(usable) => Err(Error::invalid(name, format!("Windows does not allow this name. Use {usable:?} instead."))),
+        Some(usable) => {
+            Err(Error::invalid(name, format!("Windows does not allow this name. Use {usable:?} instead.")))
+        }
         None => Ok(()),
     }
 }
@@ -194,7 +215,9 @@ fn find(dir: &Dir, dir_path: &Path, name: &OsStr) -> Result<Option<(OsString, Me
     let failed = |error| Error::io(&dir_path.join(name), error);
     match dir.symlink_metadata(name) {
         // A short name such as `PRIVAT~1` must meet the rules under its long one.
-        Ok(metadata) if cfg!(windows) && !metadata.is_symlink() && name.as_encoded_bytes().contains(&b'~') => {
+        Ok(metadata)
+            if cfg!(windows) && !metadata.is_symlink() && name.as_encoded_bytes().contains(&b'~') =>
+        {
             let long = crate::real_path(&dir_path.join(name)).map_err(failed)?;
             return Ok(Some((long.file_name().unwrap_or(name).to_owned(), metadata)));
         }
@@ -202,12 +225,18 @@ fn find(dir: &Dir, dir_path: &Path, name: &OsStr) -> Result<Option<(OsString, Me
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         Err(error) => return Err(failed(error)),
     }
-    let Some(text) = name.to_str().filter(|text| !text.is_ascii() || text.contains(' ')) else { return Ok(None) };
+    let Some(text) = name.to_str().filter(|text| !text.is_ascii() || text.contains(' ')) else {
+        return Ok(None);
+    };
     let Ok(entries) = dir.entries() else { return Ok(None) };
     let key = names::look_alike_key(text);
-    let is_alike = |other: &str| !(text.is_ascii() && other.is_ascii()) && names::look_alike_key(other) == key;
-    let mut alike: Vec<OsString> =
-        entries.flatten().map(|entry| entry.file_name()).filter(|other| other.to_str().is_some_and(is_alike)).collect();
+    let is_alike =
+        |other: &str| !(text.is_ascii() && other.is_ascii()) && names::look_alike_key(other) == key;
+    let mut alike: Vec<OsString> = entries
+        .flatten()
+        .map(|entry| entry.file_name())
+        .filter(|other| other.to_str().is_some_and(is_alike))
+        .collect();
     if alike.len() > 1 {
         let candidates = alike.iter().map(|name| dir_path.join(name)).collect();
         return Err(Error::Ambiguous { path: text.to_owned(), candidates });

@@ -68,7 +68,13 @@ impl Walk {
             return Err(Error::NotAFolder(folder.path().to_owned()));
         }
         let Listing { visible, hidden } = list(folder, &privacy)?;
-        Ok(Self { privacy, max_depth, levels: vec![visible], entering: None, skipped: Skipped { hidden, ..Skipped::default() } })
+        Ok(Self {
+            privacy,
+            max_depth,
+            levels: vec![visible],
+            entering: None,
+            skipped: Skipped { hidden, ..Skipped::default() },
+        })
     }
 
     /// Do not look into the folder that was just yielded.
@@ -82,9 +88,12 @@ impl Walk {
             return;
         }
         if folder.listing.is_none() && rayon::current_thread_index().is_some() {
-            let siblings = self.levels.last_mut().into_iter().flatten().filter(|sibling| sibling.kind == Kind::Folder);
+            let siblings =
+                self.levels.last_mut().into_iter().flatten().filter(|sibling| sibling.kind == Kind::Folder);
             let ahead: Vec<_> = std::iter::once(&mut folder).chain(siblings).take(READ_AHEAD).collect();
-            ahead.into_par_iter().for_each(|folder| folder.listing = Some(list(&folder.place, &self.privacy)));
+            ahead
+                .into_par_iter()
+                .for_each(|folder| folder.listing = Some(list(&folder.place, &self.privacy)));
         }
         match folder.listing.unwrap_or_else(|| list(&folder.place, &self.privacy)) {
             Ok(Listing { visible, hidden }) => {

@@ -52,7 +52,9 @@ pub struct Cached {
 impl Cache {
     pub fn open(home: &Home) -> Result<Self> {
         let open = || database::open(home, &home.folder("cache")?.join("index.db"), MIGRATIONS);
-        let connection = open().or_else(|error| if error.is_damage() { home.discard("cache").and_then(|()| open()) } else { Err(error) })?;
+        let connection = open().or_else(|error| {
+            if error.is_damage() { home.discard("cache").and_then(|()| open()) } else { Err(error) }
+        })?;
         Ok(Self { home: home.clone(), connection: Mutex::new(connection) })
     }
 
@@ -85,12 +87,28 @@ impl Cache {
     /// Adds an entry, then makes the cache fit `limit`.
     pub fn insert(&self, new: &NewEntry, markdown: &[u8], limit: u64) -> Result<Cached> {
         let path = self.file(new.key);
-        let (mut file, draft) = tempfile::NamedTempFile::new_in(self.home.folder("cache")?).at(&path)?.into_parts();
-        file.write_all(markdown).and_then(|()| file.rewind()).and_then(|()| fs::rename(draft, &path)).at(&path)?;
+        let (mut file, draft) =
+            tempfile::NamedTempFile::new_in(self.home.folder("cache")?).at(&path)?.into_parts();
+        file.write_all(markdown)
+            .and_then(|()| file.rewind())
+            .and_then(|()| fs::rename(draft, &path))
+            .at(&path)?;
         let NewEntry { key, source, format, part, pages, source_bytes, cost_ms, summary } = new;
         let entry = self.connection().query_row(
             "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?) RETURNING *",
-            params![key, source, name(source), format, part, pages, source_bytes, markdown.len(), cost_ms, now(), summary],
+            params![
+                key,
+                source,
+                name(source),
+                format,
+                part,
+                pages,
+                source_bytes,
+                markdown.len(),
+                cost_ms,
+                now(),
+                summary
+            ],
             entry,
         )?;
         self.shrink_to(limit)?;
@@ -101,7 +119,11 @@ impl Cache {
     pub fn shrink_to(&self, limit: u64) -> Result<()> {
         let sql = "SELECT key FROM (SELECT key, sum(bytes) OVER (ORDER BY last_used DESC, rowid DESC) AS total FROM entries)
                    WHERE total > ?";
-        let keys = if self.totals()?.bytes > limit { all(&self.connection(), sql, [limit], |row| row.get(0))? } else { Vec::new() };
+        let keys = if self.totals()?.bytes > limit {
+            all(&self.connection(), sql, [limit], |row| row.get(0))?
+        } else {
+            Vec::new()
+        };
         self.remove(&keys)
     }
 
@@ -122,8 +144,16 @@ impl Cache {
             self.set_locked(&locked.path, false)?;
         }
         let entries: Vec<(String, String)> =
-            all(&self.connection(), "SELECT key, source FROM entries", [], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        self.remove(&entries.into_iter().filter(|(_, source)| unwanted(source)).map(|(key, _)| key).collect::<Vec<_>>())
+            all(&self.connection(), "SELECT key, source FROM entries", [], |row| {
+                Ok((row.get(0)?, row.get(1)?))
+            })?;
+        self.remove(
+            &entries
+                .into_iter()
+                .filter(|(_, source)| unwanted(source))
+                .map(|(key, _)| key)
+                .collect::<Vec<_>>(),
+        )
     }
 
     pub fn list(&self, search: &str, order: CacheOrder, offset: u32, limit: u32) -> Result<CacheListing> {
@@ -133,8 +163,11 @@ impl Cache {
             CacheOrder::Size => "bytes DESC",
             CacheOrder::Hits => "hits DESC",
         };
-        let sql = format!("SELECT * FROM entries WHERE instr(lowercase(source), ?) ORDER BY {order}, key LIMIT ? OFFSET ?");
-        let entries = all(&self.connection(), &sql, params![search.trim().to_lowercase(), limit, offset], entry)?;
+        let sql = format!(
+            "SELECT * FROM entries WHERE instr(lowercase(source), ?) ORDER BY {order}, key LIMIT ? OFFSET ?"
+        );
+        let entries =
+            all(&self.connection(), &sql, params![search.trim().to_lowercase(), limit, offset], entry)?;
         Ok(CacheListing { entries, ..self.totals()? })
     }
 

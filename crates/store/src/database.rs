@@ -17,7 +17,9 @@ pub(crate) fn open(home: &Home, path: &Path, migrations: &[&str]) -> Result<Conn
     let mut connection = Connection::open(path)?;
     connection.busy_timeout(Duration::from_secs(20))?;
     connection.set_transaction_behavior(TransactionBehavior::Immediate);
-    let version = |connection: &Connection| connection.pragma_query_value(None, "user_version", |row| row.get::<_, usize>(0));
+    let version = |connection: &Connection| {
+        connection.pragma_query_value(None, "user_version", |row| row.get::<_, usize>(0))
+    };
     if version(&connection)? != migrations.len() {
         // SQLite does not wait its turn to switch to WAL mode.
         let _lock = home.lock("migration")?;
@@ -28,7 +30,8 @@ pub(crate) fn open(home: &Home, path: &Path, migrations: &[&str]) -> Result<Conn
         transaction.pragma_update(None, "user_version", migrations.len())?;
         transaction.commit()?;
     }
-    connection.execute_batch("PRAGMA synchronous = normal; PRAGMA fullfsync = on; PRAGMA cache_size = -512")?;
+    connection
+        .execute_batch("PRAGMA synchronous = normal; PRAGMA fullfsync = on; PRAGMA cache_size = -512")?;
     // SQLite's own `lower` knows only ASCII.
     connection.create_scalar_function("lowercase", 1, FunctionFlags::SQLITE_DETERMINISTIC, |call| {
         Ok(call.get::<Option<String>>(0)?.unwrap_or_default().to_lowercase())

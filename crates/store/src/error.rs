@@ -9,13 +9,21 @@ pub enum Error {
         "Porchlight's settings in {path} are damaged ({reason}), so no folder is shared. The file has been kept. Open Porchlight to start again, or repair or move the file."
     )]
     DamagedSettings { path: PathBuf, reason: String },
-    #[error("{0} was written by a newer Porchlight and was left untouched. Update Porchlight, then restart the assistant.")]
+    #[error(
+        "{0} was written by a newer Porchlight and was left untouched. Update Porchlight, then restart the assistant."
+    )]
     Newer(PathBuf),
-    #[error("Porchlight could not use its own file {path}: {source}. Check that the disk has room and that the folder can be written.")]
+    #[error(
+        "Porchlight could not use its own file {path}: {source}. Check that the disk has room and that the folder can be written."
+    )]
     Io { path: PathBuf, source: io::Error },
-    #[error("Porchlight could not keep its records: {0}. Check that the disk has room, then run \"Check my setup\" in Porchlight.")]
+    #[error(
+        "Porchlight could not keep its records: {0}. Check that the disk has room, then run \"Check my setup\" in Porchlight."
+    )]
     Database(#[from] rusqlite::Error),
-    #[error("Porchlight could not put this in its records: {0}. Give the file a plainer name, then try again.")]
+    #[error(
+        "Porchlight could not put this in its records: {0}. Give the file a plainer name, then try again."
+    )]
     Record(#[from] serde_json::Error),
 }
 

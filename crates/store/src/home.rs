@@ -9,8 +9,13 @@ use porchlight_api::Topic;
 use crate::error::At;
 use crate::{Error, Result};
 
-const SIGNALS: [(Topic, &str); 5] =
-    [(Topic::Activity, "activity"), (Topic::Assistants, "assistants"), (Topic::Cache, "cache"), (Topic::Settings, "settings"), (Topic::Index, "index")];
+const SIGNALS: [(Topic, &str); 5] = [
+    (Topic::Activity, "activity"),
+    (Topic::Assistants, "assistants"),
+    (Topic::Cache, "cache"),
+    (Topic::Settings, "settings"),
+    (Topic::Index, "index"),
+];
 
 #[derive(Clone, Debug)]
 pub struct Home(PathBuf);
@@ -31,7 +36,9 @@ impl Home {
     pub fn from_environment() -> Result<Self> {
         let chosen = std::env::var_os("PORCHLIGHT_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
         let path = chosen.or_else(|| Some(std::env::home_dir()?.join(".porchlight")));
-        let path = path.ok_or_else(|| io::Error::other("there is no home folder; set PORCHLIGHT_HOME")).at("~".as_ref())?;
+        let path = path
+            .ok_or_else(|| io::Error::other("there is no home folder; set PORCHLIGHT_HOME"))
+            .at("~".as_ref())?;
         Ok(Self::at(std::path::absolute(&path).at(&path)?))
     }
 

@@ -109,8 +109,11 @@ impl Index {
     /// The stamp of each file at or below `path`.
     pub fn stamps(&self, path: &Path) -> Result<HashMap<String, String>> {
         let (within, values) = Filter::within(vec![path.to_owned()]).sql();
-        let mut statement = self.connection.prepare_cached(&format!("SELECT path, stamp FROM files WHERE {within}"))?;
-        Ok(statement.query_map(params_from_iter(values), |row| row.try_into())?.collect::<rusqlite::Result<_>>()?)
+        let mut statement =
+            self.connection.prepare_cached(&format!("SELECT path, stamp FROM files WHERE {within}"))?;
+        Ok(statement
+            .query_map(params_from_iter(values), |row| row.try_into())?
+            .collect::<rusqlite::Result<_>>()?)
     }
 
     /// Drops the text of the `changed` and the `gone`, and puts the changed in line to be read.
@@ -120,12 +123,22 @@ impl Index {
         }
         let db = self.connection.transaction()?;
         for path in changed.iter().map(|file| &file.path).chain(gone) {
-            for id in all(&db, "DELETE FROM files WHERE path = ? RETURNING id", [path], |row| row.get::<_, i64>(0))? {
-                run(&db, "DELETE FROM passages WHERE rowid >= ? AND rowid < ?", [id << PASSAGE_BITS, (id + 1) << PASSAGE_BITS])?;
+            for id in
+                all(&db, "DELETE FROM files WHERE path = ? RETURNING id", [path], |row| row.get::<_, i64>(0))?
+            {
+                run(
+                    &db,
+                    "DELETE FROM passages WHERE rowid >= ? AND rowid < ?",
+                    [id << PASSAGE_BITS, (id + 1) << PASSAGE_BITS],
+                )?;
             }
         }
         for File { path, extension, bytes, modified, stamp } in changed {
-            run(&db, "INSERT OR IGNORE INTO files VALUES (NULL, ?, ?, ?, ?, ?, 'waiting')", params![path, extension, bytes, modified, stamp])?;
+            run(
+                &db,
+                "INSERT OR IGNORE INTO files VALUES (NULL, ?, ?, ?, ?, ?, 'waiting')",
+                params![path, extension, bytes, modified, stamp],
+            )?;
         }
         db.commit()?;
         self.home.signal(Topic::Index);
@@ -135,7 +148,9 @@ impl Index {
     /// The most recently modified come first, or else last.
     pub fn waiting(&self, filter: &Filter, newest_first: bool, limit: usize) -> Result<Vec<File>> {
         let ((wanted, values), order) = (filter.sql(), if newest_first { "DESC" } else { "" });
-        let sql = format!("SELECT * FROM files INDEXED BY files_unread WHERE state != 'done' AND state = 'waiting' AND {wanted} ORDER BY modified {order} LIMIT {limit}");
+        let sql = format!(
+            "SELECT * FROM files INDEXED BY files_unread WHERE state != 'done' AND state = 'waiting' AND {wanted} ORDER BY modified {order} LIMIT {limit}"
+        );
         all(&self.connection, &sql, params_from_iter(values), file)
     }
 
@@ -143,10 +158,16 @@ impl Index {
     pub fn fill(&mut self, read: &[Contents]) -> Result<()> {
         let db = self.connection.transaction()?;
         for Contents { file, state, name, passages } in read {
-            let sql = "UPDATE files SET state = ? WHERE path = ? AND stamp = ? AND state = 'waiting' RETURNING id";
-            for id in all(&db, sql, params![name_of(state)?, file.path, file.stamp], |row| row.get::<_, i64>(0))? {
-                for (rowid, Passage { body, place, position }) in (id << PASSAGE_BITS..).zip(passages.iter().take(MOST_PASSAGES)) {
-                    let sql = "INSERT INTO passages (rowid, name, body, place, position) VALUES (?, ?, ?, ?, ?)";
+            let sql =
+                "UPDATE files SET state = ? WHERE path = ? AND stamp = ? AND state = 'waiting' RETURNING id";
+            for id in
+                all(&db, sql, params![name_of(state)?, file.path, file.stamp], |row| row.get::<_, i64>(0))?
+            {
+                for (rowid, Passage { body, place, position }) in
+                    (id << PASSAGE_BITS..).zip(passages.iter().take(MOST_PASSAGES))
+                {
+                    let sql =
+                        "INSERT INTO passages (rowid, name, body, place, position) VALUES (?, ?, ?, ?, ?)";
                     run(&db, sql, params![rowid, name, body, place, position])?;
                 }
             }
@@ -158,7 +179,9 @@ impl Index {
 
     /// Deleted rows leave their words behind in FTS5's lists until those are merged.
     pub fn scrub(&self) -> Result<()> {
-        Ok(self.connection.execute_batch("INSERT INTO passages (passages) VALUES ('optimize'); PRAGMA wal_checkpoint(truncate)")?)
+        Ok(self.connection.execute_batch(
+            "INSERT INTO passages (passages) VALUES ('optimize'); PRAGMA wal_checkpoint(truncate)",
+        )?)
     }
 
     /// The passages that match an FTS5 `expression`, with their scores: lower is better. Scoring is
@@ -169,7 +192,12 @@ impl Index {
             "SELECT passages.rowid, bm25(passages, 3.0, 1.0) FROM passages CROSS JOIN files ON files.id = passages.rowid >> {PASSAGE_BITS}
              WHERE passages MATCH ? AND {wanted} ORDER BY passages.rowid DESC LIMIT {most}"
         );
-        all(&self.connection, &sql, params_from_iter([expression.to_owned().into()].into_iter().chain(values)), |row| row.try_into())
+        all(
+            &self.connection,
+            &sql,
+            params_from_iter([expression.to_owned().into()].into_iter().chain(values)),
+            |row| row.try_into(),
+        )
     }
 
     pub fn file_of(passage: i64) -> i64 {
@@ -181,35 +209,55 @@ impl Index {
         let sql = "SELECT files.*, name, body, place, position, snippet(passages, 1, ?3, ?4, '…', 40) AS snippet
                    FROM passages CROSS JOIN files ON files.id = ?5 WHERE passages MATCH ?1 AND passages.rowid = ?2";
         let read = |row: &Row| {
-            let passage = Passage { body: row.get("body")?, place: row.get("place")?, position: row.get("position")? };
+            let passage =
+                Passage { body: row.get("body")?, place: row.get("place")?, position: row.get("position")? };
             Ok(Match { file: file(row)?, passage, name: row.get("name")?, snippet: row.get("snippet")? })
         };
-        Ok(all(&self.connection, sql, params![expression, id, MARKS[0].to_string(), MARKS[1].to_string(), Self::file_of(id)], read)?.pop())
+        Ok(all(
+            &self.connection,
+            sql,
+            params![expression, id, MARKS[0].to_string(), MARKS[1].to_string(), Self::file_of(id)],
+            read,
+        )?
+        .pop())
     }
 
     /// How many files are in each state other than done, and the path of one.
     pub fn unread(&self, filter: &Filter) -> Result<Vec<(State, u64, String)>> {
         let (wanted, values) = filter.sql();
-        let sql = format!("SELECT state, count(*), min(path) FROM files INDEXED BY files_unread WHERE state != 'done' AND {wanted} GROUP BY state");
-        all(&self.connection, &sql, params_from_iter(values), |row| Ok((named(row, "state")?, row.get(1)?, row.get(2)?)))
+        let sql = format!(
+            "SELECT state, count(*), min(path) FROM files INDEXED BY files_unread WHERE state != 'done' AND {wanted} GROUP BY state"
+        );
+        all(&self.connection, &sql, params_from_iter(values), |row| {
+            Ok((named(row, "state")?, row.get(1)?, row.get(2)?))
+        })
     }
 
     pub fn progress(&self, filter: &Filter) -> Result<IndexProgress> {
         let (wanted, values) = filter.sql();
-        let sql = format!("SELECT count(*), count(*) FILTER (WHERE state = 'waiting') FROM files WHERE {wanted}");
-        Ok(self.connection.query_row(&sql, params_from_iter(values), |row| Ok(IndexProgress { files: row.get(0)?, waiting: row.get(1)? }))?)
+        let sql =
+            format!("SELECT count(*), count(*) FILTER (WHERE state = 'waiting') FROM files WHERE {wanted}");
+        Ok(self.connection.query_row(&sql, params_from_iter(values), |row| {
+            Ok(IndexProgress { files: row.get(0)?, waiting: row.get(1)? })
+        })?)
     }
 
     /// The folders that the background indexer follows, each with the last step of the undo journal
     /// that the index is known to reflect.
     pub fn watched(&self) -> Result<Vec<(PathBuf, i64)>> {
-        all(&self.connection, "SELECT * FROM watched", [], |row| Ok((row.get::<_, String>(0)?.into(), row.get(1)?)))
+        all(&self.connection, "SELECT * FROM watched", [], |row| {
+            Ok((row.get::<_, String>(0)?.into(), row.get(1)?))
+        })
     }
 
     /// `None` stops following it.
     pub fn set_watched(&self, folder: &Path, last_step: Option<i64>) -> Result<()> {
         match last_step {
-            Some(step) => run(&self.connection, "INSERT OR REPLACE INTO watched VALUES (?, ?)", params![folder.to_string_lossy(), step]),
+            Some(step) => run(
+                &self.connection,
+                "INSERT OR REPLACE INTO watched VALUES (?, ?)",
+                params![folder.to_string_lossy(), step],
+            ),
             None => run(&self.connection, "DELETE FROM watched WHERE path = ?", [folder.to_string_lossy()]),
         }
         .map(drop)
@@ -217,7 +265,12 @@ impl Index {
 
     /// Moves a followed folder's last step on.
     pub fn advance(&self, folder: &Path, last_step: i64) -> Result<()> {
-        run(&self.connection, "UPDATE watched SET last_step = ? WHERE path = ?", params![last_step, folder.to_string_lossy()]).map(drop)
+        run(
+            &self.connection,
+            "UPDATE watched SET last_step = ? WHERE path = ?",
+            params![last_step, folder.to_string_lossy()],
+        )
+        .map(drop)
     }
 }
 
@@ -233,16 +286,35 @@ impl Filter {
             let path = path.to_string_lossy();
             let folder = path.trim_end_matches(MAIN_SEPARATOR);
             let past_separator = char::from(MAIN_SEPARATOR as u8 + 1);
-            values.extend([path.to_string(), format!("{folder}{MAIN_SEPARATOR}"), format!("{folder}{past_separator}")].map(Value::from));
+            values.extend(
+                [path.to_string(), format!("{folder}{MAIN_SEPARATOR}"), format!("{folder}{past_separator}")]
+                    .map(Value::from),
+            );
         }
         values.extend([*self.modified.start(), *self.modified.end()].map(Value::from));
         values.extend(self.extensions.iter().cloned().map(Value::from));
         let places = " OR path = ? OR (path > ? AND path < ?)".repeat(self.within.len());
-        let kinds = if self.extensions.is_empty() { String::new() } else { format!(" AND extension IN ({})", vec!["?"; self.extensions.len()].join(", ")) };
-        (format!("({}) AND modified BETWEEN ? AND ?{kinds}", places.strip_prefix(" OR ").unwrap_or("false")), values)
+        let kinds = if self.extensions.is_empty() {
+            String::new()
+        } else {
+            format!(" AND extension IN ({})", vec!["?"; self.extensions.len()].join(", "))
+        };
+        (
+            format!(
+                "({}) AND modified BETWEEN ? AND ?{kinds}",
+                places.strip_prefix(" OR ").unwrap_or("false")
+            ),
+            values,
+        )
     }
 }
 
 fn file(row: &Row) -> rusqlite::Result<File> {
-    Ok(File { path: row.get("path")?, extension: row.get("extension")?, bytes: row.get("bytes")?, modified: row.get("modified")?, stamp: row.get("stamp")? })
+    Ok(File {
+        path: row.get("path")?,
+        extension: row.get("extension")?,
+        bytes: row.get("bytes")?,
+        modified: row.get("modified")?,
+        stamp: row.get("stamp")?,
+    })
 }

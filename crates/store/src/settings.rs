@@ -52,7 +52,8 @@ impl Settings {
         // Notepad adds a byte-order mark.
         let json = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes);
         let path = || home.path().join(FILE);
-        let damaged = |error: serde_json::Error| Error::DamagedSettings { path: path(), reason: error.to_string() };
+        let damaged =
+            |error: serde_json::Error| Error::DamagedSettings { path: path(), reason: error.to_string() };
         if serde_json::from_slice::<Versioned<Anything>>(json).map_err(damaged)?.format > FORMAT {
             return Err(Error::Newer(path()));
         }

@@ -15,11 +15,15 @@ fn fit(value: Value, schema: &Value) -> Value {
     let wanted = schema["type"].as_str().unwrap_or_default();
     match (value, wanted) {
         (Value::Object(fields), "object") => {
-            let Some(properties) = schema["properties"].as_object().filter(|properties| !properties.is_empty()) else {
+            let Some(properties) =
+                schema["properties"].as_object().filter(|properties| !properties.is_empty())
+            else {
                 return Value::Object(fields);
             };
             let field = |(name, value): (String, Value)| {
-                let known = properties.get_key_value(&name).or_else(|| properties.iter().find(|(known, _)| is_same_name(known, &name)));
+                let known = properties
+                    .get_key_value(&name)
+                    .or_else(|| properties.iter().find(|(known, _)| is_same_name(known, &name)));
                 match known {
                     Some((name, schema)) => (name.clone(), fit(value, schema)),
                     None => (name, value),
@@ -28,17 +32,21 @@ fn fit(value: Value, schema: &Value) -> Value {
             Value::Object(fields.into_iter().filter(|(_, value)| !value.is_null()).map(field).collect())
         }
         (Value::Array(items), "array") => items.into_iter().map(|item| fit(item, &schema["items"])).collect(),
-        (Value::String(text), "object" | "array" | "integer" | "number" | "boolean") => match serde_json::from_str(&text) {
-            Ok(parsed @ (Value::Array(_) | Value::Object(_))) => fit(parsed, schema),
-            _ if wanted == "array" => vec![Value::String(text)].into(),
-            Ok(parsed @ (Value::Number(_) | Value::Bool(_))) if wanted != "object" => fit(parsed, schema),
-            _ => Value::String(text),
-        },
+        (Value::String(text), "object" | "array" | "integer" | "number" | "boolean") => {
+            match serde_json::from_str(&text) {
+                Ok(parsed @ (Value::Array(_) | Value::Object(_))) => fit(parsed, schema),
+                _ if wanted == "array" => vec![Value::String(text)].into(),
+                Ok(parsed @ (Value::Number(_) | Value::Bool(_))) if wanted != "object" => fit(parsed, schema),
+                _ => Value::String(text),
+            }
+        }
         (object @ Value::Object(_), "array") => vec![fit(object, &schema["items"])].into(),
-        (Value::Number(number), "integer") => match number.as_f64().filter(|float| number.is_f64() && float.fract() == 0.0) {
-            Some(whole) => (whole as i64).into(),
-            None => number.into(),
-        },
+        (Value::Number(number), "integer") => {
+            match number.as_f64().filter(|float| number.is_f64() && float.fract() == 0.0) {
+                Some(whole) => (whole as i64).into(),
+                None => number.into(),
+            }
+        }
         (plain @ (Value::Number(_) | Value::Bool(_)), "string") => plain.to_string().into(),
         (value, _) => value,
     }
@@ -53,9 +61,16 @@ fn is_same_name(known: &str, sent: &str) -> bool {
 pub(crate) fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
     serde_path_to_error::deserialize(arguments).map_err(|error| {
         let (path, cause) = (error.path().to_string(), words::clipped(&error.inner().to_string(), 1000));
-        let code = if matches!(path.as_str(), "operation" | "action") { Code::UnsupportedOperation } else { Code::InvalidParameter };
+        let code = if matches!(path.as_str(), "operation" | "action") {
+            Code::UnsupportedOperation
+        } else {
+            Code::InvalidParameter
+        };
         let place = if path == "." { String::new() } else { format!(" at `{}`", words::clipped(&path, 200)) };
-        Error::new(code, format!("Invalid arguments{place}: {cause}. Nothing was done. Correct the call and try again."))
+        Error::new(
+            code,
+            format!("Invalid arguments{place}: {cause}. Nothing was done. Correct the call and try again."),
+        )
     })
 }
 

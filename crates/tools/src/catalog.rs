@@ -5,7 +5,10 @@ use std::str::FromStr;
 use serde_json::{Value, json};
 
 use crate::tool::{Entry, Tool};
-use crate::{Options, conduit, copy_paste, edit_document, fileport, history, mdify, schema, search_documents, search_file};
+use crate::{
+    Options, conduit, copy_paste, edit_document, fileport, history, mdify, schema, search_documents,
+    search_file,
+};
 
 pub(crate) static TOOLS: [Entry; 28] = [
     Entry::of::<fileport::ListAllowedDirectories>(),
@@ -83,7 +86,9 @@ impl FromStr for Toolset {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let found = Self::NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
-        found.map(|&(_, set)| set).ok_or_else(|| format!("choose from {}", Self::NAMED.map(|(name, _)| name).join(", ")))
+        found
+            .map(|&(_, set)| set)
+            .ok_or_else(|| format!("choose from {}", Self::NAMED.map(|(name, _)| name).join(", ")))
     }
 }
 
@@ -93,8 +98,11 @@ pub(crate) fn find(name: &str) -> Option<&'static Entry> {
 
 /// The tools of `sets`, each as MCP's `Tool`.
 pub fn listing(sets: &[Toolset], options: &Options) -> Vec<Value> {
-    let is_in_sets = |tool: &&Entry| sets.iter().any(|set| *set == Toolset::All || tool.about.sets.contains(set));
-    let is_set_up = |tool: &&Entry| tool.about.name != search_file::Question::ABOUT.name || options.chat_server_url.is_some();
+    let is_in_sets =
+        |tool: &&Entry| sets.iter().any(|set| *set == Toolset::All || tool.about.sets.contains(set));
+    let is_set_up = |tool: &&Entry| {
+        tool.about.name != search_file::Question::ABOUT.name || options.chat_server_url.is_some()
+    };
     let describe = |tool: &Entry| {
         let mut schema = schema::listed(tool.schema().clone());
         let description = schema.as_object_mut().and_then(|schema| schema.shift_remove("description"));

@@ -66,13 +66,22 @@ impl Tool for CopyPaste {
         let sentences: Vec<_> = std::iter::zip(&pastes, &pasted.lines)
             .map(|(paste, (first, last))| {
                 let verb = if paste.cut { "Moved" } else { "Copied" };
-                format!("{verb} {} (lines {first}-{last}) from {} to {}.", porchlight_engine::words::count(last - first + 1, "line"), paste.source, paste.target)
+                format!(
+                    "{verb} {} (lines {first}-{last}) from {} to {}.",
+                    porchlight_engine::words::count(last - first + 1, "line"),
+                    paste.source,
+                    paste.target
+                )
             })
             .collect();
         let told = porchlight_engine::words::clipped(&sentences.join("\n"), context.room() / 2);
         let dry = if dry_run { "Dry run, nothing written:\n" } else { "" };
         // Only a dry run shows the lines: sparing the model them is what this tool is for.
-        let diff = if dry_run { format!("\n\n{}", context.fenced(&pasted.diff, context.room() - told.len())) } else { String::new() };
+        let diff = if dry_run {
+            format!("\n\n{}", context.fenced(&pasted.diff, context.room() - told.len()))
+        } else {
+            String::new()
+        };
         Ok(Reply::text(format!("{dry}{told}{diff}")))
     }
 }
@@ -87,9 +96,14 @@ impl CopyPaste {
         }
         let schema = crate::schema::of::<Self>();
         let paste = |operation: &serde_json::Value| {
-            let one: Self = crate::arguments::parse(&crate::arguments::normalised(operation.as_object().cloned().unwrap_or_default(), &schema))?;
+            let one: Self = crate::arguments::parse(&crate::arguments::normalised(
+                operation.as_object().cloned().unwrap_or_default(),
+                &schema,
+            ))?;
             if one.dry_run || !one.operations.is_empty() {
-                return Err(Error::invalid("`dryRun` and `operations` belong to the whole call. Move them out of the operation."));
+                return Err(Error::invalid(
+                    "`dryRun` and `operations` belong to the whole call. Move them out of the operation.",
+                ));
             }
             let cut = if operation.get("cut").is_some() { one.cut } else { self.cut };
             Self { cut, regex: one.regex || self.regex, ..one }.paste()

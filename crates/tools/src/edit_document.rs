@@ -48,9 +48,17 @@ impl Tool for EditDocument {
     fn run(self, context: &Context) -> Result<Reply> {
         let unclear = |index| {
             let kinds = "oldText and newText; paragraph; after and row; cell and value or formula; appendRows; addSheet";
-            Error::invalid(format!("Edit {} is incomplete or mixes kinds, so nothing was written. Give exactly one of: {kinds}.", index + 1))
+            Error::invalid(format!(
+                "Edit {} is incomplete or mixes kinds, so nothing was written. Give exactly one of: {kinds}.",
+                index + 1
+            ))
         };
-        let edits: Vec<_> = self.edits.into_iter().enumerate().map(|(index, change)| change.edit().ok_or_else(|| unclear(index))).collect::<Result<_>>()?;
+        let edits: Vec<_> = self
+            .edits
+            .into_iter()
+            .enumerate()
+            .map(|(index, change)| change.edit().ok_or_else(|| unclear(index)))
+            .collect::<Result<_>>()?;
         let edited = context.call.edit_document(&self.path, &edits, self.track_changes, self.dry_run)?;
         let notes = words::clipped(&edited.notes.join("\n"), context.room() / 3);
         let outcome = if self.dry_run { "Dry run, nothing written: would apply" } else { "Applied" };
@@ -61,11 +69,22 @@ impl Tool for EditDocument {
 
 impl Change {
     fn edit(self) -> Option<Edit> {
-        let kinds = [self.old_text.is_some(), self.paragraph.is_some(), self.row.is_some(), self.cell.is_some(), self.append_rows.is_some() || self.add_sheet.is_some()];
+        let kinds = [
+            self.old_text.is_some(),
+            self.paragraph.is_some(),
+            self.row.is_some(),
+            self.cell.is_some(),
+            self.append_rows.is_some() || self.add_sheet.is_some(),
+        ];
         if kinds.into_iter().filter(|&given| given).count() != 1 {
             return None;
         }
-        let rows = self.append_rows.into_iter().flatten().map(|row| row.into_iter().map(Cell::Typed).collect()).collect();
+        let rows = self
+            .append_rows
+            .into_iter()
+            .flatten()
+            .map(|row| row.into_iter().map(Cell::Typed).collect())
+            .collect();
         Some(if let Some(old) = self.old_text {
             // Replacing in one sheet only is not offered, and must not quietly become replacing in all.
             Edit::Replace { old, new: self.new_text.filter(|_| self.sheet.is_none())?, all: self.replace_all }
@@ -74,7 +93,11 @@ impl Change {
         } else if let Some(cells) = self.row {
             Edit::InsertRow { after: self.after?, cells }
         } else if let Some(cell) = self.cell {
-            Edit::SetCell { sheet: self.sheet, cell, value: self.value.map(Cell::Typed).xor(self.formula.map(Cell::Formula))? }
+            Edit::SetCell {
+                sheet: self.sheet,
+                cell,
+                value: self.value.map(Cell::Typed).xor(self.formula.map(Cell::Formula))?,
+            }
         } else if let Some(name) = self.add_sheet {
             Edit::AddSheet { name, rows }
         } else {

@@ -33,7 +33,9 @@ impl Tool for History {
         let shown = fitting(lines.iter().map(|line| line.len() + 1), context.room());
         let note = match &entries[..shown] {
             [] => Some("No changes are on record here.".to_owned()),
-            [.., last] => (shown < entries.len()).then(|| format!("There are older changes. {}", context.go_on(json!({ "before": last.activity.id })))),
+            [.., last] => (shown < entries.len()).then(|| {
+                format!("There are older changes. {}", context.go_on(json!({ "before": last.activity.id })))
+            }),
         };
         Ok(Reply::text(noted(lines[..shown].join("\n"), note)))
     }
@@ -49,7 +51,12 @@ fn describe(HistoryEntry { activity, changes }: &HistoryEntry) -> String {
     };
     let changes: Vec<_> = changes.iter().map(change).collect();
     let when = time::local(time::from_millis(activity.time));
-    words::one_line(&format!("ID {} | {when} | {}{state} | {}", activity.id, activity.sentence(), words::some_of(&changes, 3)))
+    words::one_line(&format!(
+        "ID {} | {when} | {}{state} | {}",
+        activity.id,
+        activity.sentence(),
+        words::some_of(&changes, 3)
+    ))
 }
 
 fn change(FileChange { kind, path, from, .. }: &FileChange) -> String {
@@ -95,10 +102,21 @@ pub fn undo_target(id: Option<i64>, since: Option<&str>) -> Result<UndoTarget> {
 pub fn tell_undo(report: &UndoReport) -> String {
     const MOST_CONFLICTS: usize = 40;
     let ids: Vec<_> = report.undone.iter().map(i64::to_string).collect();
-    let mut lines = vec![format!("Undid ID {}: {} reversed.", words::some_of(&ids, 20), words::count(report.restored, "change"))];
-    lines.extend(report.conflicts.iter().take(MOST_CONFLICTS).map(|conflict| format!("Conflict: {}", words::clipped(conflict, 600))));
+    let mut lines = vec![format!(
+        "Undid ID {}: {} reversed.",
+        words::some_of(&ids, 20),
+        words::count(report.restored, "change")
+    )];
+    lines.extend(
+        report
+            .conflicts
+            .iter()
+            .take(MOST_CONFLICTS)
+            .map(|conflict| format!("Conflict: {}", words::clipped(conflict, 600))),
+    );
     if report.conflicts.len() > MOST_CONFLICTS {
-        lines.push(format!("And {}.", words::count(report.conflicts.len() - MOST_CONFLICTS, "more conflict")));
+        lines
+            .push(format!("And {}.", words::count(report.conflicts.len() - MOST_CONFLICTS, "more conflict")));
     }
     lines.extend(report.id.map(|id| format!("To have it all back, undo ID {id}.")));
     lines.join("\n")

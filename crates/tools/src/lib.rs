@@ -66,7 +66,9 @@ pub fn call(engine: &Arc<Engine>, request: &Request, control: Arc<Control>) -> R
         let limit = call.limits().payload_bytes;
         if request.arguments.values().map(arguments::weight).sum::<u64>() > limit {
             let limit = words::size(limit);
-            let message = format!("The request is over the limit of {limit}. Write in parts, with write_mode \"append\".");
+            let message = format!(
+                "The request is over the limit of {limit}. Write in parts, with write_mode \"append\"."
+            );
             return Err(Error::new(Code::LimitExceeded, message));
         }
         let arguments = arguments::normalised(request.arguments.clone(), tool.schema());
@@ -82,9 +84,13 @@ pub fn failure(tool: &str, error: &Error) -> Reply {
 
 /// The answer to a change that outlasts its call and goes on as the history's `entry`.
 pub fn still_running(tool: &str, entry: i64) -> Reply {
-    let message = format!("This is taking long and is still running, as history ID {entry}. Do not repeat it. Call `history` to see when it has finished.");
+    let message = format!(
+        "This is taking long and is still running, as history ID {entry}. Do not repeat it. Call `history` to see when it has finished."
+    );
     match tool {
-        "write" | "archive" => Reply::json(&serde_json::json!({ "tool_name": tool, "status": "running", "undo_id": entry, "message": message })),
+        "write" | "archive" => Reply::json(
+            &serde_json::json!({ "tool_name": tool, "status": "running", "undo_id": entry, "message": message }),
+        ),
         _ => Reply::text(message),
     }
 }

@@ -37,8 +37,12 @@ pub fn manual() -> String {
 
 fn rows(schema: &Value, prefix: &str) -> String {
     let row = |(name, property): (&String, &Value)| {
-        let is_required = schema["required"].as_array().is_some_and(|names| names.contains(&name.as_str().into()));
-        let (mark, need) = (if schema::is_unlisted(property) { " †" } else { "" }, if is_required { ", required" } else { "" });
+        let is_required =
+            schema["required"].as_array().is_some_and(|names| names.contains(&name.as_str().into()));
+        let (mark, need) = (
+            if schema::is_unlisted(property) { " †" } else { "" },
+            if is_required { ", required" } else { "" },
+        );
         let inner = match property.get("items") {
             Some(items) => rows(items, &format!("{prefix}{name}[].")),
             None => rows(property, &format!("{prefix}{name}.")),
@@ -50,7 +54,12 @@ fn rows(schema: &Value, prefix: &str) -> String {
 
 fn kind(schema: &Value) -> String {
     match (schema["enum"].as_array(), schema.get("items")) {
-        (Some(choices), _) => choices.iter().filter_map(Value::as_str).map(|choice| format!("`{choice}`")).collect::<Vec<_>>().join(" / "),
+        (Some(choices), _) => choices
+            .iter()
+            .filter_map(Value::as_str)
+            .map(|choice| format!("`{choice}`"))
+            .collect::<Vec<_>>()
+            .join(" / "),
         (_, Some(items)) => format!("list of {}", kind(items)),
         _ => schema["type"].as_str().unwrap_or("any").to_owned(),
     }

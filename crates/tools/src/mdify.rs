@@ -52,8 +52,13 @@ fn is_document(path: &str, csv_too: bool) -> bool {
 }
 
 fn redirect(call: &Call, path: &str, input: &Value, options: &Options) -> Result<Value> {
-    let pages = input.get("pages").map(|pages| pages.as_str().map_or_else(|| pages.to_string(), str::to_owned));
-    let copy = call.save_markdown_copy(path, &selection(pages.as_deref(), None, None, false)?, options.mdify_cache_dir.as_deref())?;
+    let pages =
+        input.get("pages").map(|pages| pages.as_str().map_or_else(|| pages.to_string(), str::to_owned));
+    let copy = call.save_markdown_copy(
+        path,
+        &selection(pages.as_deref(), None, None, false)?,
+        options.mdify_cache_dir.as_deref(),
+    )?;
     Ok(merged(input.clone(), json!({ "file_path": copy.to_string_lossy(), "pages": null })))
 }
 
@@ -67,13 +72,30 @@ pub fn hook(engine: &Arc<Engine>, caller: &Caller, options: &Options, event: &Va
     let is_ours = |path: &&str| engine.is_shared(&caller.scope, path);
     if let Some(prompt) = event["prompt"].as_str() {
         let mut seen = BTreeSet::new();
-        let words = prompt.split_whitespace().map(|word| word.trim_start_matches(['"', '\'', '`', '(', '@']).trim_end_matches(|c: char| !c.is_alphanumeric()));
-        let paths = words.filter(|word| (word.starts_with("~/") || Path::new(word).is_absolute()) && is_document(word, true) && seen.insert(*word));
-        let convert = |path| engine.serve(caller, "hook", Arc::default(), |call| call.markdown_copy(path)).ok();
-        return paths.filter(is_ours).filter_map(convert).reduce(|all, next| format!("{all}\n\n---\n\n{next}"));
+        let words = prompt.split_whitespace().map(|word| {
+            word.trim_start_matches(['"', '\'', '`', '(', '@'])
+                .trim_end_matches(|c: char| !c.is_alphanumeric())
+        });
+        let paths = words.filter(|word| {
+            (word.starts_with("~/") || Path::new(word).is_absolute())
+                && is_document(word, true)
+                && seen.insert(*word)
+        });
+        let convert =
+            |path| engine.serve(caller, "hook", Arc::default(), |call| call.markdown_copy(path)).ok();
+        return paths
+            .filter(is_ours)
+            .filter_map(convert)
+            .reduce(|all, next| format!("{all}\n\n---\n\n{next}"));
     }
-    let is_read = event["tool_name"].as_str().is_none_or(|tool| tool == "Read") && event["hook_event_name"].as_str().is_none_or(|name| name == "PreToolUse");
-    let path = event["tool_input"]["file_path"].as_str().filter(|path| is_read && is_document(path, false)).filter(is_ours)?;
-    let updated = engine.serve(caller, "hook", Arc::default(), |call| redirect(call, path, &event["tool_input"], options)).ok()?;
+    let is_read = event["tool_name"].as_str().is_none_or(|tool| tool == "Read")
+        && event["hook_event_name"].as_str().is_none_or(|name| name == "PreToolUse");
+    let path = event["tool_input"]["file_path"]
+        .as_str()
+        .filter(|path| is_read && is_document(path, false))
+        .filter(is_ours)?;
+    let updated = engine
+        .serve(caller, "hook", Arc::default(), |call| redirect(call, path, &event["tool_input"], options))
+        .ok()?;
     Some(hook_output(Some(updated)).to_string())
 }

@@ -31,18 +31,30 @@ impl Context<'_> {
     /// The sentence that continues a cut reply.
     pub fn go_on(&self, changes: Value) -> String {
         match self.arguments_with(changes.clone()).to_string() {
-            arguments if arguments.len() <= MOST_ARGUMENT_BYTES => format!("To continue, call {} with {arguments}", self.tool),
+            arguments if arguments.len() <= MOST_ARGUMENT_BYTES => {
+                format!("To continue, call {} with {arguments}", self.tool)
+            }
             _ => format!("To continue, call {} with the same arguments and {changes}", self.tool),
         }
     }
 
     /// Joins as many of `lines` as fit beside `notes`, the first of which is number `offset` of the whole.
     /// Adds a note if there are more, here or beyond (`has_more`).
-    pub fn page_of_lines(&self, mut lines: Vec<String>, offset: usize, has_more: bool, mut notes: Vec<String>) -> String {
+    pub fn page_of_lines(
+        &self,
+        mut lines: Vec<String>,
+        offset: usize,
+        has_more: bool,
+        mut notes: Vec<String>,
+    ) -> String {
         let room = self.room().saturating_sub(notes.iter().map(String::len).sum());
         let shown = fitting(lines.iter().map(|line| line.len() + 1), room);
         if has_more || shown < lines.len() {
-            notes.push(format!("Cut after {}; there are more. {}", words::count(offset + shown, "item"), self.go_on(json!({ "offset": offset + shown }))));
+            notes.push(format!(
+                "Cut after {}; there are more. {}",
+                words::count(offset + shown, "item"),
+                self.go_on(json!({ "offset": offset + shown }))
+            ));
         }
         lines.truncate(shown);
         crate::reply::noted(lines.join("\n"), notes)
@@ -53,7 +65,12 @@ impl Context<'_> {
         let shown = &diff[..diff.floor_char_boundary(room)];
         let longest_run = shown.split(|c| c != '`').map(str::len).max().unwrap_or(0);
         let fence = "`".repeat(longest_run.max(2) + 1);
-        let cut = (shown.len() < diff.len()).then(|| format!("The diff is cut: {} more are not shown. Read the file to see the rest.", words::size((diff.len() - shown.len()) as u64)));
+        let cut = (shown.len() < diff.len()).then(|| {
+            format!(
+                "The diff is cut: {} more are not shown. Read the file to see the rest.",
+                words::size((diff.len() - shown.len()) as u64)
+            )
+        });
         crate::reply::noted(format!("{fence}diff\n{}\n{fence}", shown.trim_end_matches('\n')), cut)
     }
 }
@@ -93,10 +110,13 @@ impl Shares {
 
     /// Counts a file's part of the reply, unless it does not fit. The first always does.
     pub fn take(&mut self, bytes: usize, pictures: Vec<Picture>) -> bool {
-        let picture_bytes: usize = self.pictures.iter().chain(&pictures).map(|picture| picture.bytes.len()).sum();
-        let fits = self.is_first || (bytes <= self.bytes && (pictures.is_empty() || picture_bytes <= MOST_PICTURE_BYTES));
+        let picture_bytes: usize =
+            self.pictures.iter().chain(&pictures).map(|picture| picture.bytes.len()).sum();
+        let fits = self.is_first
+            || (bytes <= self.bytes && (pictures.is_empty() || picture_bytes <= MOST_PICTURE_BYTES));
         if fits {
-            (self.bytes, self.files_left, self.is_first) = (self.bytes.saturating_sub(bytes), self.files_left - 1, false);
+            (self.bytes, self.files_left, self.is_first) =
+                (self.bytes.saturating_sub(bytes), self.files_left - 1, false);
             self.pictures.extend(pictures);
         }
         fits

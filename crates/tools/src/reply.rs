@@ -43,7 +43,10 @@ impl Reply {
 
     /// Its text blocks, for callers that are not MCP clients.
     pub fn plain_text(&self) -> String {
-        let texts = self.content.iter().filter_map(|block| if let Block::Text { text } = block { Some(text.as_str()) } else { None });
+        let texts = self
+            .content
+            .iter()
+            .filter_map(|block| if let Block::Text { text } = block { Some(text.as_str()) } else { None });
         texts.collect::<Vec<_>>().join("\n")
     }
 }
@@ -60,7 +63,9 @@ pub(crate) fn base64(bytes: &[u8]) -> String {
 
 /// `text`, then each note in square brackets, which sets it apart from a file's own words.
 pub(crate) fn noted(text: String, notes: impl IntoIterator<Item = String>) -> String {
-    notes.into_iter().fold(text, |text, note| if text.is_empty() { format!("[{note}]") } else { format!("{text}\n\n[{note}]") })
+    notes.into_iter().fold(text, |text, note| {
+        if text.is_empty() { format!("[{note}]") } else { format!("{text}\n\n[{note}]") }
+    })
 }
 
 /// An object without its nulls: on the wire, absent values are left out.

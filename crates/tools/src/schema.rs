@@ -48,9 +48,11 @@ pub(crate) fn is_unlisted(property: &Value) -> bool {
 }
 
 fn children(schema: &mut Value) -> impl Iterator<Item = &mut Value> {
-    schema.as_object_mut().into_iter().flatten().flat_map(|(keyword, value)| match (keyword.as_str(), value) {
-        ("properties", Value::Object(properties)) => properties.values_mut().collect(),
-        ("items", items) => vec![items],
-        _ => Vec::new(),
+    schema.as_object_mut().into_iter().flatten().flat_map(|(keyword, value)| {
+        match (keyword.as_str(), value) {
+            ("properties", Value::Object(properties)) => properties.values_mut().collect(),
+            ("items", items) => vec![items],
+            _ => Vec::new(),
+        }
     })
 }

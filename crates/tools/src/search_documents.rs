@@ -47,7 +47,9 @@ impl Tool for SearchDocuments {
         };
         let mut found = context.call.search_documents(&search)?;
         if found.hits.is_empty() {
-            found.notes.insert(0, "No matches found. Try fewer or other words, or `find` for exact text.".into());
+            found
+                .notes
+                .insert(0, "No matches found. Try fewer or other words, or `find` for exact text.".into());
         }
         let entry = |(index, (hit, position)): (usize, &(SearchHit, Position))| {
             let path = &hit.path;
@@ -56,12 +58,19 @@ impl Tool for SearchDocuments {
                 Position::Line(line) => ("read_file", json!({ "path": path, "startLine": line })),
                 Position::Page(page) => ("read_file", json!({ "path": path, "pages": format!("{page}-") })),
                 Position::Offset(offset) => ("read_file", json!({ "path": path, "offset": offset })),
-                Position::ConvertedOffset(offset) => ("read", json!({ "sources": [path], "format": "markdown", "offset": offset })),
+                Position::ConvertedOffset(offset) => {
+                    ("read", json!({ "sources": [path], "format": "markdown", "offset": offset }))
+                }
             };
             format!("{}. {}\n   Read on: {tool} {arguments}", index + 1, tell_hit(hit))
         };
         let entries = found.hits.iter().enumerate().skip(self.offset).map(entry).collect();
-        Ok(Reply::text(context.page_of_lines(entries, self.offset, found.has_more && search.limit < 200, found.notes)))
+        Ok(Reply::text(context.page_of_lines(
+            entries,
+            self.offset,
+            found.has_more && search.limit < 200,
+            found.notes,
+        )))
     }
 }
 
@@ -70,5 +79,12 @@ pub fn tell_hit(hit: &SearchHit) -> String {
     let place = hit.place.as_ref().map(|place| format!(" | {place}")).unwrap_or_default();
     let snippet: String = hit.snippet.iter().map(|part| part.text.as_str()).collect();
     let snippet = if snippet.is_empty() { "(Found by its name.)" } else { &snippet };
-    format!("{}\n   {snippet}", words::one_line(&format!("{}{place} | modified {}", hit.path, &time::local(time::from_millis(hit.modified))[..10])))
+    format!(
+        "{}\n   {snippet}",
+        words::one_line(&format!(
+            "{}{place} | modified {}",
+            hit.path,
+            &time::local(time::from_millis(hit.modified))[..10]
+        ))
+    )
 }

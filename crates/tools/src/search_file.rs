@@ -30,23 +30,41 @@ impl Tool for SearchFile {
 
     fn run(self, context: &Context) -> Result<Reply> {
         let Self { filepath, keyword, case_sensitive, offset } = self;
-        if let Some((name, _)) = [("filepath", &filepath), ("keyword", &keyword)].iter().find(|(_, value)| value.is_empty()) {
+        if let Some((name, _)) =
+            [("filepath", &filepath), ("keyword", &keyword)].iter().find(|(_, value)| value.is_empty())
+        {
             return Err(Error::invalid(format!("{name} is empty. Give one and try again.")));
         }
         let pattern = ContentPattern::new(Pattern::new(&keyword, false, case_sensitive)?, &[]);
-        let found = context.call.search_file(&filepath, &pattern, offset as u64, context.room() / 10).map_err(|error| match error.code {
-            Code::NotFound => Error { message: format!("File not found: {filepath}"), ..error },
-            _ if error.refusal.is_some() => error,
-            _ => Error { message: format!("Failed to read file: {}", error.message), ..error },
-        })?;
+        let found = context
+            .call
+            .search_file(&filepath, &pattern, offset as u64, context.room() / 10)
+            .map_err(|error| match error.code {
+                Code::NotFound => Error { message: format!("File not found: {filepath}"), ..error },
+                _ if error.refusal.is_some() => error,
+                _ => Error { message: format!("Failed to read file: {}", error.message), ..error },
+            })?;
         let subject = format!("for keyword \"{}\" in file: {filepath}", words::clipped(&keyword, 300));
-        let notes = Vec::from_iter((found.scanned_pages > 0).then(|| format!("Not searched: {} with no text.", words::count(found.scanned_pages, "scanned page"))));
+        let notes = Vec::from_iter((found.scanned_pages > 0).then(|| {
+            format!("Not searched: {} with no text.", words::count(found.scanned_pages, "scanned page"))
+        }));
         if found.count == 0 {
             return Ok(Reply::text(noted(format!("No matches found {subject}"), notes)));
         }
         let has_more = found.count > offset.saturating_add(found.shown.len()) as u64;
-        let lines = found.shown.iter().map(|line| format!("Line {}: {}{}", line.number, line.text, line.place.as_ref().map(|place| format!(" [{place}]")).unwrap_or_default()));
-        Ok(Reply::text(format!("Found {} match(es) {subject}\n\n{}", found.count, context.page_of_lines(lines.collect(), offset, has_more, notes))))
+        let lines = found.shown.iter().map(|line| {
+            format!(
+                "Line {}: {}{}",
+                line.number,
+                line.text,
+                line.place.as_ref().map(|place| format!(" [{place}]")).unwrap_or_default()
+            )
+        });
+        Ok(Reply::text(format!(
+            "Found {} match(es) {subject}\n\n{}",
+            found.count,
+            context.page_of_lines(lines.collect(), offset, has_more, notes)
+        )))
     }
 
     fn failure(error: &Error) -> Reply {
@@ -66,13 +84,19 @@ impl Tool for Question {
     const ABOUT: About = About { name: "question", effect: Effect::Fetches, sets: &[Search] };
 
     fn run(self, context: &Context) -> Result<Reply> {
-        let not_set_up = || Error::new(Code::UnsupportedOperation, "No chat service is set up. Ask the person to set CHAT_SERVER_URL for this server.");
+        let not_set_up = || {
+            Error::new(
+                Code::UnsupportedOperation,
+                "No chat service is set up. Ask the person to set CHAT_SERVER_URL for this server.",
+            )
+        };
         let service = context.options.chat_server_url.as_deref().ok_or_else(not_set_up)?;
         if self.question.trim().is_empty() {
             return Err(Error::invalid("question is empty. Give one and try again."));
         }
         let answer = context.call.ask_service(service, &self.question)?;
-        let cut = (answer.len() > context.room()).then(|| "The answer is cut. Ask a narrower question.".to_owned());
+        let cut =
+            (answer.len() > context.room()).then(|| "The answer is cut. Ask a narrower question.".to_owned());
         Ok(Reply::text(noted(words::clipped(&answer, context.room()), cut)))
     }
 

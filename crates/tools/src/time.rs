@@ -21,7 +21,9 @@ pub fn parse(text: &str, argument: &str) -> Result<Timestamp> {
         on(today).filter(|&at| at <= Timestamp::now()).or_else(|| on(today.yesterday().ok()?))
     };
     text.parse().ok().or_else(date).or_else(local).or_else(time_of_day).ok_or_else(|| {
-        Error::invalid(format!("`{argument}` is not a date or time. Write it like 2026-03-31 or 2026-03-31T14:05:00Z."))
+        Error::invalid(format!(
+            "`{argument}` is not a date or time. Write it like 2026-03-31 or 2026-03-31T14:05:00Z."
+        ))
     })
 }
 
@@ -46,5 +48,9 @@ pub fn from_millis(milliseconds: i64) -> SystemTime {
 
 /// To the minute, on this computer's clock.
 pub fn local(time: SystemTime) -> String {
-    Timestamp::try_from(time).unwrap_or_default().to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+    Timestamp::try_from(time)
+        .unwrap_or_default()
+        .to_zoned_datetime(TimeZone::system())
+        .strftime("%Y-%m-%d %H:%M")
+        .to_string()
 }

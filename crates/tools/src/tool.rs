@@ -44,7 +44,9 @@ impl Effect {
         let is_open = matches!(self, Self::Fetches | Self::ChangesAndFetches);
         match self {
             Self::Reads | Self::Fetches => json!({ "readOnlyHint": true, "openWorldHint": is_open }),
-            _ => json!({ "readOnlyHint": false, "destructiveHint": self != Self::Adds, "openWorldHint": is_open }),
+            _ => {
+                json!({ "readOnlyHint": false, "destructiveHint": self != Self::Adds, "openWorldHint": is_open })
+            }
         }
     }
 }

@@ -54,16 +54,26 @@ impl Call {
     /// Fails as a whole only if the person's yes is needed and not given.
     pub fn apply(&self, actions: &[&Action], dry_run: bool) -> Result<Vec<Result<Done>>> {
         if actions.len() > MOST_ACTIONS {
-            return Err(Error::new(Code::LimitExceeded, "A call may have 100,000 entries at most. Split it into several."));
+            return Err(Error::new(
+                Code::LimitExceeded,
+                "A call may have 100,000 entries at most. Split it into several.",
+            ));
         }
         if let Err(error) = if dry_run { Ok(()) } else { self.propose(actions) } {
-            actions.iter().for_each(|action| drop(self.attempt(action.deed(), |_| Err::<(), _>(error.clone()))));
+            actions
+                .iter()
+                .for_each(|action| drop(self.attempt(action.deed(), |_| Err::<(), _>(error.clone()))));
             return Err(error);
         }
         let perform = |(index, action): (usize, &&Action)| {
             self.attempt(action.deed(), |deed| {
                 if actions.len() > 1 {
-                    self.progress("Working on", deed.object.as_ref(), index as u64, Some(actions.len() as u64))?;
+                    self.progress(
+                        "Working on",
+                        deed.object.as_ref(),
+                        index as u64,
+                        Some(actions.len() as u64),
+                    )?;
                 }
                 let done = self.perform(action, dry_run, deed);
                 if dry_run {
@@ -82,9 +92,13 @@ impl Call {
     fn perform(&self, action: &Action, dry_run: bool, deed: &mut Deed) -> Result<Done> {
         let (done, code) = match action {
             Action::Put(put) => (self.put(put, dry_run, deed), Code::WriteFailed),
-            Action::MakeFolder { path, parents } => (self.make_folder(path, *parents, dry_run, deed), Code::FolderCreateFailed),
+            Action::MakeFolder { path, parents } => {
+                (self.make_folder(path, *parents, dry_run, deed), Code::FolderCreateFailed)
+            }
             Action::Touch { path } => (self.touch(path, dry_run, deed), Code::TouchFailed),
-            Action::Delete { path, recursive } => (self.delete(path, *recursive, dry_run, deed), Code::DeleteFailed),
+            Action::Delete { path, recursive } => {
+                (self.delete(path, *recursive, dry_run, deed), Code::DeleteFailed)
+            }
             Action::Copy(transfer) => (self.transfer(transfer, false, dry_run, deed), Code::CopyFailed),
             Action::Move(transfer) => (self.transfer(transfer, true, dry_run, deed), Code::MoveFailed),
             Action::Pack(pack) => (self.pack(pack, dry_run, deed), Code::ArchiveCreationFailed),
@@ -96,9 +110,13 @@ impl Call {
     /// The person is asked once, about the whole batch, before any of it is done.
     fn propose(&self, actions: &[&Action]) -> Result<()> {
         let files_to_delete = actions.iter().map(|action| self.files_deleted_by(action)).sum();
-        let changed = actions.iter().filter(|_| self.may_need_approval()).flat_map(|action| action.changed_paths());
+        let changed =
+            actions.iter().filter(|_| self.may_need_approval()).flat_map(|action| action.changed_paths());
         // A path may end in a link, and which of the two is changed depends on the action.
-        let places: Vec<_> = changed.flat_map(|path| [Link::Keep, Link::Follow].map(|link| self.resolve(path, link))).flatten().collect();
+        let places: Vec<_> = changed
+            .flat_map(|path| [Link::Keep, Link::Follow].map(|link| self.resolve(path, link)))
+            .flatten()
+            .collect();
         self.seek_approval(places.iter().map(|place| place.path()), files_to_delete, || {
             let first = actions[0].deed();
             let object = if actions.len() > 1 { words::count(actions.len(), "item") } else { first.object };
@@ -112,24 +130,36 @@ impl Call {
     }
 
     fn describe(&self, action: &Action) -> String {
-        let full = |path: &str| self.resolve(path, Link::Keep).map_or_else(|_| path.to_owned(), |place| place.path().display().to_string());
+        let full = |path: &str| {
+            self.resolve(path, Link::Keep)
+                .map_or_else(|_| path.to_owned(), |place| place.path().display().to_string())
+        };
         let deed = action.deed();
         let paths: Vec<_> = deed.paths.iter().map(|path| full(path)).collect();
         let (initial, rest) = deed.verb.plain.split_at(1);
         let extra = match action {
             Action::Delete { .. } => format!(" ({})", words::count(self.files_deleted_by(action), "file")),
             Action::Copy(transfer) | Action::Move(transfer) => {
-                let which = transfer.name_pattern.as_ref().map(|pattern| format!(", only files named {pattern}"));
-                which.unwrap_or_default() + if transfer.conflict == Conflict::Replace { ", replacing what is there" } else { "" }
+                let which =
+                    transfer.name_pattern.as_ref().map(|pattern| format!(", only files named {pattern}"));
+                which.unwrap_or_default()
+                    + if transfer.conflict == Conflict::Replace { ", replacing what is there" } else { "" }
             }
-            Action::Unpack(Unpack { overwrite: true, .. }) | Action::Pack(Pack { overwrite: true, .. }) => ", replacing what is there".into(),
+            Action::Unpack(Unpack { overwrite: true, .. }) | Action::Pack(Pack { overwrite: true, .. }) => {
+                ", replacing what is there".into()
+            }
             _ => String::new(),
         };
         format!("{}{rest} {}{extra}.", initial.to_uppercase(), paths.join(" to "))
     }
 
     /// Resolves the path that an action changes, and checks that it may.
-    pub(crate) fn target(&self, path: &str, link: Link, deed: &mut Deed) -> Result<porchlight_sandbox::Place> {
+    pub(crate) fn target(
+        &self,
+        path: &str,
+        link: Link,
+        deed: &mut Deed,
+    ) -> Result<porchlight_sandbox::Place> {
         let place = self.resolve(path, link)?;
         deed.located(path, place.path());
         self.rules(place.root()).check_change(place.path())?;
@@ -140,7 +170,10 @@ impl Call {
 impl Action {
     fn changed_paths(&self) -> Vec<&str> {
         match self {
-            Self::Put(Put { path, .. }) | Self::MakeFolder { path, .. } | Self::Touch { path } | Self::Delete { path, .. } => vec![path],
+            Self::Put(Put { path, .. })
+            | Self::MakeFolder { path, .. }
+            | Self::Touch { path }
+            | Self::Delete { path, .. } => vec![path],
             Self::Copy(transfer) => vec![&transfer.destination],
             Self::Move(transfer) => vec![&transfer.source, &transfer.destination],
             Self::Pack(pack) => vec![&pack.archive],
@@ -149,11 +182,16 @@ impl Action {
     }
 
     fn deed(&self) -> Deed {
-        let between = |verb, from: &str, to: &str| Deed { paths: vec![from.to_owned(), to.to_owned()], ..Deed::on(verb, from) };
+        let between = |verb, from: &str, to: &str| Deed {
+            paths: vec![from.to_owned(), to.to_owned()],
+            ..Deed::on(verb, from)
+        };
         match self {
             Self::Put(Put { path, mode: WriteMode::Append, .. }) => Deed::on(Verb::APPEND, path),
             Self::Put(Put { path, .. }) => Deed::on(Verb::WRITE, path),
-            Self::MakeFolder { path, .. } => Deed { object: format!("the folder {}", words::name(path)), ..Deed::on(Verb::CREATE, path) },
+            Self::MakeFolder { path, .. } => {
+                Deed { object: format!("the folder {}", words::name(path)), ..Deed::on(Verb::CREATE, path) }
+            }
             Self::Touch { path } => Deed::on(Verb::TOUCH, path),
             Self::Delete { path, .. } => Deed::on(Verb::DELETE, path),
             Self::Copy(transfer) => between(Verb::COPY, &transfer.source, &transfer.destination),

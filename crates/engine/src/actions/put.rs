@@ -54,7 +54,10 @@ impl Call {
                 return Ok(done);
             };
             if put.mode == WriteMode::CreateNew {
-                return Err(Error { code: Code::AlreadyExists, ..Refusal::Exists(place.path().to_owned()).into() });
+                return Err(Error {
+                    code: Code::AlreadyExists,
+                    ..Refusal::Exists(place.path().to_owned()).into()
+                });
             }
             let bytes = payload.stored_like(&place, put, &mut done.notes)?;
             (done.existed, done.bytes) = (true, bytes.len() as u64);
@@ -62,7 +65,14 @@ impl Call {
                 operation.map(|operation| operation.append(&place, &seen, &bytes)).transpose()?;
             } else {
                 operation.map(|operation| operation.rewrite(&place, &seen, &bytes)).transpose()?;
-                done.notes.insert(0, format!("The file had {} and now has {}.", words::count(seen.len, "byte"), words::count(done.bytes, "byte")));
+                done.notes.insert(
+                    0,
+                    format!(
+                        "The file had {} and now has {}.",
+                        words::count(seen.len, "byte"),
+                        words::count(done.bytes, "byte")
+                    ),
+                );
             }
             Ok(done)
         };
@@ -81,13 +91,20 @@ impl Call {
         };
         if payload.bytes().len() as u64 > self.limits().read_bytes {
             let limit = words::size(self.limits().read_bytes);
-            return Err(Error::new(Code::LimitExceeded, format!("The content is over the limit of {limit}. Write it in parts, with write_mode \"append\".")));
+            return Err(Error::new(
+                Code::LimitExceeded,
+                format!(
+                    "The content is over the limit of {limit}. Write it in parts, with write_mode \"append\"."
+                ),
+            ));
         }
         let Payload::Text(text) = &payload else { return Ok(payload) };
         let extension = place.extension();
         let kind = match (extension.as_str(), Format::from_extension(&extension)) {
             (_, None | Some(Format::Csv | Format::Tsv | Format::Html | Format::Eml)) => return Ok(payload),
-            (_, Some(Format::Rtf)) if text.starts_with(r"{\rtf") || put.mode == WriteMode::Append => return Ok(payload),
+            (_, Some(Format::Rtf)) if text.starts_with(r"{\rtf") || put.mode == WriteMode::Append => {
+                return Ok(payload);
+            }
             ("docx", _) => NewKind::Word,
             ("xlsx", _) => NewKind::Workbook,
             _ => {
@@ -110,15 +127,26 @@ impl Call {
         diff::comparison(&text::with_line_end(&before, "\n"), &text::with_line_end(text, "\n")).lines
     }
 
-    pub(super) fn make_folder(&self, path: &str, parents: bool, dry_run: bool, deed: &mut Deed) -> Result<Done> {
+    pub(super) fn make_folder(
+        &self,
+        path: &str,
+        parents: bool,
+        dry_run: bool,
+        deed: &mut Deed,
+    ) -> Result<Done> {
         let place = self.target(path, Link::Follow, deed)?;
         let make = |operation: Option<&crate::change::Operation>| {
             let existed = match place.try_stat()? {
-                Some(stat) if stat.kind != Kind::Folder => return Err(Refusal::NotAFolder(place.path().to_owned()).into()),
+                Some(stat) if stat.kind != Kind::Folder => {
+                    return Err(Refusal::NotAFolder(place.path().to_owned()).into());
+                }
                 found => found.is_some(),
             };
             if !parents && !place.missing_parents()?.is_empty() {
-                let message = format!("The folder above {} does not exist. Set recursive to true to make it too.", place.path().display());
+                let message = format!(
+                    "The folder above {} does not exist. Set recursive to true to make it too.",
+                    place.path().display()
+                );
                 return Err(Error::new(Code::FolderCreateFailed, message));
             }
             operation.filter(|_| !existed).map(|operation| operation.make_folder(&place)).transpose()?;
@@ -139,7 +167,13 @@ impl Call {
         }
         if !dry_run {
             let now = SystemTime::now();
-            self.atomically(|operation| if existed { operation.set_times(&place, Some(now), now) } else { operation.create(&place, b"") })?;
+            self.atomically(|operation| {
+                if existed {
+                    operation.set_times(&place, Some(now), now)
+                } else {
+                    operation.create(&place, b"")
+                }
+            })?;
         }
         Ok(Done { path: place.path().to_owned(), files: 1, existed, ..Done::default() })
     }
@@ -173,7 +207,10 @@ impl Payload<'_> {
         file.take(SAMPLE_BYTES).read_to_end(&mut sample).using(place)?;
         let appending = put.mode == WriteMode::Append;
         let Some(storage) = Storage::of(&sample, stat.len <= SAMPLE_BYTES) else {
-            return match (appending, is_document(&sample[..sample.len().min(8192)], "") && !put.replace_document) {
+            return match (
+                appending,
+                is_document(&sample[..sample.len().min(8192)], "") && !put.replace_document,
+            ) {
                 (false, false) => Ok(self.bytes().into()),
                 (true, _) => Err(text::not_text(&place.path().to_string_lossy())),
                 (false, true) => Err(would_damage(place)),
@@ -187,7 +224,10 @@ impl Payload<'_> {
             Ok(bytes) => Ok([&sample[..if appending { 0 } else { storage.mark }], &bytes].concat().into()),
             Err(character) if appending => Err(storage.cannot_hold(character, place.path())),
             Err(character) => {
-                notes.push(format!("It is now UTF-8, because {} has no {character:?}.", storage.encoding.name()));
+                notes.push(format!(
+                    "It is now UTF-8, because {} has no {character:?}.",
+                    storage.encoding.name()
+                ));
                 Ok(text.as_bytes().to_vec().into())
             }
         }

@@ -29,28 +29,49 @@ pub enum Conflict {
 }
 
 impl Call {
-    pub(super) fn transfer(&self, transfer: &Transfer, moving: bool, dry_run: bool, deed: &mut Deed) -> Result<Done> {
+    pub(super) fn transfer(
+        &self,
+        transfer: &Transfer,
+        moving: bool,
+        dry_run: bool,
+        deed: &mut Deed,
+    ) -> Result<Done> {
         let source_link = if moving && transfer.name_pattern.is_none() { Link::Keep } else { Link::Follow };
         let source = self.resolve(&transfer.source, source_link)?;
         deed.located(&transfer.source, source.path());
         let kind = source.stat()?.kind;
         let into = transfer.destination.ends_with(std::path::is_separator) || transfer.name_pattern.is_some();
-        let mut destination = self.resolve(&transfer.destination, if into || !moving { Link::Follow } else { Link::Keep })?;
+        let mut destination =
+            self.resolve(&transfer.destination, if into || !moving { Link::Follow } else { Link::Keep })?;
         deed.located(&transfer.destination, destination.path());
         if let Some(pattern) = &transfer.name_pattern {
-            let done = self.transfer_matching(&source, &NamePattern::new(pattern, false)?, &destination, transfer.conflict, moving, dry_run)?;
-            deed.object = format!("{} to {}", words::count(done.files, "file"), words::name(destination.path()));
+            let done = self.transfer_matching(
+                &source,
+                &NamePattern::new(pattern, false)?,
+                &destination,
+                transfer.conflict,
+                moving,
+                dry_run,
+            )?;
+            deed.object =
+                format!("{} to {}", words::count(done.files, "file"), words::name(destination.path()));
             return Ok(done);
         }
-        let onto_folder = !source.is_same_entry(&destination) && destination.try_stat()?.is_some_and(|stat| stat.kind == Kind::Folder);
+        let onto_folder = !source.is_same_entry(&destination)
+            && destination.try_stat()?.is_some_and(|stat| stat.kind == Kind::Folder);
         let into = into || (moving && transfer.folder_goes_inside && kind == Kind::Folder && onto_folder);
         if into {
             destination = self.inside(&destination, source.name())?;
         }
-        let done = self.transfer_one(&source, destination, transfer.conflict, moving, dry_run).map_err(|error| match error.code {
-            Code::MoveFailed if into && kind == Kind::Folder => Error { code: Code::MoveTargetIsFile, ..error },
-            _ => error,
-        })?;
+        let done =
+            self.transfer_one(&source, destination, transfer.conflict, moving, dry_run).map_err(|error| {
+                match error.code {
+                    Code::MoveFailed if into && kind == Kind::Folder => {
+                        Error { code: Code::MoveTargetIsFile, ..error }
+                    }
+                    _ => error,
+                }
+            })?;
         let stayed = done.path.parent() == source.path().parent();
         let shown = if stayed { &done.path } else { done.path.parent().unwrap_or(&done.path) };
         deed.object = format!("{} to {}", words::name(source.path()), words::name(shown));
@@ -65,15 +86,33 @@ impl Call {
         Ok(self.rules(folder.root()).resolve_path(&folder.path().join(name), Link::Keep)?)
     }
 
-    fn transfer_matching(&self, folder: &Place, pattern: &NamePattern, into: &Place, conflict: Conflict, moving: bool, dry_run: bool) -> Result<Done> {
+    fn transfer_matching(
+        &self,
+        folder: &Place,
+        pattern: &NamePattern,
+        into: &Place,
+        conflict: Conflict,
+        moving: bool,
+        dry_run: bool,
+    ) -> Result<Done> {
         let mut walk = self.rules(folder.root()).walk(folder, 0)?;
-        let files: Vec<_> = walk.by_ref().filter(|entry| entry.kind == Kind::File && pattern.matches(&entry.place, folder.path())).collect();
+        let files: Vec<_> = walk
+            .by_ref()
+            .filter(|entry| entry.kind == Kind::File && pattern.matches(&entry.place, folder.path()))
+            .collect();
         let (mut done, mut failures) = (Done { path: into.path().to_owned(), ..Done::default() }, Vec::new());
         let mut renamed = 0_u64;
         for (index, file) in files.iter().enumerate() {
             let name = file.place.name();
-            let result = self.progress(if moving { "Moving" } else { "Copying" }, file.place.path(), index as u64, Some(files.len() as u64));
-            match result.and_then(|()| self.transfer_one(&file.place, self.inside(into, name)?, conflict, moving, dry_run)) {
+            let result = self.progress(
+                if moving { "Moving" } else { "Copying" },
+                file.place.path(),
+                index as u64,
+                Some(files.len() as u64),
+            );
+            match result.and_then(|()| {
+                self.transfer_one(&file.place, self.inside(into, name)?, conflict, moving, dry_run)
+            }) {
                 Ok(one) => {
                     done.files += 1;
                     renamed += u64::from(one.path.file_name() != Some(name));
@@ -84,44 +123,90 @@ impl Call {
         }
         if let Some(first) = failures.first() {
             let messages: Vec<_> = failures.iter().map(|error| error.message.as_str()).collect();
-            return Err(partly(Error { message: words::some_of(&messages, 5), ..first.clone() }, done.files, files.len()));
+            return Err(partly(
+                Error { message: words::some_of(&messages, 5), ..first.clone() },
+                done.files,
+                files.len(),
+            ));
         }
         done.notes.push(format!("{} matched.", words::count(done.files, "file")));
-        done.notes.extend((renamed > 0).then(|| format!("{} got a numbered name, to keep both.", words::count(renamed, "file"))));
+        done.notes.extend(
+            (renamed > 0)
+                .then(|| format!("{} got a numbered name, to keep both.", words::count(renamed, "file"))),
+        );
         Ok(done)
     }
 
-    fn transfer_one(&self, source: &Place, mut destination: Place, conflict: Conflict, moving: bool, dry_run: bool) -> Result<Done> {
-        let failed = |message: String| Error::new(if moving { Code::MoveFailed } else { Code::CopyFailed }, message);
-        let (from, kind, rules) = (source.path().display(), source.stat()?.kind, self.rules(destination.root()));
+    fn transfer_one(
+        &self,
+        source: &Place,
+        mut destination: Place,
+        conflict: Conflict,
+        moving: bool,
+        dry_run: bool,
+    ) -> Result<Done> {
+        let failed =
+            |message: String| Error::new(if moving { Code::MoveFailed } else { Code::CopyFailed }, message);
+        let (from, kind, rules) =
+            (source.path().display(), source.stat()?.kind, self.rules(destination.root()));
         if conflict == Conflict::KeepBoth && !(moving && source.is_same_entry(&destination)) {
             destination = free_name(&destination, "")?;
         }
         let is_respelling = source.is_same_entry(&destination);
         if source.path() == destination.path() || (is_respelling && !moving) {
-            return Err(Error::new(Code::DestinationExists, format!("{from} is both source and destination, so it was left as it is. Give another destination.")));
+            return Err(Error::new(
+                Code::DestinationExists,
+                format!(
+                    "{from} is both source and destination, so it was left as it is. Give another destination."
+                ),
+            ));
         }
-        let folded = |place: &Place| std::path::PathBuf::from(crate::names::folded(&place.path().to_string_lossy()));
-        if destination.path().starts_with(source.path()) || (cfg!(any(windows, target_os = "macos")) && !is_respelling && folded(&destination).starts_with(folded(source))) {
+        let folded =
+            |place: &Place| std::path::PathBuf::from(crate::names::folded(&place.path().to_string_lossy()));
+        if destination.path().starts_with(source.path())
+            || (cfg!(any(windows, target_os = "macos"))
+                && !is_respelling
+                && folded(&destination).starts_with(folded(source)))
+        {
             return Err(failed(format!("{from} cannot go inside itself. Give a destination outside it.")));
         }
         rules.check_change(destination.path())?;
-        let (to, taken) = (destination.path().display(), destination.try_stat()?.filter(|_| !is_respelling).map(|stat| stat.kind));
+        let (to, taken) = (
+            destination.path().display(),
+            destination.try_stat()?.filter(|_| !is_respelling).map(|stat| stat.kind),
+        );
         match (kind, taken) {
             (_, None) => {}
             (Kind::Folder, Some(Kind::Folder)) if !moving => {}
             (Kind::Folder, Some(Kind::Folder)) => {
-                return Err(Error::new(Code::DestinationExists, format!("The folder {to} already exists. Move what is inside {from} instead, or choose another name.")));
+                return Err(Error::new(
+                    Code::DestinationExists,
+                    format!(
+                        "The folder {to} already exists. Move what is inside {from} instead, or choose another name."
+                    ),
+                ));
             }
-            (Kind::Folder, Some(_)) => return Err(failed(format!("{to} is a file, and a folder cannot replace it. Choose another name."))),
+            (Kind::Folder, Some(_)) => {
+                return Err(failed(format!(
+                    "{to} is a file, and a folder cannot replace it. Choose another name."
+                )));
+            }
             (_, Some(Kind::Folder)) => {
                 let code = if moving { Code::MoveTargetIsFolder } else { Code::CopyTargetIsFolder };
-                return Err(Error::new(code, format!("{to} is a folder. End the destination with a slash to put the file inside it.")));
+                return Err(Error::new(
+                    code,
+                    format!("{to} is a folder. End the destination with a slash to put the file inside it."),
+                ));
             }
             _ if conflict != Conflict::Replace => return Err(super::tree::taken(&destination)),
             _ => {}
         }
-        let mut done = Done { path: destination.path().to_owned(), files: 1, existed: taken.is_some(), ..Done::default() };
+        let mut done = Done {
+            path: destination.path().to_owned(),
+            files: 1,
+            existed: taken.is_some(),
+            ..Done::default()
+        };
         if moving {
             let tally = rules.check_removal(source, Some(destination.path()))?;
             if dry_run || self.rename(source, &destination, taken.is_some())? {
@@ -151,7 +236,14 @@ impl Call {
     }
 
     /// When moving, the source goes only after the whole copy is checked and in place.
-    fn copy_over(&self, source: &Place, destination: &Place, conflict: Conflict, moving: bool, done: &mut Done) -> Result<()> {
+    fn copy_over(
+        &self,
+        source: &Place,
+        destination: &Place,
+        conflict: Conflict,
+        moving: bool,
+        done: &mut Done,
+    ) -> Result<()> {
         let mut tree = self.new_tree(destination, Arrival::Carried)?;
         let original = moving.then(|| crate::change::fingerprint_of(source)).transpose()?;
         let mut copy = || {
@@ -160,7 +252,10 @@ impl Call {
                 tree.install(operation, conflict == Conflict::Replace)?;
                 if let Some(original) = &original {
                     if crate::change::fingerprint_of(source)? != *original {
-                        return Err(Error::new(Code::Busy, "It was changed while it was being copied. Try again."));
+                        return Err(Error::new(
+                            Code::Busy,
+                            "It was changed while it was being copied. Try again.",
+                        ));
                     }
                     operation.remove(source)?;
                 }
@@ -169,7 +264,15 @@ impl Call {
         };
         copy().map_err(|error| {
             let error = tree.blame(error);
-            Error { message: format!("{} All of {} is still where it was, and nothing was put at {}.", error.message, source.path().display(), destination.path().display()), ..error }
+            Error {
+                message: format!(
+                    "{} All of {} is still where it was, and nothing was put at {}.",
+                    error.message,
+                    source.path().display(),
+                    destination.path().display()
+                ),
+                ..error
+            }
         })?;
         (done.files, done.bytes) = (tree.files, tree.bytes);
         done.notes.extend(tree.left_out.notes());
@@ -178,5 +281,12 @@ impl Call {
 }
 
 fn partly(error: Error, done: u64, of: usize) -> Error {
-    Error { message: format!("{done} of {} done. The rest stayed where they were: {}", words::count(of, "file"), error.message), ..error }
+    Error {
+        message: format!(
+            "{done} of {} done. The rest stayed where they were: {}",
+            words::count(of, "file"),
+            error.message
+        ),
+        ..error
+    }
 }

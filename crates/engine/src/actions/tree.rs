@@ -48,8 +48,10 @@ impl LeftOut {
     }
 
     pub fn notes(&self) -> Vec<String> {
-        let hidden = (self.hidden > 0).then(|| format!("Left out: {} hidden by a privacy rule.", words::count(self.hidden, "item")));
-        let others = (!self.others.is_empty()).then(|| format!("Left out: {}.", words::some_of(&self.others, 20)));
+        let hidden = (self.hidden > 0)
+            .then(|| format!("Left out: {} hidden by a privacy rule.", words::count(self.hidden, "item")));
+        let others =
+            (!self.others.is_empty()).then(|| format!("Left out: {}.", words::some_of(&self.others, 20)));
         hidden.into_iter().chain(others).collect()
     }
 }
@@ -70,18 +72,41 @@ impl Call {
     pub(crate) fn new_tree<'a>(&'a self, destination: &'a Place, arrival: Arrival) -> Result<Tree<'a>> {
         let into_folder = destination.try_stat()?.is_some_and(|stat| stat.kind == Kind::Folder);
         let staged = if into_folder { self.stage_inside(destination) } else { self.stage(destination) }?;
-        Ok(Tree { call: self, staged, destination, arrival, folders: Vec::new(), files: 0, bytes: 0, left_out: LeftOut::default() })
+        Ok(Tree {
+            call: self,
+            staged,
+            destination,
+            arrival,
+            folders: Vec::new(),
+            files: 0,
+            bytes: 0,
+            left_out: LeftOut::default(),
+        })
     }
 }
 
 impl Tree<'_> {
     /// Where to build the item at `relative`, if the rules allow it at its final path.
     pub fn admit(&self, relative: &Path, kind: Kind) -> std::result::Result<Place, Refusal> {
-        self.call.rules(self.destination.root()).check_arrival(self.destination.path(), relative, kind, self.arrival)?;
-        if relative.as_os_str().is_empty() { Ok(self.staged.place.clone()) } else { self.staged.place.join(relative) }
+        self.call.rules(self.destination.root()).check_arrival(
+            self.destination.path(),
+            relative,
+            kind,
+            self.arrival,
+        )?;
+        if relative.as_os_str().is_empty() {
+            Ok(self.staged.place.clone())
+        } else {
+            self.staged.place.join(relative)
+        }
     }
 
-    pub fn add_folder(&mut self, place: Place, mode: Option<u32>, modified: Option<SystemTime>) -> Result<()> {
+    pub fn add_folder(
+        &mut self,
+        place: Place,
+        mode: Option<u32>,
+        modified: Option<SystemTime>,
+    ) -> Result<()> {
         if place.try_stat()?.is_none_or(|stat| stat.kind != Kind::Folder) {
             place.create_folder()?;
         }
@@ -94,14 +119,33 @@ impl Tree<'_> {
         Ok(place.create_link(target)?)
     }
 
-    pub fn add_stream(&mut self, place: &Place, reader: impl Read, mode: Option<u32>, modified: Option<SystemTime>) -> Result<()> {
+    pub fn add_stream(
+        &mut self,
+        place: &Place,
+        reader: impl Read,
+        mode: Option<u32>,
+        modified: Option<SystemTime>,
+    ) -> Result<()> {
         let mut file = place.create_file()?;
-        let mut watched = Watched { call: self.call, doing: "Unpacking into", what: self.destination.path(), done: self.bytes, reader };
+        let mut watched = Watched {
+            call: self.call,
+            doing: "Unpacking into",
+            what: self.destination.path(),
+            done: self.bytes,
+            reader,
+        };
         let length = std::io::copy(&mut watched, &mut file).using(place)?;
         self.seal(place, &file, length, mode, modified)
     }
 
-    fn seal(&mut self, place: &Place, file: &File, length: u64, mode: Option<u32>, modified: Option<SystemTime>) -> Result<()> {
+    fn seal(
+        &mut self,
+        place: &Place,
+        file: &File,
+        length: u64,
+        mode: Option<u32>,
+        modified: Option<SystemTime>,
+    ) -> Result<()> {
         self.files += 1;
         self.bytes += length;
         modified.map(|time| file.set_modified(time)).transpose().using(place)?;
@@ -121,13 +165,18 @@ impl Tree<'_> {
         while let Some(entry) = walk.next() {
             self.call.check()?;
             let relative = entry.place.path().strip_prefix(source.path()).map_err(Error::internal)?;
-            let copied = match self.admit(relative, entry.kind).and_then(|place| Ok((place, entry.place.stat()?))) {
-                Ok((place, stat)) => self.copy_item(&entry.place, &stat, place, exactly)?,
-                Err(refusal) => Err(refusal),
-            };
+            let copied =
+                match self.admit(relative, entry.kind).and_then(|place| Ok((place, entry.place.stat()?))) {
+                    Ok((place, stat)) => self.copy_item(&entry.place, &stat, place, exactly)?,
+                    Err(refusal) => Err(refusal),
+                };
             if let Err(refusal) = copied {
                 walk.prune();
-                if exactly { Err(refusal.into()) } else { self.left_out.excuse(relative.display(), refusal) }?;
+                if exactly {
+                    Err(refusal.into())
+                } else {
+                    self.left_out.excuse(relative.display(), refusal)
+                }?;
             }
         }
         if let Some(folder) = walk.skipped.unreadable.first().filter(|_| exactly) {
@@ -138,7 +187,13 @@ impl Tree<'_> {
     }
 
     /// The inner error is the source's fault; the outer is not.
-    fn copy_item(&mut self, source: &Place, stat: &Stat, place: Place, exactly: bool) -> Result<std::result::Result<(), Refusal>> {
+    fn copy_item(
+        &mut self,
+        source: &Place,
+        stat: &Stat,
+        place: Place,
+        exactly: bool,
+    ) -> Result<std::result::Result<(), Refusal>> {
         match stat.kind {
             Kind::Folder => self.add_folder(place, Some(stat.mode), Some(stat.modified))?,
             Kind::Link => self.add_link(&place, &source.link_target()?)?,
@@ -152,8 +207,16 @@ impl Tree<'_> {
                 let _ = porchlight_sandbox::copy_attributes(&file, &copy);
                 self.seal(&place, &copy, stat.len, Some(stat.mode), Some(stat.modified))?;
                 let hash = |place: &Place| content_hash(place.open()?.0).using(place);
-                if copy.metadata().using(&place)?.len() < stat.len || (exactly && hash(source)? != hash(&place)?) {
-                    return Err(Error::new(Code::Failed, format!("The copy of {} did not match it. Check the disk, then try again.", source.path().display())));
+                if copy.metadata().using(&place)?.len() < stat.len
+                    || (exactly && hash(source)? != hash(&place)?)
+                {
+                    return Err(Error::new(
+                        Code::Failed,
+                        format!(
+                            "The copy of {} did not match it. Check the disk, then try again.",
+                            source.path().display()
+                        ),
+                    ));
                 }
             }
         }
@@ -180,7 +243,12 @@ impl Tree<'_> {
     }
 }
 
-fn plan_merge(staged: Place, destination: Place, replace: bool, moves: &mut Vec<(Place, Place, bool)>) -> Result<()> {
+fn plan_merge(
+    staged: Place,
+    destination: Place,
+    replace: bool,
+    moves: &mut Vec<(Place, Place, bool)>,
+) -> Result<()> {
     match (staged.stat()?.kind, destination.try_stat()?.map(|stat| stat.kind)) {
         (_, None) => moves.push((staged, destination, false)),
         (Kind::Folder, Some(Kind::Folder)) => {
@@ -190,7 +258,10 @@ fn plan_merge(staged: Place, destination: Place, replace: bool, moves: &mut Vec<
             }
         }
         (Kind::Folder, Some(_)) | (_, Some(Kind::Folder)) => {
-            let message = format!("{} is in the way: a file and a folder cannot replace each other. Choose another destination.", destination.path().display());
+            let message = format!(
+                "{} is in the way: a file and a folder cannot replace each other. Choose another destination.",
+                destination.path().display()
+            );
             return Err(Error::new(Code::DestinationExists, message));
         }
         _ if replace => moves.push((staged, destination, true)),
@@ -200,6 +271,9 @@ fn plan_merge(staged: Place, destination: Place, replace: bool, moves: &mut Vec<
 }
 
 pub(super) fn taken(destination: &Place) -> Error {
-    let message = format!("{} already exists and was left as it is. Choose another name, or set overwrite to true to replace it.", destination.path().display());
+    let message = format!(
+        "{} already exists and was left as it is. Choose another name, or set overwrite to true to replace it.",
+        destination.path().display()
+    );
     Error::new(Code::DestinationExists, message)
 }

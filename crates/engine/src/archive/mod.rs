@@ -20,12 +20,17 @@ pub enum Format {
 
 impl Format {
     pub fn named(name: &str) -> Result<Self> {
-        Self::of_file(&format!(".{name}")).ok_or_else(|| unsupported(&format!("{name:?} is not an archive format Porchlight knows")))
+        Self::of_file(&format!(".{name}"))
+            .ok_or_else(|| unsupported(&format!("{name:?} is not an archive format Porchlight knows")))
     }
 
     pub fn of_file(path: &str) -> Option<Self> {
-        let endings = [(".zip", Self::Zip), (".tar", Self::Tar), (".tar.gz", Self::TarGz), (".tgz", Self::TarGz)];
-        endings.into_iter().find(|(ending, _)| path.to_lowercase().ends_with(ending)).map(|(_, format)| format)
+        let endings =
+            [(".zip", Self::Zip), (".tar", Self::Tar), (".tar.gz", Self::TarGz), (".tgz", Self::TarGz)];
+        endings
+            .into_iter()
+            .find(|(ending, _)| path.to_lowercase().ends_with(ending))
+            .map(|(_, format)| format)
     }
 
     fn of_contents(head: &[u8]) -> Option<Self> {

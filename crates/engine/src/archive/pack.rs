@@ -35,9 +35,14 @@ impl Call {
         let sources = self.sources(pack)?;
         let archive = self.target(&pack.archive, Link::Follow, deed)?;
         let existed = match archive.try_stat()? {
-            Some(stat) if stat.kind == Kind::Folder => return Err(Refusal::IsAFolder(archive.path().to_owned()).into()),
+            Some(stat) if stat.kind == Kind::Folder => {
+                return Err(Refusal::IsAFolder(archive.path().to_owned()).into());
+            }
             Some(_) if !pack.overwrite => {
-                let message = format!("{} already exists. Choose another name, or set overwrite to true.", archive.path().display());
+                let message = format!(
+                    "{} already exists. Choose another name, or set overwrite to true.",
+                    archive.path().display()
+                );
                 return Err(Error::new(Code::ArchiveExists, message));
             }
             found => found.is_some(),
@@ -46,7 +51,8 @@ impl Call {
         if prefix.split('/').any(|name| name == "..") {
             return Err(Error::invalid("options.prefix may not contain \"..\". Give a plain folder name."));
         }
-        let mut done = Done { path: archive.path().to_owned(), existed, format: Some(pack.format), ..Done::default() };
+        let mut done =
+            Done { path: archive.path().to_owned(), existed, format: Some(pack.format), ..Done::default() };
         if dry_run {
             return Ok(done);
         }
@@ -54,10 +60,24 @@ impl Call {
         let mut write = || {
             let file = staged.place.create_file()?;
             let writer = Writer::new(pack.format, &file);
-            let mut packing = Packing { call: self, pack, archive: &archive, prefix: prefix.trim_matches('/'), writer, files: 0, bytes: 0, left_out: LeftOut::default() };
+            let mut packing = Packing {
+                call: self,
+                pack,
+                archive: &archive,
+                prefix: prefix.trim_matches('/'),
+                writer,
+                files: 0,
+                bytes: 0,
+                left_out: LeftOut::default(),
+            };
             sources.iter().try_for_each(|source| packing.add_source(source))?;
             (done.files, done.notes) = (packing.files, packing.left_out.notes());
-            packing.writer.finish().and_then(|()| file.sync_all()).and_then(|()| (&file).rewind()).using(&archive)?;
+            packing
+                .writer
+                .finish()
+                .and_then(|()| file.sync_all())
+                .and_then(|()| (&file).rewind())
+                .using(&archive)?;
             done.sha256 = Some(Algorithm::Sha256.digest(&file).using(&archive)?);
             done.bytes = file.metadata().using(&archive)?.len();
             Ok(())
@@ -73,14 +93,20 @@ impl Call {
 
     fn sources(&self, pack: &Pack) -> Result<Vec<Place>> {
         if pack.sources.is_empty() {
-            return Err(Error::new(Code::ArchiveNoSources, "source_paths is empty. Give the files and folders to pack."));
+            return Err(Error::new(
+                Code::ArchiveNoSources,
+                "source_paths is empty. Give the files and folders to pack.",
+            ));
         }
         let mut names = HashSet::new();
         let source = |path: &String| {
             let place = self.resolve(path, Link::Follow)?;
             place.stat()?;
             if !names.insert(place.name().to_owned()) {
-                let message = format!("Two sources are called {}, and one would replace the other. Pack their folders instead.", place.name().display());
+                let message = format!(
+                    "Two sources are called {}, and one would replace the other. Pack their folders instead.",
+                    place.name().display()
+                );
                 return Err(Error::new(Code::ArchiveCreationFailed, message));
             }
             Ok(place)
@@ -111,7 +137,8 @@ impl Packing<'_> {
         for entry in walk.by_ref().filter(|entry| entry.place.path() != self.archive.path()) {
             self.call.check()?;
             let name = top.join(entry.place.path().strip_prefix(source.path()).map_err(Error::internal)?);
-            self.add(&entry.place, &name)?.or_else(|refusal| self.left_out.excuse(name.display(), refusal))?;
+            self.add(&entry.place, &name)?
+                .or_else(|refusal| self.left_out.excuse(name.display(), refusal))?;
         }
         self.left_out.add_skipped(walk.skipped);
         Ok(())
@@ -140,11 +167,20 @@ impl Packing<'_> {
                     Ok(opened) => opened,
                     Err(refusal) => return Ok(Err(refusal)),
                 };
-                let mut reader = Watched { call: self.call, doing: "Packing", what: place.path(), done: self.bytes, reader: file.take(stat.len) };
+                let mut reader = Watched {
+                    call: self.call,
+                    doing: "Packing",
+                    what: place.path(),
+                    done: self.bytes,
+                    reader: file.take(stat.len),
+                };
                 self.writer.file(&name, &stat, &mut reader).using(self.archive)?;
                 self.bytes += stat.len;
                 if reader.done != self.bytes {
-                    return Err(Error::new(Code::Busy, format!("{} shrank while it was being packed. Try again.", place.path().display())));
+                    return Err(Error::new(
+                        Code::Busy,
+                        format!("{} shrank while it was being packed. Try again.", place.path().display()),
+                    ));
                 }
             }
         }
@@ -183,14 +219,20 @@ impl<'a> Writer<'a> {
         match format {
             Format::Zip => Self::Zip(Box::new(zip::ZipWriter::new(BufWriter::new(file)))),
             Format::Tar => Self::Tar(tar::Builder::new(Box::new(BufWriter::new(file)))),
-            Format::TarGz => Self::Tar(tar::Builder::new(Box::new(GzEncoder::new(file, flate2::Compression::default())))),
+            Format::TarGz => {
+                Self::Tar(tar::Builder::new(Box::new(GzEncoder::new(file, flate2::Compression::default()))))
+            }
         }
     }
 
     fn folder(&mut self, name: &str, stat: &Stat) -> io::Result<()> {
         match self {
             Self::Zip(zip) => Ok(zip.add_directory(name, zip_details::options(stat)?)?),
-            Self::Tar(tar) => tar.append_data(&mut header(tar::EntryType::Directory, stat, 0), format!("{name}/"), io::empty()),
+            Self::Tar(tar) => tar.append_data(
+                &mut header(tar::EntryType::Directory, stat, 0),
+                format!("{name}/"),
+                io::empty(),
+            ),
         }
     }
 
@@ -207,7 +249,9 @@ impl<'a> Writer<'a> {
                 zip.start_file(name, zip_details::options(stat)?)?;
                 io::copy(reader, zip).map(drop)
             }
-            Self::Tar(tar) => tar.append_data(&mut header(tar::EntryType::Regular, stat, stat.len), name, reader),
+            Self::Tar(tar) => {
+                tar.append_data(&mut header(tar::EntryType::Regular, stat, stat.len), name, reader)
+            }
         }
     }
 

@@ -58,13 +58,25 @@ impl Call {
         let mut head = Vec::new();
         (&file).take(512).read_to_end(&mut head).and_then(|_| file.rewind()).using(&archive)?;
         let format = Format::of_contents(&head).or(Format::of_file(&unpack.archive));
-        let format = format.ok_or_else(|| unsupported(&format!("{} is not an archive Porchlight can unpack", archive.path().display())))?;
+        let format = format.ok_or_else(|| {
+            unsupported(&format!("{} is not an archive Porchlight can unpack", archive.path().display()))
+        })?;
         let mut done = Done { path: destination.path().to_owned(), format: Some(format), ..Done::default() };
         if dry_run {
             return Ok(done);
         }
-        let limit = self.limits().extract_bytes.unwrap_or(stat.len.saturating_mul(MOST_GROWTH).clamp(ALWAYS_ALLOWED_BYTES, MOST_BYTES));
-        let mut unpacking = Unpacking { call: self, unpack, archive: &archive, tree: self.new_tree(&destination, Arrival::Unpacked)?, entries: 0, limit };
+        let limit = self
+            .limits()
+            .extract_bytes
+            .unwrap_or(stat.len.saturating_mul(MOST_GROWTH).clamp(ALWAYS_ALLOWED_BYTES, MOST_BYTES));
+        let mut unpacking = Unpacking {
+            call: self,
+            unpack,
+            archive: &archive,
+            tree: self.new_tree(&destination, Arrival::Unpacked)?,
+            entries: 0,
+            limit,
+        };
         let mut run = || {
             unpacking.tree.add_folder(unpacking.tree.admit(Path::new(""), Kind::Folder)?, None, None)?;
             match format {
@@ -76,10 +88,24 @@ impl Call {
         };
         run().map_err(|error| {
             let error = unpacking.tree.blame(error);
-            let code = if error.code == Code::DestinationExists { Code::ArchiveExtractionFailed } else { error.code };
-            Error { code, message: [vec![error.message, "Nothing was unpacked.".into()], unpacking.tree.left_out.notes()].concat().join(" "), ..error }
+            let code = if error.code == Code::DestinationExists {
+                Code::ArchiveExtractionFailed
+            } else {
+                error.code
+            };
+            Error {
+                code,
+                message: [
+                    vec![error.message, "Nothing was unpacked.".into()],
+                    unpacking.tree.left_out.notes(),
+                ]
+                .concat()
+                .join(" "),
+                ..error
+            }
         })?;
-        (done.files, done.bytes, done.notes) = (unpacking.tree.files, unpacking.tree.bytes, unpacking.tree.left_out.notes());
+        (done.files, done.bytes, done.notes) =
+            (unpacking.tree.files, unpacking.tree.bytes, unpacking.tree.left_out.notes());
         Ok(done)
     }
 }
@@ -97,8 +123,12 @@ impl Unpacking<'_> {
     fn zip(&mut self, file: &File) -> Result<()> {
         let archive = self.archive;
         let unreadable = |error: zip::result::ZipError| match error {
-            zip::result::ZipError::UnsupportedArchive(_) | zip::result::ZipError::CompressionMethodNotSupported(_) => {
-                let message = format!("{} has a password, or a compression other than deflate. Ask the person to unpack it.", archive.path().display());
+            zip::result::ZipError::UnsupportedArchive(_)
+            | zip::result::ZipError::CompressionMethodNotSupported(_) => {
+                let message = format!(
+                    "{} has a password, or a compression other than deflate. Ask the person to unpack it.",
+                    archive.path().display()
+                );
                 Error::new(Code::ArchiveExtractionFailed, message)
             }
             error => damaged(archive, error),
@@ -116,7 +146,10 @@ impl Unpacking<'_> {
             let name = name.replace('\\', "/");
             let what = if entry.is_symlink() {
                 let mut target = String::new();
-                (&mut entry).take(4096).read_to_string(&mut target).map_err(|error| damaged(archive, error))?;
+                (&mut entry)
+                    .take(4096)
+                    .read_to_string(&mut target)
+                    .map_err(|error| damaged(archive, error))?;
                 What::Link(target.into())
             } else if name.ends_with('/') {
                 What::Folder
@@ -124,7 +157,8 @@ impl Unpacking<'_> {
                 What::File
             };
             // DOS attributes say nothing of who may read, so those files get the usual mode.
-            let mode = entry.unix_mode().filter(|mode| entry.system() != zip::System::Dos && mode & 0o400 != 0);
+            let mode =
+                entry.unix_mode().filter(|mode| entry.system() != zip::System::Dos && mode & 0o400 != 0);
             self.add(Item { name, what, mode, modified: zip_details::modified(&entry) }, &mut entry)?;
         }
         Ok(())
@@ -138,18 +172,29 @@ impl Unpacking<'_> {
         for entry in tar.entries().map_err(unreadable)? {
             let mut entry = entry.map_err(unreadable)?;
             self.count(1)?;
-            let text = |bytes: &[u8]| Storage::of(bytes, true).unwrap_or(Storage::UTF_8).encoding.decode(bytes).0.into_owned();
+            let text = |bytes: &[u8]| {
+                Storage::of(bytes, true).unwrap_or(Storage::UTF_8).encoding.decode(bytes).0.into_owned()
+            };
             let target = || text(&entry.link_name_bytes().unwrap_or_default());
             let what = match entry.header().entry_type() {
-                tar::EntryType::Regular | tar::EntryType::Continuous | tar::EntryType::GNUSparse => What::File,
+                tar::EntryType::Regular | tar::EntryType::Continuous | tar::EntryType::GNUSparse => {
+                    What::File
+                }
                 tar::EntryType::Directory => What::Folder,
                 tar::EntryType::Symlink => What::Link(target().into()),
                 tar::EntryType::Link => What::Twin(target()),
                 tar::EntryType::XGlobalHeader => continue,
                 _ => What::Other,
             };
-            let modified = entry.header().mtime().ok().and_then(|seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds)));
-            let (item, size) = (Item { name: text(&entry.path_bytes()), what, mode: entry.header().mode().ok(), modified }, entry.size());
+            let modified = entry
+                .header()
+                .mtime()
+                .ok()
+                .and_then(|seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds)));
+            let (item, size) = (
+                Item { name: text(&entry.path_bytes()), what, mode: entry.header().mode().ok(), modified },
+                entry.size(),
+            );
             let (is_file, before) = (matches!(item.what, What::File), self.tree.bytes);
             if self.add(item, &mut entry)? && is_file && self.tree.bytes - before != size {
                 return Err(damaged(archive, "it ends too early"));
@@ -175,10 +220,14 @@ impl Unpacking<'_> {
         if name.starts_with("__MACOSX/") || !is_wanted(name.trim_start_matches("./"), &self.unpack.only) {
             return Ok(false);
         }
-        let Some(relative) = self.relative(&name) else { return Ok(self.leave_out(&name, "its path leads outside")) };
+        let Some(relative) = self.relative(&name) else {
+            return Ok(self.leave_out(&name, "its path leads outside"));
+        };
         let kind = match &what {
             _ if relative.as_os_str().is_empty() => return Ok(false),
-            What::Link(target) if !stays_inside(target, relative.iter().count() - 1) => return Ok(self.leave_out(&name, "a link that leads outside")),
+            What::Link(target) if !stays_inside(target, relative.iter().count() - 1) => {
+                return Ok(self.leave_out(&name, "a link that leads outside"));
+            }
             What::Other => return Ok(self.leave_out(&name, "not an ordinary file")),
             What::Link(_) => Kind::Link,
             What::Folder => Kind::Folder,
@@ -186,7 +235,9 @@ impl Unpacking<'_> {
         };
         let place = match self.make_way(&relative, kind) {
             Ok(place) => place,
-            Err(Refusal::NotAFolder(_) | Refusal::Exists(_)) => return Ok(self.leave_out(&name, "an earlier entry is in its way")),
+            Err(Refusal::NotAFolder(_) | Refusal::Exists(_)) => {
+                return Ok(self.leave_out(&name, "an earlier entry is in its way"));
+            }
             Err(refusal) => return self.tree.left_out.excuse(&name, refusal).map(|()| false),
         };
         let (left, limit, archive) = (self.limit.saturating_sub(self.tree.bytes), self.limit, self.archive);
@@ -194,11 +245,17 @@ impl Unpacking<'_> {
             What::Folder => self.tree.add_folder(place, mode, modified),
             What::Link(target) => self.tree.add_link(&place, &target),
             What::Twin(original) => {
-                let original = self.relative(&original).and_then(|original| self.tree.admit(&original, Kind::File).ok()?.open().ok());
-                let Some((reader, _)) = original else { return Ok(self.leave_out(&name, "a link that leads outside")) };
+                let original = self
+                    .relative(&original)
+                    .and_then(|original| self.tree.admit(&original, Kind::File).ok()?.open().ok());
+                let Some((reader, _)) = original else {
+                    return Ok(self.leave_out(&name, "a link that leads outside"));
+                };
                 self.tree.add_stream(&place, Limited { reader, left, limit, archive }, mode, modified)
             }
-            What::File | What::Other => self.tree.add_stream(&place, Limited { reader, left, limit, archive }, mode, modified),
+            What::File | What::Other => {
+                self.tree.add_stream(&place, Limited { reader, left, limit, archive }, mode, modified)
+            }
         }?;
         Ok(true)
     }
@@ -211,13 +268,19 @@ impl Unpacking<'_> {
     /// `None` for a name that is absolute or climbs.
     fn relative(&self, name: &str) -> Option<PathBuf> {
         let names = || name.split('/').filter(|name| !matches!(*name, "" | "."));
-        let escapes = name.starts_with('/') || crate::names::is_absolute_on_windows(name) || names().any(|name| name == "..");
+        let escapes = name.starts_with('/')
+            || crate::names::is_absolute_on_windows(name)
+            || names().any(|name| name == "..");
         (!escapes).then(|| names().skip(self.unpack.strip).collect())
     }
 
     /// Checks each folder on the way, since an archive need not list them, and makes those that are missing.
     fn make_way(&self, relative: &Path, kind: Kind) -> std::result::Result<Place, Refusal> {
-        let mut folders: Vec<Place> = relative.ancestors().skip(1).map(|folder| self.tree.admit(folder, Kind::Folder)).collect::<std::result::Result<_, _>>()?;
+        let mut folders: Vec<Place> = relative
+            .ancestors()
+            .skip(1)
+            .map(|folder| self.tree.admit(folder, Kind::Folder))
+            .collect::<std::result::Result<_, _>>()?;
         let place = self.tree.admit(relative, kind)?;
         while let Some(folder) = folders.pop() {
             match folder.try_stat()? {
@@ -227,7 +290,9 @@ impl Unpacking<'_> {
             }
         }
         match place.try_stat()? {
-            Some(stat) if stat.kind != Kind::Folder || kind != Kind::Folder => Err(Refusal::Exists(place.path().to_owned())),
+            Some(stat) if stat.kind != Kind::Folder || kind != Kind::Folder => {
+                Err(Refusal::Exists(place.path().to_owned()))
+            }
             _ => Ok(place),
         }
     }
@@ -243,7 +308,9 @@ struct Limited<'a, R> {
 
 impl<R: Read> Read for Limited<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.reader.read(buffer).map_err(|error| io::Error::other(error.downcast().unwrap_or_else(|error| damaged(self.archive, error))))?;
+        let length = self.reader.read(buffer).map_err(|error| {
+            io::Error::other(error.downcast().unwrap_or_else(|error| damaged(self.archive, error)))
+        })?;
         let over = || io::Error::other(too_large(self.archive, &words::size(self.limit)));
         self.left = self.left.checked_sub(length as u64).ok_or_else(over)?;
         Ok(length)
@@ -251,10 +318,16 @@ impl<R: Read> Read for Limited<'_, R> {
 }
 
 fn too_large(archive: &Place, limit: &str) -> Error {
-    let message = format!("{} unpacks to more than {limit}, the limit for it. If the person trusts it, they can unpack it themselves or set PORCHLIGHT_MAX_EXTRACT_BYTES.", archive.path().display());
+    let message = format!(
+        "{} unpacks to more than {limit}, the limit for it. If the person trusts it, they can unpack it themselves or set PORCHLIGHT_MAX_EXTRACT_BYTES.",
+        archive.path().display()
+    );
     Error::new(Code::LimitExceeded, message)
 }
 
 fn damaged(archive: &Place, cause: impl std::fmt::Display) -> Error {
-    Error::new(Code::ArchiveExtractionFailed, format!("{} is damaged or incomplete ({cause}). Ask for a fresh copy.", archive.path().display()))
+    Error::new(
+        Code::ArchiveExtractionFailed,
+        format!("{} is damaged or incomplete ({cause}). Ask for a fresh copy.", archive.path().display()),
+    )
 }

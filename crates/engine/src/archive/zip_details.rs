@@ -13,14 +13,17 @@ use porchlight_sandbox::Stat;
 
 /// The zip crate reads UTF-8, as macOS writes it, and else the American DOS code page. Windows in
 /// other countries uses its own, which is told from all the names together.
-pub(super) fn legacy_encoding<'a>(names: impl Iterator<Item = &'a [u8]>) -> Option<&'static encoding_rs::Encoding> {
+pub(super) fn legacy_encoding<'a>(
+    names: impl Iterator<Item = &'a [u8]>,
+) -> Option<&'static encoding_rs::Encoding> {
     let legacy: Vec<&[u8]> = names.filter(|name| std::str::from_utf8(name).is_err()).take(1000).collect();
     let sample = legacy.join(&b' ');
     let (encoding, _) = porchlight_convert::text::encoding_of(&sample, true);
     // One accent among plain letters is a Western name, whatever else the pair of bytes could be.
     let in_runs = sample.windows(2).filter(|pair| !pair[0].is_ascii() && !pair[1].is_ascii()).count();
     let is_dos_too = !encoding.is_single_byte() || encoding == encoding_rs::IBM866;
-    (is_dos_too && in_runs * 4 >= sample.iter().filter(|byte| !byte.is_ascii()).count().max(1)).then_some(encoding)
+    (is_dos_too && in_runs * 4 >= sample.iter().filter(|byte| !byte.is_ascii()).count().max(1))
+        .then_some(encoding)
 }
 
 pub(super) fn modified(entry: &ZipFile<impl Read>) -> Option<SystemTime> {
@@ -33,8 +36,11 @@ pub(super) fn modified(entry: &ZipFile<impl Read>) -> Option<SystemTime> {
     exact.and_then(|seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds))).or_else(|| {
         // The old field holds a wall-clock time with no zone.
         let time = entry.last_modified()?;
-        let [month, day, hour, minute, second] = [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(u8::cast_signed);
-        let civil = jiff::civil::DateTime::new(time.year().cast_signed(), month, day, hour, minute, second, 0).ok()?;
+        let [month, day, hour, minute, second] =
+            [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(u8::cast_signed);
+        let civil =
+            jiff::civil::DateTime::new(time.year().cast_signed(), month, day, hour, minute, second, 0)
+                .ok()?;
         Some(civil.to_zoned_datetime(TimeZone::system()).ok()?.timestamp().try_into().ok()?)
     })
 }
@@ -42,8 +48,10 @@ pub(super) fn modified(entry: &ZipFile<impl Read>) -> Option<SystemTime> {
 pub(super) fn options(stat: &Stat) -> zip::result::ZipResult<FullFileOptions<'static, 'static>> {
     let time = Timestamp::try_from(stat.modified).unwrap_or_default();
     let local = time.to_zoned_datetime(TimeZone::system());
-    let [month, day, hour, minute, second] = [local.month(), local.day(), local.hour(), local.minute(), local.second()].map(i8::cast_unsigned);
-    let wall_clock = zip::DateTime::from_date_and_time(local.year().cast_unsigned(), month, day, hour, minute, second);
+    let [month, day, hour, minute, second] =
+        [local.month(), local.day(), local.hour(), local.minute(), local.second()].map(i8::cast_unsigned);
+    let wall_clock =
+        zip::DateTime::from_date_and_time(local.year().cast_unsigned(), month, day, hour, minute, second);
     let options = SimpleFileOptions::default()
         .last_modified_time(wall_clock.unwrap_or_default())
         .unix_permissions(stat.mode)

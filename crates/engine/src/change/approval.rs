@@ -49,7 +49,10 @@ impl Call {
         self.rules(place.root()).check_change(place.path())?;
         match self.folder_to_ask_about(place.path()) {
             None => Ok(()),
-            Some(_) => Err(not_approved("This would change a folder that needs the person's yes, and they were not asked about it", "It was not asked for first.")),
+            Some(_) => Err(not_approved(
+                "This would change a folder that needs the person's yes, and they were not asked about it",
+                "It was not asked for first.",
+            )),
         }
     }
 
@@ -65,15 +68,22 @@ impl Call {
         files_to_delete: u64,
         describe: impl FnOnce() -> Proposal,
     ) -> Result<()> {
-        let mut folders: Vec<PathBuf> = paths.into_iter().filter_map(|path| self.folder_to_ask_about(path)).collect();
+        let mut folders: Vec<PathBuf> =
+            paths.into_iter().filter_map(|path| self.folder_to_ask_about(path)).collect();
         folders.sort();
         folders.dedup();
         let agreed = locked(&self.context.consent).files_to_delete;
-        let always_asks = !self.is_person() && self.uses_saved_folders() && files_to_delete > LARGE_DELETE.max(agreed);
+        let always_asks =
+            !self.is_person() && self.uses_saved_folders() && files_to_delete > LARGE_DELETE.max(agreed);
         if folders.is_empty() && !always_asks {
             return Ok(());
         }
-        let mut proposal = Proposal { actor: self.context.caller.actor.clone(), folders: folders.clone(), always_asks, ..describe() };
+        let mut proposal = Proposal {
+            actor: self.context.caller.actor.clone(),
+            folders: folders.clone(),
+            always_asks,
+            ..describe()
+        };
         if files_to_delete > 1 {
             proposal.summary = format!("delete {}", words::count(files_to_delete, "file"));
         }
@@ -97,7 +107,11 @@ impl Call {
         let deadline = Instant::now() + PATIENCE.saturating_sub(self.control.elapsed());
         let is_wanted = || {
             let waited = self.control.elapsed().as_secs();
-            self.control.progress(|| crate::Progress { message: "Waiting for the person's yes".into(), done: waited, total: None });
+            self.control.progress(|| crate::Progress {
+                message: "Waiting for the person's yes".into(),
+                done: waited,
+                total: None,
+            });
             self.check().is_ok()
         };
         let answer = approver.ask(proposal, deadline, &is_wanted);
@@ -105,23 +119,31 @@ impl Call {
         match answer {
             Some(Answer::AllowOnce | Answer::AllowForAnHour) => Ok(()),
             Some(Answer::Deny) => Err(not_approved(&format!("{request}, and they said no"), "You said no.")),
-            None => Err(not_approved(&format!("{request}, and they did not answer in 40 seconds"), "It needed your yes, and no answer came in 40 seconds.")),
+            None => Err(not_approved(
+                &format!("{request}, and they did not answer in 40 seconds"),
+                "It needed your yes, and no answer came in 40 seconds.",
+            )),
         }
     }
 
     /// The "ask first" folder that holds `path`, unless the person has agreed to this call's changes in it.
     fn folder_to_ask_about(&self, path: &Path) -> Option<PathBuf> {
-        let asking = self.folders().iter().filter(|folder| folder.access == Access::Ask).map(|folder| &folder.path);
+        let asking =
+            self.folders().iter().filter(|folder| folder.access == Access::Ask).map(|folder| &folder.path);
         if !self.may_need_approval() || self.rules(path).access(path) != Access::Ask {
             return None;
         }
         let folded = |path: &Path| PathBuf::from(crate::names::folded(&path.to_string_lossy()));
-        let folder = asking.filter(|folder| folded(path).starts_with(folded(folder))).max_by_key(|folder| folder.as_os_str().len())?;
+        let folder = asking
+            .filter(|folder| folded(path).starts_with(folded(folder)))
+            .max_by_key(|folder| folder.as_os_str().len())?;
         (!locked(&self.context.consent).folders.contains(folder)).then(|| folder.clone())
     }
 }
 
 fn not_approved(cause: &str, why: &'static str) -> Error {
-    let message = format!("{cause}. Nothing was changed. Tell the person, and try again only if they want it and have Porchlight open.");
+    let message = format!(
+        "{cause}. Nothing was changed. Tell the person, and try again only if they want it and have Porchlight open."
+    );
     Error::refused(Code::NotApproved, message, why)
 }

@@ -22,8 +22,14 @@ pub(crate) fn of(place: &Place) -> Result<String> {
     if stat.kind != Kind::Folder {
         add(&mut hasher, Path::new(""), place)?;
     } else {
-        for entry in Walk::everything(place)?.filter(|entry| !LITTER.iter().any(|litter| entry.place.name() == *litter)) {
-            add(&mut hasher, entry.place.path().strip_prefix(place.path()).unwrap_or(entry.place.path()), &entry.place)?;
+        for entry in Walk::everything(place)?
+            .filter(|entry| !LITTER.iter().any(|litter| entry.place.name() == *litter))
+        {
+            add(
+                &mut hasher,
+                entry.place.path().strip_prefix(place.path()).unwrap_or(entry.place.path()),
+                &entry.place,
+            )?;
         }
     }
     Ok(hasher.finalize().to_string())
@@ -36,10 +42,16 @@ pub(super) fn of_empty_folder() -> String {
 fn add(hasher: &mut blake3::Hasher, relative: &Path, place: &Place) -> Result<()> {
     let stat = place.stat()?;
     let state = match stat.kind {
-        Kind::File => format!("file {} {}", stat.len, super::rewrite::timestamp(stat.modified).as_nanosecond()),
+        Kind::File => {
+            format!("file {} {}", stat.len, super::rewrite::timestamp(stat.modified).as_nanosecond())
+        }
         Kind::Link => format!("link {}", place.link_target()?.display()),
         Kind::Folder | Kind::Other => String::new(),
     };
-    hasher.update(relative.as_os_str().as_encoded_bytes()).update(b"\0").update(state.as_bytes()).update(b"\0");
+    hasher
+        .update(relative.as_os_str().as_encoded_bytes())
+        .update(b"\0")
+        .update(state.as_bytes())
+        .update(b"\0");
     Ok(())
 }

@@ -30,7 +30,14 @@ impl Call {
         let _lock = self.engine.home().lock(CHANGE_LOCK)?;
         self.engine.recover_locked()?;
         self.check()?;
-        let operation = Operation { call: self, history, began: false.into(), abandoned: false.into(), drafts: RefCell::default(), undoes: RefCell::default() };
+        let operation = Operation {
+            call: self,
+            history,
+            began: false.into(),
+            abandoned: false.into(),
+            drafts: RefCell::default(),
+            undoes: RefCell::default(),
+        };
         let changed = change(&operation)?;
         if !operation.abandoned.get() {
             operation.commit()?;
@@ -124,7 +131,12 @@ impl Operation<'_> {
     /// Gives something that was staged its real name, which must be free.
     pub fn install(&self, staged: &Place, place: &Place) -> Result<()> {
         self.call.allow(place)?;
-        self.call.rules(place.root()).check_arrival(place.path(), "".as_ref(), staged.stat()?.kind, Arrival::Carried)?;
+        self.call.rules(place.root()).check_arrival(
+            place.path(),
+            "".as_ref(),
+            staged.stat()?.kind,
+            Arrival::Carried,
+        )?;
         self.require_free(place)?;
         self.make_parents(place)?;
         let step = Step::Create { at: location(place), fingerprint: fingerprint::of(staged)? };
@@ -171,7 +183,10 @@ impl Operation<'_> {
                 }
             }
         }
-        let message = format!("{} cannot be saved for undo on its disk, so it was left alone. Ask the person to delete it.", place.path().display());
+        let message = format!(
+            "{} cannot be saved for undo on its disk, so it was left alone. Ask the person to delete it.",
+            place.path().display()
+        );
         Err(crate::Error::new(crate::Code::DeleteFailed, message))
     }
 

@@ -43,7 +43,12 @@ impl Engine {
     }
 
     /// Ends a call that has changed something.
-    pub(crate) fn conclude(&self, running: Running, record: &Record, preferences: &Preferences) -> Result<()> {
+    pub(crate) fn conclude(
+        &self,
+        running: Running,
+        record: &Record,
+        preferences: &Preferences,
+    ) -> Result<()> {
         let history = self.history()?;
         for restored in history.steps(running.id, false)? {
             if let Step::Restore { kept, .. } = &restored.step {
@@ -88,7 +93,9 @@ impl Engine {
         let place = own_place(step.at())?;
         match step {
             Step::Create { .. } if place.try_stat()?.is_none() => Ok(Rollback::Done),
-            Step::Create { fingerprint, .. } if fingerprint::of(&place)? != *fingerprint => Ok(Rollback::Stands),
+            Step::Create { fingerprint, .. } if fingerprint::of(&place)? != *fingerprint => {
+                Ok(Rollback::Stands)
+            }
             Step::Create { .. } => Ok(place.destroy().map(|()| Rollback::Done)?),
             Step::Move { from, .. } => {
                 let from = own_place(from)?;
@@ -116,7 +123,9 @@ impl Engine {
                 }
                 match place.try_stat()? {
                     // Windows moves the old file away just before it moves the new one in.
-                    None if cfg!(windows) && draft.exists() => set_mode(&place.create_file()?, *mode | 0o200).using(&place)?,
+                    None if cfg!(windows) && draft.exists() => {
+                        set_mode(&place.create_file()?, *mode | 0o200).using(&place)?
+                    }
                     Some(stat) if stat.kind == Kind::File => {
                         let hash = content_hash(place.open()?.0).using(&place)?;
                         if hash == *old {
@@ -125,7 +134,8 @@ impl Engine {
                         let torn = || is_torn(place.open()?.0, draft.open()?.0, copy.open()?.0).using(&place);
                         if hash != *new && !(draft.exists() && torn()?) {
                             // Someone else wrote it. A draft still waiting to be renamed shows that we never did.
-                            let never_written = draft.exists() && !has_other_names(&place.open()?.0).using(&place)?;
+                            let never_written =
+                                draft.exists() && !has_other_names(&place.open()?.0).using(&place)?;
                             return Ok(if never_written { Rollback::Done } else { Rollback::Stands });
                         }
                     }
@@ -153,7 +163,8 @@ fn is_torn(file: File, new: File, old: File) -> io::Result<bool> {
     let [mut file, mut new, mut old] = [file, new, old].map(|file| BufReader::new(file).bytes());
     let mut in_front = true;
     loop {
-        let [byte, in_new, in_old] = [file.next().transpose()?, new.next().transpose()?, old.next().transpose()?];
+        let [byte, in_new, in_old] =
+            [file.next().transpose()?, new.next().transpose()?, old.next().transpose()?];
         in_front &= byte.is_some() && byte == in_new;
         if !in_front && (byte != in_old || byte.is_none()) {
             return Ok(byte == in_old);

@@ -21,7 +21,8 @@ impl Engine {
         // Asked again under the lock, in case a change has just come to need one of them.
         let _lock = self.home().lock(CHANGE_LOCK)?;
         for (kept, last_used) in history.kept_before(cutoff)? {
-            if (last_used < too_old || held > preferences.undo_budget_bytes) && self.drop_kept(&kept).is_ok() {
+            if (last_used < too_old || held > preferences.undo_budget_bytes) && self.drop_kept(&kept).is_ok()
+            {
                 held = held.saturating_sub(kept.bytes);
             }
         }
@@ -32,7 +33,8 @@ impl Engine {
     pub fn free_undo_space(&self) -> Result<()> {
         let _lock = self.home().lock(CHANGE_LOCK)?;
         self.recover_locked()?;
-        let dropped: Vec<_> = self.history()?.kept_before(i64::MAX)?.iter().map(|(kept, _)| self.drop_kept(kept)).collect();
+        let dropped: Vec<_> =
+            self.history()?.kept_before(i64::MAX)?.iter().map(|(kept, _)| self.drop_kept(kept)).collect();
         dropped.into_iter().collect()
     }
 

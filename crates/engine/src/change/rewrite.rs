@@ -59,16 +59,28 @@ impl Operation<'_> {
         let unfinished_copy = Staged::new(self.call, copy.sibling(temporary_name()?)?, entry, false)?;
         let staged = self.call.temporary(place, false)?;
         let draft = staged.place.name().to_string_lossy().into_owned();
-        let step = Step::Rewrite { at: location(place), old: old.clone(), new, modified: timestamp(stat.modified), mode: stat.mode, draft };
+        let step = Step::Rewrite {
+            at: location(place),
+            old: old.clone(),
+            new,
+            modified: timestamp(stat.modified),
+            mode: stat.mode,
+            draft,
+        };
         self.intend(&step, Some(&kept))?;
 
         if copy.try_stat()?.is_none_or(|copy| copy.len != stat.len) {
             self.keep(&file, place, &old, &unfinished_copy.place, &copy).map_err(|error| Error {
-                message: format!("{} could not be saved for undo first, so it was left alone. {error}", place.path().display()),
+                message: format!(
+                    "{} could not be saved for undo first, so it was left alone. {error}",
+                    place.path().display()
+                ),
                 ..error
             })?;
         }
-        let swapped = self.swap_in(file, place, seen, contents, &staged.place).map_err(|error| staged.blame(place, error));
+        let swapped = self
+            .swap_in(file, place, seen, contents, &staged.place)
+            .map_err(|error| staged.blame(place, error));
         self.drafts.borrow_mut().push(staged);
         swapped
     }
@@ -86,7 +98,14 @@ impl Operation<'_> {
         fault::point(place.path())
     }
 
-    fn swap_in(&self, old: File, place: &Place, seen: &Stat, contents: &Contents, draft: &Place) -> Result<()> {
+    fn swap_in(
+        &self,
+        old: File,
+        place: &Place,
+        seen: &Stat,
+        contents: &Contents,
+        draft: &Place,
+    ) -> Result<()> {
         let mut new = draft.create_file()?;
         set_mode(&new, 0o600).and_then(|()| io::copy(&mut contents.reader(&old)?, &mut new)).using(draft)?;
         // A rename would split hard links, and lose whatever attributes could not be carried over.
@@ -113,7 +132,11 @@ impl Operation<'_> {
 }
 
 /// Writes from the front, then cuts: recovery relies on that order to know a torn file.
-pub(super) fn write_in_place(place: &Place, mut source: &File, halfway: impl FnOnce() -> Result<()>) -> Result<()> {
+pub(super) fn write_in_place(
+    place: &Place,
+    mut source: &File,
+    halfway: impl FnOnce() -> Result<()>,
+) -> Result<()> {
     let mut file = place.open_for_writing()?;
     let length = source.rewind().and_then(|()| io::copy(&mut source, &mut file)).using(place)?;
     halfway()?;
@@ -121,7 +144,10 @@ pub(super) fn write_in_place(place: &Place, mut source: &File, halfway: impl FnO
 }
 
 fn changed_meanwhile(place: &Place) -> Error {
-    let message = format!("Another program changed {} just now, so it was left alone. Read it again, then retry.", place.path().display());
+    let message = format!(
+        "Another program changed {} just now, so it was left alone. Read it again, then retry.",
+        place.path().display()
+    );
     Error::new(Code::Busy, message)
 }
 

@@ -41,7 +41,9 @@ impl Staged {
 
     /// Rewords a failure to name `destination` instead of the temporary name, which means nothing to anyone.
     pub fn blame(&self, destination: &Place, mut error: Error) -> Error {
-        error.message = error.message.replace(&*self.place.path().to_string_lossy(), &destination.path().to_string_lossy());
+        error.message = error
+            .message
+            .replace(&*self.place.path().to_string_lossy(), &destination.path().to_string_lossy());
         error
     }
 }
@@ -49,7 +51,8 @@ impl Staged {
 impl Drop for Staged {
     fn drop(&mut self) {
         if self.place.destroy().is_ok() {
-            let _ = self.call.engine.history().map(|history| history.forget_temporary(&location(&self.place)));
+            let _ =
+                self.call.engine.history().map(|history| history.forget_temporary(&location(&self.place)));
         }
     }
 }

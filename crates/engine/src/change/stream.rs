@@ -33,7 +33,13 @@ impl<R: Read> Read for Watched<'_, R> {
 impl Call {
     /// Makes the new file `to` a copy of `source`, sharing its blocks where the disk can, and
     /// returns it open. `before` is the number of bytes this piece of work has copied so far.
-    pub(crate) fn copy_contents(&self, mut source: &File, to: &Place, what: &Path, before: u64) -> Result<File> {
+    pub(crate) fn copy_contents(
+        &self,
+        mut source: &File,
+        to: &Place,
+        what: &Path,
+        before: u64,
+    ) -> Result<File> {
         if to.create_clone(source) {
             return Ok(to.open_for_writing().or_else(|_| to.open().map(|(file, _)| file))?);
         }

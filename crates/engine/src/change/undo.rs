@@ -51,9 +51,14 @@ impl Call {
             };
             deed.paths = entries.iter().flat_map(|entry| entry.paths.clone()).take(100).collect();
             let history = self.engine.history()?;
-            let mut steps = entries.iter().map(|entry| history.steps(entry.id, false)).collect::<std::result::Result<Vec<_>, _>>()?.concat();
+            let mut steps = entries
+                .iter()
+                .map(|entry| history.steps(entry.id, false))
+                .collect::<std::result::Result<Vec<_>, _>>()?
+                .concat();
             steps.sort_by_key(|step| std::cmp::Reverse(step.id));
-            let paths = steps.iter().flat_map(|step| step.step.locations()).map(|location| location.path.as_path());
+            let paths =
+                steps.iter().flat_map(|step| step.step.locations()).map(|location| location.path.as_path());
             self.seek_approval(paths, 0, || Proposal {
                 summary: format!("undo {}", deed.object),
                 details: entries.iter().map(|entry| format!("Take back: {}.", entry.sentence())).collect(),
@@ -67,7 +72,8 @@ impl Call {
                 operation.undoes.replace(report.undone.clone());
                 Undoing { operation, report: &mut report, overtaken: BTreeMap::new() }.all(&steps)
             })?;
-            deed.remark = (!report.conflicts.is_empty()).then(|| words::clipped(&report.conflicts.join(" "), 2000));
+            deed.remark =
+                (!report.conflicts.is_empty()).then(|| words::clipped(&report.conflicts.join(" "), 2000));
             Ok(UndoReport { id: self.undo_id(), ..report })
         })
     }
@@ -89,27 +95,48 @@ impl Call {
             }
         }
         if out_of_reach > 0 {
-            left_alone.push(format!("Left alone: {} in places you may not change now.", words::count(out_of_reach, "change")));
+            left_alone.push(format!(
+                "Left alone: {} in places you may not change now.",
+                words::count(out_of_reach, "change")
+            ));
         }
         if entries.is_empty() {
-            return Err(cannot(format!("There is no change left to undo. {}", words::some_of(left_alone, 3)).trim_end()));
+            return Err(cannot(
+                format!("There is no change left to undo. {}", words::some_of(left_alone, 3)).trim_end(),
+            ));
         }
         Ok(entries)
     }
 
     fn undoable(&self, id: i64) -> Result<Activity> {
         let history = self.engine.history()?;
-        let entry = history.entry(id)?.ok_or_else(|| cannot(&format!("There is no entry {id}. Look the ID up in the history.")))?;
+        let entry = history
+            .entry(id)?
+            .ok_or_else(|| cannot(&format!("There is no entry {id}. Look the ID up in the history.")))?;
         if !self.may_change_all(&history.steps(id, false)?) {
-            let message = format!("Access denied: entry {id} changed a place that you may not change now. The person can undo it in Porchlight.");
-            return Err(Error::refused(Code::AccessDenied, message, "That change is in a folder the assistant may not change."));
+            let message = format!(
+                "Access denied: entry {id} changed a place that you may not change now. The person can undo it in Porchlight."
+            );
+            return Err(Error::refused(
+                Code::AccessDenied,
+                message,
+                "That change is in a folder the assistant may not change.",
+            ));
         }
         match entry.undo {
-            _ if entry.outcome == Outcome::Running => Err(cannot(&format!("Entry {id} is still running. Try again when it has finished."))),
+            _ if entry.outcome == Outcome::Running => {
+                Err(cannot(&format!("Entry {id} is still running. Try again when it has finished.")))
+            }
             UndoState::Available => Ok(entry),
-            UndoState::Nothing => Err(cannot(&format!("Entry {id} changed nothing. Choose an entry that made a change."))),
-            UndoState::Undone => Err(cannot(&format!("Entry {id} has been undone already. To have it back, undo that undo."))),
-            UndoState::Expired => Err(cannot(&format!("The saved copies for entry {id} have been cleared away, so it cannot be undone."))),
+            UndoState::Nothing => {
+                Err(cannot(&format!("Entry {id} changed nothing. Choose an entry that made a change.")))
+            }
+            UndoState::Undone => {
+                Err(cannot(&format!("Entry {id} has been undone already. To have it back, undo that undo.")))
+            }
+            UndoState::Expired => Err(cannot(&format!(
+                "The saved copies for entry {id} have been cleared away, so it cannot be undone."
+            ))),
         }
     }
 
@@ -142,7 +169,11 @@ impl<'a> Undoing<'a> {
             } else if matches!(step, Step::Rewrite { .. }) {
                 self.overtaken.insert(step.at().path.clone(), step);
             } else if !self.overtaken.contains_key(&step.at().path) {
-                let state = if place.exists() { "has been changed since, so it was left as it is" } else { "is no longer there" };
+                let state = if place.exists() {
+                    "has been changed since, so it was left as it is"
+                } else {
+                    "is no longer there"
+                };
                 self.report.conflicts.push(format!("{} {state}.", step.at().path.display()));
             }
         }
@@ -204,7 +235,9 @@ impl<'a> Undoing<'a> {
     fn both_kept(&mut self, wanted: &Location, got: &Place) {
         if wanted.path != got.path() {
             let (wanted, got) = (wanted.path.display(), words::name(got.path()));
-            self.report.conflicts.push(format!("{wanted} has been changed since, so both versions were kept: the earlier one is “{got}”."));
+            self.report.conflicts.push(format!(
+                "{wanted} has been changed since, so both versions were kept: the earlier one is “{got}”."
+            ));
         }
     }
 }
@@ -216,7 +249,10 @@ impl Operation<'_> {
         let destination = free_name(&self.call.reach(step.at())?, EARLIER)?;
         let staged = self.call.stage(&destination)?;
         let copy = self.call.copy_contents(&earlier.open()?.0, &staged.place, destination.path(), 0)?;
-        copy.set_modified(modified).and_then(|()| copy.sync_all()).and_then(|()| set_mode(&copy, mode)).using(&destination)?;
+        copy.set_modified(modified)
+            .and_then(|()| copy.sync_all())
+            .and_then(|()| set_mode(&copy, mode))
+            .using(&destination)?;
         drop(copy);
         self.install(&staged.place, &destination)?;
         Ok(destination)

@@ -26,8 +26,12 @@ impl Engine {
         let name = crate::random_hex::<12>()?;
         let own = self.home().folder("undo/removed")?;
         let folders = item.path().ancestors().skip(1).take_while(|folder| folder.starts_with(item.root()));
-        let mut slots: Vec<_> =
-            folders.map(|folder| Location { root: item.root().to_owned(), path: folder.join(store_name()).join(&name) }).collect();
+        let mut slots: Vec<_> = folders
+            .map(|folder| Location {
+                root: item.root().to_owned(),
+                path: folder.join(store_name()).join(&name),
+            })
+            .collect();
         slots.push(Location { path: own.join(name), root: own });
         slots.reverse();
         Ok(slots)
@@ -36,7 +40,8 @@ impl Engine {
 
 /// Renames `item` into `slot`, making the slot's hidden folder if need be.
 pub(super) fn put_away(item: &Place, slot: &Location) -> std::result::Result<(), Refusal> {
-    let place = porchlight_sandbox::Sandbox::for_owner(&slot.root).resolve_path(&slot.path, porchlight_sandbox::Link::Keep)?;
+    let place = porchlight_sandbox::Sandbox::for_owner(&slot.root)
+        .resolve_path(&slot.path, porchlight_sandbox::Link::Keep)?;
     let prepared = place.missing_parents()?.iter().try_for_each(|store| {
         store.create_private_folder()?;
         let ignore = store.join(IGNORE_FILE)?;
@@ -50,7 +55,9 @@ pub(super) fn put_away(item: &Place, slot: &Location) -> std::result::Result<(),
 pub(super) fn tidy(slot: &Location) {
     let Some(folder) = slot.path.parent().filter(|folder| folder.ends_with(store_name())) else { return };
     if let Ok(store) = own_place(&Location { root: slot.root.clone(), path: folder.to_owned() })
-        && store.children().is_ok_and(|children| children.iter().all(|(child, _)| child.name() == IGNORE_FILE))
+        && store
+            .children()
+            .is_ok_and(|children| children.iter().all(|(child, _)| child.name() == IGNORE_FILE))
     {
         let _ = store.destroy();
     }

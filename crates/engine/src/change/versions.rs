@@ -24,7 +24,12 @@ pub struct HistoryEntry {
 impl Call {
     /// Calls that changed only what this caller may change now, newest first, below the id `before`.
     /// With a `path`, only those that changed it or something in it.
-    pub fn history(&self, path: Option<&str>, mut before: Option<i64>, limit: usize) -> Result<Vec<HistoryEntry>> {
+    pub fn history(
+        &self,
+        path: Option<&str>,
+        mut before: Option<i64>,
+        limit: usize,
+    ) -> Result<Vec<HistoryEntry>> {
         self.attempt(Deed::new(Verb::READ, "the history of changes"), |_| {
             let within = path.map(|path| self.resolve(path, Link::Keep)).transpose()?;
             let history = self.engine.history()?;
@@ -37,8 +42,15 @@ impl Call {
                     self.check()?;
                     let steps = history.steps(activity.id, false)?;
                     let mut changed = steps.iter().flat_map(|step| step.step.locations());
-                    if within.as_ref().is_none_or(|within| changed.any(|at| at.path.starts_with(within.path()))) && self.may_change_all(&steps) {
-                        found.push(HistoryEntry { activity, changes: steps.iter().map(file_change).collect() });
+                    if within
+                        .as_ref()
+                        .is_none_or(|within| changed.any(|at| at.path.starts_with(within.path())))
+                        && self.may_change_all(&steps)
+                    {
+                        found.push(HistoryEntry {
+                            activity,
+                            changes: steps.iter().map(file_change).collect(),
+                        });
                     }
                     if found.len() >= limit {
                         return Ok(found);
@@ -52,7 +64,10 @@ impl Call {
 impl Engine {
     pub fn file_changes(&self, entry: i64) -> Result<FileChanges> {
         let steps = self.history()?.steps(entry, false)?;
-        Ok(FileChanges { changes: steps.iter().take(MOST_CHANGES).map(file_change).collect(), total: steps.len() as u64 })
+        Ok(FileChanges {
+            changes: steps.iter().take(MOST_CHANGES).map(file_change).collect(),
+            total: steps.len() as u64,
+        })
     }
 
     /// The earlier versions of a file that are still kept, through any moves, newest first.
@@ -61,9 +76,17 @@ impl Engine {
         let mut versions = Vec::new();
         let mut next: Option<(PathBuf, i64)> = Some((path.to_owned(), i64::MAX));
         while let Some((path, before)) = next.take() {
-            for Journalled { id, entry, step } in history.steps_at(&path)?.into_iter().filter(|step| step.id < before) {
+            for Journalled { id, entry, step } in
+                history.steps_at(&path)?.into_iter().filter(|step| step.id < before)
+            {
                 if let (Ok((kept, ..)), Some(entry)) = (self.earlier_version(&step), history.entry(entry)?) {
-                    versions.push(Version { step: id, time: entry.time, actor: entry.actor, summary: entry.summary, bytes: kept.stat()?.len });
+                    versions.push(Version {
+                        step: id,
+                        time: entry.time,
+                        actor: entry.actor,
+                        summary: entry.summary,
+                        bytes: kept.stat()?.len,
+                    });
                 }
                 next = next.or(step.from().map(|from| (from.path.clone(), id)));
             }
@@ -94,8 +117,11 @@ impl Engine {
             _ => None,
         };
         let place = kept.as_ref().map(own_place).transpose()?;
-        let found = place.and_then(|place| Some((place.stat().ok().filter(|stat| stat.kind == Kind::File)?, place)));
-        let (stat, place) = found.ok_or_else(|| Error::new(Code::CannotUndo, "No earlier version of this file is kept any more."))?;
+        let found =
+            place.and_then(|place| Some((place.stat().ok().filter(|stat| stat.kind == Kind::File)?, place)));
+        let (stat, place) = found.ok_or_else(|| {
+            Error::new(Code::CannotUndo, "No earlier version of this file is kept any more.")
+        })?;
         Ok(match step {
             Step::Rewrite { mode, modified, .. } => (place, *mode, system_time(*modified)),
             _ => (place, stat.mode, stat.modified),
@@ -109,8 +135,12 @@ impl Engine {
         let text = |place: Place| call.text_of(place, &words::name(&step.at().path));
         let before = || text(self.earlier_version(&step)?.0);
         let sides = match &step {
-            Step::Create { fingerprint, .. } => self.later_version(&step, fingerprint).and_then(text).map(|after| (String::new(), after)),
-            Step::Rewrite { new, .. } => before().and_then(|before| Ok((before, text(self.later_version(&step, new)?)?))),
+            Step::Create { fingerprint, .. } => {
+                self.later_version(&step, fingerprint).and_then(text).map(|after| (String::new(), after))
+            }
+            Step::Rewrite { new, .. } => {
+                before().and_then(|before| Ok((before, text(self.later_version(&step, new)?)?)))
+            }
             Step::Remove { .. } => before().map(|before| (before, String::new())),
             Step::Move { .. } | Step::Restore { .. } | Step::Touch { .. } => Ok(Default::default()),
         };
@@ -118,7 +148,11 @@ impl Engine {
             Ok((before, after)) => diff::comparison(&before, &after),
             Err(error) => {
                 let not_text = matches!(error.code, Code::IsFolder | Code::UnsupportedType);
-                let note = if not_text { "It is not text, so there are no lines to compare.".to_owned() } else { error.message };
+                let note = if not_text {
+                    "It is not text, so there are no lines to compare.".to_owned()
+                } else {
+                    error.message
+                };
                 Comparison { lines: Vec::new(), note: Some(note) }
             }
         })
@@ -134,11 +168,18 @@ impl Engine {
         }
         let mut places = candidates.iter().filter_map(|location| own_place(location).ok());
         let found = places.find(|place| fingerprint::of(place).is_ok_and(|found| found == hash));
-        found.ok_or_else(|| Error::new(Code::CannotUndo, "It has been changed or moved since, so this version can no longer be shown."))
+        found.ok_or_else(|| {
+            Error::new(
+                Code::CannotUndo,
+                "It has been changed or moved since, so this version can no longer be shown.",
+            )
+        })
     }
 
     fn journalled(&self, step: i64) -> Result<Journalled> {
-        self.history()?.step(step)?.ok_or_else(|| Error::invalid("That change is not in the history. Choose another."))
+        self.history()?
+            .step(step)?
+            .ok_or_else(|| Error::invalid("That change is not in the history. Choose another."))
     }
 }
 

@@ -22,10 +22,18 @@ impl Call {
     }
 
     /// Makes each edit in turn, all or none. With `tracked`, Word shows them as the assistant's tracked changes.
-    pub fn edit_document(&self, path: &str, edits: &[Edit], tracked: bool, dry_run: bool) -> Result<DocumentEdit> {
+    pub fn edit_document(
+        &self,
+        path: &str,
+        edits: &[Edit],
+        tracked: bool,
+        dry_run: bool,
+    ) -> Result<DocumentEdit> {
         self.attempt_at(if dry_run { Verb::PREVIEW } else { Verb::EDIT }, path, Link::Follow, |place, _| {
             if edits.is_empty() {
-                return Err(Error::invalid("`edits` is empty. Give at least one, such as oldText and newText."));
+                return Err(Error::invalid(
+                    "`edits` is empty. Give at least one, such as oldText and newText.",
+                ));
             }
             self.rules(place.root()).check_change(place.path())?;
             let markdown = |bytes: &[u8]| {
@@ -36,10 +44,17 @@ impl Call {
             let revisions = self.revise(dry_run, || {
                 let (old, seen) = self.load(&place)?;
                 let tracked_by = tracked.then(|| self.context.caller.actor.clone());
-                let (said, bytes) = self.work(Task::EditDocument { edits: edits.to_vec(), tracked_by }, &old, path)?;
+                let (said, bytes) =
+                    self.work(Task::EditDocument { edits: edits.to_vec(), tracked_by }, &old, path)?;
                 notes.replace(said);
                 // Reading the result back also proves that it opens, before it replaces anything.
-                Ok(vec![Revision { place: place.clone(), seen, before: markdown(&old)?, after: markdown(&bytes)?, bytes }])
+                Ok(vec![Revision {
+                    place: place.clone(),
+                    seen,
+                    before: markdown(&old)?,
+                    after: markdown(&bytes)?,
+                    bytes,
+                }])
             })?;
             Ok(DocumentEdit { diff: revisions.iter().map(Revision::diff).collect(), notes: notes.take() })
         })

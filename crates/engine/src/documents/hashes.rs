@@ -22,10 +22,13 @@ pub(crate) struct Hashes(Mutex<HashMap<Identity, String>>);
 impl Engine {
     pub(super) fn hash_of(&self, opened: &mut Opened) -> Result<String> {
         let identity = opened.stat.as_ref().and_then(|stat| {
-            let changed = stat.changed.filter(|changed| changed.elapsed().is_ok_and(|age| age > SETTLING_TIME))?;
+            let changed =
+                stat.changed.filter(|changed| changed.elapsed().is_ok_and(|age| age > SETTLING_TIME))?;
             Some((opened.name.clone(), stat.len, stat.modified, changed))
         });
-        if let Some(hash) = identity.as_ref().and_then(|identity| locked(&self.hashes.0).get(identity).cloned()) {
+        if let Some(hash) =
+            identity.as_ref().and_then(|identity| locked(&self.hashes.0).get(identity).cloned())
+        {
             return Ok(hash);
         }
         let hashed = content_hash(opened.whole(MOST_BYTES, "converting")?);

@@ -21,18 +21,30 @@ const HEADER_START: &str = "<!-- mdify | source: ";
 
 impl Call {
     pub fn markdown_copy(&self, path: &str) -> Result<String> {
-        self.attempt_at(Verb::READ, path, Link::Follow, |place, _| self.headed_markdown(&place, &Selection::Whole))
+        self.attempt_at(Verb::READ, path, Link::Follow, |place, _| {
+            self.headed_markdown(&place, &Selection::Whole)
+        })
     }
 
     /// Writes the copy into `folder`, by default `~/.claude-md-cache`, and returns its path.
-    pub fn save_markdown_copy(&self, path: &str, selection: &Selection, folder: Option<&Path>) -> Result<PathBuf> {
+    pub fn save_markdown_copy(
+        &self,
+        path: &str,
+        selection: &Selection,
+        folder: Option<&Path>,
+    ) -> Result<PathBuf> {
         self.attempt_at(Verb::READ, path, Link::Follow, |place, _| {
             let text = self.headed_markdown(&place, selection)?;
             let typed = names::expand_home(path, self.engine.user_home());
-            let since_epoch = place.stat()?.modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-            let milliseconds = since_epoch.as_secs() as f64 * 1e3 + f64::from(since_epoch.subsec_nanos()) / 1e6;
+            let since_epoch =
+                place.stat()?.modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+            let milliseconds =
+                since_epoch.as_secs() as f64 * 1e3 + f64::from(since_epoch.subsec_nanos()) / 1e6;
             let part = outline::part(selection).map(|part| format!(":{part}")).unwrap_or_default();
-            let key = format!("{}:{milliseconds}{part}", if typed.is_absolute() { &typed } else { place.path() }.display());
+            let key = format!(
+                "{}:{milliseconds}{part}",
+                if typed.is_absolute() { &typed } else { place.path() }.display()
+            );
             let name = format!("{}.md", Algorithm::Sha256.digest(key.as_bytes()).map_err(Error::internal)?);
             self.engine.prune_markdown_copies(folder);
             // Written anew each time: the name does not show a change that kept the file's time.
@@ -45,15 +57,25 @@ impl Call {
     fn headed_markdown(&self, place: &Place, selection: &Selection) -> Result<String> {
         let mut opened = Opened::file(place)?;
         if opened.len > MOST_SOURCE_BYTES {
-            return Err(Error::new(Code::LimitExceeded, format!("{} is over 50 MB. Read it with read_file.", opened.name)));
+            return Err(Error::new(
+                Code::LimitExceeded,
+                format!("{} is over 50 MB. Read it with read_file.", opened.name),
+            ));
         }
         let mut document = self.convert(&mut opened, selection, Converting::default())?;
-        let start = document.markdown.slice(0, document.len.min(4 * MOST_CHARACTERS as u64 + 4)).map_err(|error| opened.error(error))?;
+        let start = document
+            .markdown
+            .slice(0, document.len.min(4 * MOST_CHARACTERS as u64 + 4))
+            .map_err(|error| opened.error(error))?;
         let mut body = format!("# {}\n\n{}", words::name(place.path()), String::from_utf8_lossy(&start));
         if let Some((cut, _)) = body.char_indices().nth(MOST_CHARACTERS) {
-            body.replace_range(cut.., &format!("\n\n<!-- mdify: output truncated at {MOST_CHARACTERS} chars -->"));
+            body.replace_range(
+                cut..,
+                &format!("\n\n<!-- mdify: output truncated at {MOST_CHARACTERS} chars -->"),
+            );
         }
-        let (source, kilobytes, tokens) = (words::one_line(&opened.name), opened.len as f64 / 1024.0, (body.chars().count() + 2) / 4);
+        let (source, kilobytes, tokens) =
+            (words::one_line(&opened.name), opened.len as f64 / 1024.0, (body.chars().count() + 2) / 4);
         Ok(format!("{HEADER_START}{source} | original: {kilobytes:.1} KB | ~{tokens} tokens -->\n\n{body}"))
     }
 }
@@ -70,14 +92,26 @@ impl Engine {
 
     /// `unwanted` is given each copy's source and when it was written. The folder may be one that the
     /// person uses too, so only files named as ours are touched.
-    pub(crate) fn remove_markdown_copies(&self, folder: Option<&Path>, unwanted: impl Fn(&str, SystemTime) -> bool) {
+    pub(crate) fn remove_markdown_copies(
+        &self,
+        folder: Option<&Path>,
+        unwanted: impl Fn(&str, SystemTime) -> bool,
+    ) {
         let folder = self.copies_folder(folder);
-        let children = Sandbox::for_owner(&folder).resolve_path(&folder, Link::Keep).and_then(|folder| folder.children());
+        let children = Sandbox::for_owner(&folder)
+            .resolve_path(&folder, Link::Keep)
+            .and_then(|folder| folder.children());
         for (copy, _) in children.into_iter().flatten() {
-            let is_ours = words::name(copy.path()).strip_suffix(".md").is_some_and(|hash| hash.len() == 64 && hex::decode(hash).is_ok());
+            let is_ours = words::name(copy.path())
+                .strip_suffix(".md")
+                .is_some_and(|hash| hash.len() == 64 && hex::decode(hash).is_ok());
             let Some((file, stat)) = is_ours.then(|| copy.open().ok()).flatten() else { continue };
-            let header = BufReader::new(file.take(8192)).lines().next().and_then(|line| line.ok()).unwrap_or_default();
-            let source = header.strip_prefix(HEADER_START).and_then(|rest| rest.rsplit_once(" | original: ")).map_or("", |(source, _)| source);
+            let header =
+                BufReader::new(file.take(8192)).lines().next().and_then(|line| line.ok()).unwrap_or_default();
+            let source = header
+                .strip_prefix(HEADER_START)
+                .and_then(|rest| rest.rsplit_once(" | original: "))
+                .map_or("", |(source, _)| source);
             if unwanted(source, stat.modified) {
                 let _ = copy.destroy();
             }

@@ -50,19 +50,28 @@ pub(crate) struct Converting<'a> {
 }
 
 impl Call {
-    pub(crate) fn convert(&self, opened: &mut Opened, selection: &Selection, how: Converting) -> Result<Document> {
+    pub(crate) fn convert(
+        &self,
+        opened: &mut Opened,
+        selection: &Selection,
+        how: Converting,
+    ) -> Result<Document> {
         let hash = self.engine.hash_of(opened)?;
         let mut request = opened.request(selection.clone());
         let whole_key = key(&hash, &request)?;
         if let Some(document) = self.cached(&whole_key, opened).filter(|_| !how.again) {
             return Ok(document);
         }
-        let opening_request = Request { selection: Selection::Opening { bytes: OPENING_BYTES }, ..request.clone() };
+        let opening_request =
+            Request { selection: Selection::Opening { bytes: OPENING_BYTES }, ..request.clone() };
         let opening_key = key(&hash, &opening_request)?;
-        let opening = how.opening_will_do && *selection == Selection::Whole && self.limits().reply_bytes as u64 <= OPENING_BYTES;
+        let opening = how.opening_will_do
+            && *selection == Selection::Whole
+            && self.limits().reply_bytes as u64 <= OPENING_BYTES;
         // Whoever gets here first converts, and the others find the result.
         let _turn = self.wait_for_turn(&format!("convert-{}", &hash[..2]))?;
-        let mut keys = std::iter::once(&whole_key).chain(opening.then_some(&opening_key)).filter(|_| !how.again);
+        let mut keys =
+            std::iter::once(&whole_key).chain(opening.then_some(&opening_key)).filter(|_| !how.again);
         if let Some(document) = keys.find_map(|key| self.cached(key, opened)) {
             return Ok(document);
         }
@@ -89,7 +98,12 @@ impl Call {
             cache.remove(std::slice::from_ref(&opening_key).get(..usize::from(part.is_none()))?).ok()?;
             cache.insert(&new, &markdown, self.context.settings.preferences.cache_limit_bytes).ok()
         });
-        Ok(Document { len: markdown.len() as u64, markdown: markdown.into(), summary, entry: cached.map(|cached| cached.entry) })
+        Ok(Document {
+            len: markdown.len() as u64,
+            markdown: markdown.into(),
+            summary,
+            entry: cached.map(|cached| cached.entry),
+        })
     }
 
     /// For the index: uses the cache, but neither fills it nor counts as a use.
@@ -100,11 +114,26 @@ impl Call {
             let Cached { entry, summary, markdown } = self.engine.cache().ok()?.get(&key).ok()??;
             Some((serde_json::from_str(&summary).ok()?, Data::File(markdown).slice(0, entry.bytes).ok()?))
         };
-        cached().map_or_else(|| self.unlocking(opened, &bytes, None, |password| Task::Convert(Request { password, ..request.clone() })), Ok)
+        cached().map_or_else(
+            || {
+                self.unlocking(opened, &bytes, None, |password| {
+                    Task::Convert(Request { password, ..request.clone() })
+                })
+            },
+            Ok,
+        )
     }
 
-    pub(crate) fn convert_bytes(&self, opened: &Opened, bytes: &[u8], request: Request, password: Option<&str>) -> Result<(Summary, Vec<u8>)> {
-        let result = self.unlocking(opened, bytes, password, |password| Task::Convert(Request { password, ..request.clone() }));
+    pub(crate) fn convert_bytes(
+        &self,
+        opened: &Opened,
+        bytes: &[u8],
+        request: Request,
+        password: Option<&str>,
+    ) -> Result<(Summary, Vec<u8>)> {
+        let result = self.unlocking(opened, bytes, password, |password| {
+            Task::Convert(Request { password, ..request.clone() })
+        });
         let is_locked = result.as_ref().is_err_and(|error| error.code == Code::DocumentLocked);
         if is_locked && opened.head.starts_with(b"%PDF") && opened.web.is_none() && !self.is_person() {
             self.engine.cache()?.set_locked(&opened.name, true)?;
@@ -123,7 +152,10 @@ impl Call {
         let run = |password| self.work(task(password), bytes, &opened.name);
         let result = run(password.map(str::to_owned)).or_else(|error| {
             let wanted = error.code == Code::DocumentLocked && password.is_none();
-            let kept = wanted.then(|| secrets::get(&password_name(blake3::hash(bytes).to_hex().as_str())).ok()).flatten().flatten();
+            let kept = wanted
+                .then(|| secrets::get(&password_name(blake3::hash(bytes).to_hex().as_str())).ok())
+                .flatten()
+                .flatten();
             kept.map_or(Err(error), |kept| run(Some(kept)))
         });
         result.map_err(|error| Error { message: format!("{}: {}", opened.name, error.message), ..error })
@@ -141,7 +173,9 @@ impl Call {
     fn wait_for_turn(&self, name: &str) -> Result<Option<porchlight_store::Lock>> {
         loop {
             match self.engine.home().try_lock(name) {
-                Ok(None) if !self.is_out_of_time() => self.check().map(|()| std::thread::sleep(std::time::Duration::from_millis(5)))?,
+                Ok(None) if !self.is_out_of_time() => {
+                    self.check().map(|()| std::thread::sleep(std::time::Duration::from_millis(5)))?
+                }
                 turn => return Ok(turn.ok().flatten()),
             }
         }
@@ -150,7 +184,8 @@ impl Call {
 
 fn key(content_hash: &str, request: &Request) -> Result<String> {
     let request = serde_json::to_string(request).map_err(Error::internal)?;
-    Ok(blake3::hash(format!("{} {content_hash} {request}", porchlight_convert::VERSION).as_bytes()).to_string())
+    Ok(blake3::hash(format!("{} {content_hash} {request}", porchlight_convert::VERSION).as_bytes())
+        .to_string())
 }
 
 fn password_name(content_hash: &str) -> String {
@@ -168,13 +203,22 @@ pub struct Conversion {
 
 impl Engine {
     /// Converts any file that the person names. A `password` that opens it is kept in the keyring.
-    pub fn convert_file(self: &Arc<Self>, path: &Path, again: bool, password: Option<&str>) -> Result<Conversion> {
+    pub fn convert_file(
+        self: &Arc<Self>,
+        path: &Path,
+        again: bool,
+        password: Option<&str>,
+    ) -> Result<Conversion> {
         let call = self.as_person("convert");
         let place = call.resolve(&path.to_string_lossy(), Link::Follow)?;
         let mut opened = Opened::file(&place)?;
         if !opened.is_convertible() && matches!(opened.nature, Nature::Text(_)) {
             let text = opened.text(MOST_BYTES)?;
-            return Ok(Conversion { markdown: Box::new(Data::from(text.into_bytes())), entry: None, password_not_kept: None });
+            return Ok(Conversion {
+                markdown: Box::new(Data::from(text.into_bytes())),
+                entry: None,
+                password_not_kept: None,
+            });
         }
         let how = Converting { again: again || password.is_some(), password, ..Converting::default() };
         let document = call.convert(&mut opened, &Selection::Whole, how)?;
@@ -190,11 +234,23 @@ impl Engine {
         Ok(Conversion { markdown: Box::new(document.markdown), entry: document.entry, password_not_kept })
     }
 
+    /// Converts a small document, to show that the child process starts and answers.
+    pub fn try_converter(self: &Arc<Self>) -> Result<()> {
+        self.as_person("doctor")
+            .work::<Summary>(Task::Convert(Request::default()), br"{\rtf1 It works.}", "a sample")
+            .map(drop)
+    }
+
     pub fn cache_text(self: &Arc<Self>, key: &str, offset: u64) -> Result<CacheText> {
-        let gone = || Error::new(Code::NotFound, "That readable copy is no longer kept. Convert the document again.");
+        let gone = || {
+            Error::new(Code::NotFound, "That readable copy is no longer kept. Convert the document again.")
+        };
         let Cached { entry, markdown, .. } = self.cache()?.get(key)?.ok_or_else(gone)?;
-        let mut text = crate::read::Text { data: &mut Data::File(markdown), len: entry.bytes, storage: Storage::UTF_8 };
-        let page = text.page(Span::All, offset, crate::read::Budget::plain(STRETCH_BYTES), &|| Ok(())).map_err(Error::internal)?;
+        let mut text =
+            crate::read::Text { data: &mut Data::File(markdown), len: entry.bytes, storage: Storage::UTF_8 };
+        let page = text
+            .page(Span::All, offset, crate::read::Budget::plain(STRETCH_BYTES), &|| Ok(()))
+            .map_err(Error::internal)?;
         Ok(CacheText { markdown: page.text, next: page.next })
     }
 }

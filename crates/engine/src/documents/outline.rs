@@ -21,12 +21,16 @@ pub(crate) fn of(summary: &Summary, most_bytes: usize) -> String {
             outline += " Headings of the opening pages:";
         }
         let heading = |section: &Section| {
-            let place = place_at(summary, section.offset).and_then(number).map_or_else(|| format!("offset {}", section.offset), |number| format!("{noun} {number}"));
+            let place = place_at(summary, section.offset)
+                .and_then(number)
+                .map_or_else(|| format!("offset {}", section.offset), |number| format!("{noun} {number}"));
             format!("{} {} ({place})", "#".repeat(section.level.into()), words::clipped(&section.label, 80))
         };
         // The deepest level that fits, so that the outline spans the whole document.
         let down_to = |level| of_kind(SectionKind::Heading).filter(move |section| section.level <= level);
-        let fits = |&level: &u8| down_to(level).map(|section| section.label.len().min(80) + 20).sum::<usize>() <= most_bytes;
+        let fits = |&level: &u8| {
+            down_to(level).map(|section| section.label.len().min(80) + 20).sum::<usize>() <= most_bytes
+        };
         let top = of_kind(SectionKind::Heading).map(|section| section.level).min().unwrap_or(1);
         down_to((top..=6).rev().find(fits).unwrap_or(top)).map(heading).collect()
     };
@@ -40,7 +44,9 @@ pub(crate) fn of(summary: &Summary, most_bytes: usize) -> String {
 }
 
 fn sheet(section: &Section) -> String {
-    let size = section.size.map(|(rows, columns)| format!(": {}, {}", words::count(rows, "row"), words::count(columns, "column")));
+    let size = section.size.map(|(rows, columns)| {
+        format!(": {}, {}", words::count(rows, "row"), words::count(columns, "column"))
+    });
     format!("{}{}", section.label, size.unwrap_or_default())
 }
 
@@ -60,7 +66,8 @@ pub(crate) fn label(section: &Section) -> String {
 
 /// The number of a page or slide, from its label.
 pub(crate) fn number(section: &Section) -> Option<u32> {
-    matches!(section.kind, SectionKind::Page | SectionKind::Slide).then(|| section.label.split(' ').nth(1)?.parse().ok())?
+    matches!(section.kind, SectionKind::Page | SectionKind::Slide)
+        .then(|| section.label.split(' ').nth(1)?.parse().ok())?
 }
 
 /// A selection in words; `None` for the whole.
@@ -76,7 +83,11 @@ pub(crate) fn part(selection: &Selection) -> Option<String> {
             Some(format!("pages {}", ranges.iter().map(range).collect::<Vec<_>>().join(", ")))
         }
         Selection::Cells { sheet, range, raw } => {
-            let parts = [Some(format!("sheet {}", sheet.as_deref().unwrap_or("1"))), range.clone(), raw.then(|| "with formulas".to_owned())];
+            let parts = [
+                Some(format!("sheet {}", sheet.as_deref().unwrap_or("1"))),
+                range.clone(),
+                raw.then(|| "with formulas".to_owned()),
+            ];
             Some(parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
         }
     }

@@ -12,7 +12,8 @@ impl Call {
             let mut opened = self.open(source, None)?;
             deed.located(source, opened.name.as_ref());
             let bytes = opened.bytes(MOST_BYTES, "totalling")?;
-            let (totals, _) = self.work(Task::Summarize(opened.request(Selection::Whole), wanted.clone()), &bytes, source)?;
+            let (totals, _) =
+                self.work(Task::Summarize(opened.request(Selection::Whole), wanted.clone()), &bytes, source)?;
             Ok((opened.name, totals))
         })
     }

@@ -72,37 +72,66 @@ fn perform(task: Task, bytes: &[u8]) -> Output {
         Ok(with(picture, bytes))
     };
     match task {
-        Task::Convert(request) => convert::convert(bytes, &request).map(|made| with(made.summary, made.markdown.into())).map_err(Failure::Convert),
-        Task::RenderPage { page, password } => picture(convert::render_page(bytes, page, password.as_deref())),
-        Task::Summarize(request, wanted) => convert::summarize(bytes, &request, &wanted).map(|totals| with(totals, Vec::new())).map_err(Failure::Convert),
+        Task::Convert(request) => convert::convert(bytes, &request)
+            .map(|made| with(made.summary, made.markdown.into()))
+            .map_err(Failure::Convert),
+        Task::RenderPage { page, password } => {
+            picture(convert::render_page(bytes, page, password.as_deref()))
+        }
+        Task::Summarize(request, wanted) => convert::summarize(bytes, &request, &wanted)
+            .map(|totals| with(totals, Vec::new()))
+            .map_err(Failure::Convert),
         Task::FitPicture => picture(convert::picture::for_assistant(bytes)),
         Task::CompressPicture { quality } => picture(convert::picture::compress(bytes, quality)),
         Task::CreateDocument { kind, formulas } => {
-            office::create(kind, &String::from_utf8_lossy(bytes), formulas).map(|made| with((), made)).map_err(Failure::Office)
+            office::create(kind, &String::from_utf8_lossy(bytes), formulas)
+                .map(|made| with((), made))
+                .map_err(Failure::Office)
         }
-        Task::EditDocument { edits, tracked_by } => {
-            office::edit(bytes, &edits, tracked_by.as_deref()).map(|made| with(made.notes, made.bytes)).map_err(Failure::Office)
-        }
+        Task::EditDocument { edits, tracked_by } => office::edit(bytes, &edits, tracked_by.as_deref())
+            .map(|made| with(made.notes, made.bytes))
+            .map_err(Failure::Office),
     }
 }
 
 impl Call {
     /// Runs `task` on `bytes` in a child process. `name` is for progress reports.
-    pub(crate) fn work<T: DeserializeOwned>(&self, task: Task, bytes: &[u8], name: &str) -> Result<(T, Vec<u8>)> {
+    pub(crate) fn work<T: DeserializeOwned>(
+        &self,
+        task: Task,
+        bytes: &[u8],
+        name: &str,
+    ) -> Result<(T, Vec<u8>)> {
         let mut child = self.spawn_worker().map_err(|error| {
             Error::new(Code::ConversionFailed, format!("Porchlight could not start its converter: {error}. Restart the assistant, or install Porchlight again."))
         })?;
-        let (mut input, output) = child.stdin.take().zip(child.stdout.take()).ok_or_else(|| Error::internal("the converter has no pipes"))?;
+        let (mut input, output) = child
+            .stdin
+            .take()
+            .zip(child.stdout.take())
+            .ok_or_else(|| Error::internal("the converter has no pipes"))?;
         let (started, time) = (Instant::now(), self.time_left().max(LEAST_TIME));
         let (sender, receiver) = mpsc::channel();
         let answer = std::thread::scope(|scope| {
-            scope.spawn(move || sender.send(write_message(&mut input, &(task, bytes.len()), bytes).and_then(|()| read_output(output))));
+            scope.spawn(move || {
+                sender.send(
+                    write_message(&mut input, &(task, bytes.len()), bytes).and_then(|()| read_output(output)),
+                )
+            });
             let wait = || loop {
                 match receiver.recv_timeout(Duration::from_millis(50)) {
                     Err(RecvTimeoutError::Timeout) if started.elapsed() > time => {
-                        return Err(Error::new(Code::TimedOut, "It takes too long to convert. Ask for a few pages or one sheet at a time."));
+                        return Err(Error::new(
+                            Code::TimedOut,
+                            "It takes too long to convert. Ask for a few pages or one sheet at a time.",
+                        ));
                     }
-                    Err(RecvTimeoutError::Timeout) => self.progress("Converting", name.as_ref(), started.elapsed().as_millis() as u64, None)?,
+                    Err(RecvTimeoutError::Timeout) => self.progress(
+                        "Converting",
+                        name.as_ref(),
+                        started.elapsed().as_millis() as u64,
+                        None,
+                    )?,
                     Ok(Ok(output)) => return Ok(output),
                     Ok(Err(_)) | Err(RecvTimeoutError::Disconnected) => {
                         let message = "It is damaged, or needs more than 2 GB of memory to open. Ask for a few pages or one sheet, or ask the person to save it again.";
@@ -122,7 +151,12 @@ impl Call {
     }
 
     fn spawn_worker(&self) -> io::Result<Child> {
-        windowless(&self.engine.setup.worker).arg("worker").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()
+        windowless(&self.engine.setup.worker)
+            .arg("worker")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
     }
 }
 

@@ -50,7 +50,9 @@ impl Condition {
                 };
                 pattern.find_from(text, 0)?.is_some() == *wanted
             }
-            Self::Size(range, wanted) => details.stat.kind == Kind::File && range.contains(&details.stat.len) == *wanted,
+            Self::Size(range, wanted) => {
+                details.stat.kind == Kind::File && range.contains(&details.stat.len) == *wanted
+            }
             Self::Modified(range) => within(Some(details.stat.modified), range),
             Self::Created(range) => within(details.stat.created, range),
         })

@@ -49,11 +49,15 @@ pub struct ContentPattern {
 
 impl ContentPattern {
     pub fn new(pattern: Pattern, extensions: &[String]) -> Self {
-        let spans_lines = pattern.source.contains('\n') || pattern.source.replace(r"\\", "").replace(r"[^\n]", "").contains(r"\n");
+        let spans_lines = pattern.source.contains('\n')
+            || pattern.source.replace(r"\\", "").replace(r"[^\n]", "").contains(r"\n");
         let mut builder = RegexMatcherBuilder::new();
         builder.case_insensitive(!pattern.case_sensitive).multi_line(true).crlf(true);
         builder.line_terminator((!spans_lines).then_some(b'\n'));
-        let extensions = extensions.iter().map(|extension| extension.trim_start_matches(['*', '.']).to_lowercase()).collect();
+        let extensions = extensions
+            .iter()
+            .map(|extension| extension.trim_start_matches(['*', '.']).to_lowercase())
+            .collect();
         Self { fast: builder.build(&pattern.source).ok(), pattern, spans_lines, extensions }
     }
 
@@ -69,10 +73,15 @@ impl ContentPattern {
         builder.multi_line(self.spans_lines).heap_limit(Some(256 << 20));
         match haystack {
             // Most files do not match, and this is the quickest way to know.
-            Haystack::Text(text) if self.fast.as_ref().is_some_and(|fast| fast.is_match(text.as_bytes()) == Ok(false)) => Ok(()),
+            Haystack::Text(text)
+                if self.fast.as_ref().is_some_and(|fast| fast.is_match(text.as_bytes()) == Ok(false)) =>
+            {
+                Ok(())
+            }
             Haystack::Text(text) => builder.build().search_slice(matcher, text.as_bytes(), sink),
             Haystack::Stream(reader, storage) => {
-                let encoding = (storage.encoding != encoding_rs::UTF_8).then(|| grep_searcher::Encoding::new(storage.encoding.name()).ok());
+                let encoding = (storage.encoding != encoding_rs::UTF_8)
+                    .then(|| grep_searcher::Encoding::new(storage.encoding.name()).ok());
                 builder.encoding(encoding.flatten()).build().search_reader(matcher, reader, sink)
             }
         }
@@ -86,11 +95,19 @@ enum Haystack<'a> {
 
 impl Call {
     /// Counts the matching lines, and keeps `most` of them after the first `skip`.
-    pub(super) fn matching_lines(&self, opened: &mut Opened, pattern: &ContentPattern, skip: u64, most: usize) -> Result<Lines> {
-        let mut sink = Collector { pattern: &pattern.pattern, summary: None, skip, most, lines: Lines::default() };
+    pub(super) fn matching_lines(
+        &self,
+        opened: &mut Opened,
+        pattern: &ContentPattern,
+        skip: u64,
+        most: usize,
+    ) -> Result<Lines> {
+        let mut sink =
+            Collector { pattern: &pattern.pattern, summary: None, skip, most, lines: Lines::default() };
         let name = opened.name.clone();
         let stream = |reader: &mut dyn Read, storage, sink: &mut Collector| {
-            let mut watched = Watched { call: self, doing: "Searching", what: name.as_ref(), done: 0, reader };
+            let mut watched =
+                Watched { call: self, doing: "Searching", what: name.as_ref(), done: 0, reader };
             pattern.search(Haystack::Stream(&mut watched, storage), sink)
         };
         let searched = match opened.nature {
@@ -100,8 +117,12 @@ impl Call {
                 sink.summary = Some(document.summary);
                 stream(&mut document.markdown, Storage::UTF_8, &mut sink)
             }
-            Nature::Text(storage) if opened.len == opened.head.len() as u64 => pattern.search(Haystack::Text(&storage.encoding.decode(&opened.head).0), &mut sink),
-            Nature::Text(_) if opened.len <= MOST_BYTES_HELD => pattern.search(Haystack::Text(&opened.text(MOST_BYTES_HELD)?), &mut sink),
+            Nature::Text(storage) if opened.len == opened.head.len() as u64 => {
+                pattern.search(Haystack::Text(&storage.encoding.decode(&opened.head).0), &mut sink)
+            }
+            Nature::Text(_) if opened.len <= MOST_BYTES_HELD => {
+                pattern.search(Haystack::Text(&opened.text(MOST_BYTES_HELD)?), &mut sink)
+            }
             Nature::Text(storage) => opened.data.at(0).and_then(|data| stream(data, storage, &mut sink)),
             Nature::Picture | Nature::Binary => return Err(not_text(&opened.name)),
         };
@@ -131,9 +152,19 @@ impl Sink for Collector<'_> {
         self.lines.count += 1;
         if self.lines.count > self.skip && self.lines.shown.len() < self.most {
             let line = String::from_utf8_lossy(found.bytes());
-            let section = self.summary.as_ref().and_then(|summary| outline::place_at(summary, found.absolute_byte_offset()));
-            let text = snippet(line.trim(), self.pattern.find_from(line.trim(), 0).ok().flatten().map_or(0, |found| found.start));
-            self.lines.shown.push(Line { number: found.line_number().unwrap_or_default(), text, place: section.map(outline::label) });
+            let section = self
+                .summary
+                .as_ref()
+                .and_then(|summary| outline::place_at(summary, found.absolute_byte_offset()));
+            let text = snippet(
+                line.trim(),
+                self.pattern.find_from(line.trim(), 0).ok().flatten().map_or(0, |found| found.start),
+            );
+            self.lines.shown.push(Line {
+                number: found.line_number().unwrap_or_default(),
+                text,
+                place: section.map(outline::label),
+            });
         }
         Ok(true)
     }
@@ -158,7 +189,10 @@ impl Matcher for Backtracking<'_> {
         if at > text.len() {
             return Ok(None);
         }
-        Ok(self.0.find_from(text, text.ceil_char_boundary(at))?.map(|found| Match::new(found.start, found.end)))
+        Ok(self
+            .0
+            .find_from(text, text.ceil_char_boundary(at))?
+            .map(|found| Match::new(found.start, found.end)))
     }
 
     fn new_captures(&self) -> Result<NoCaptures> {

@@ -18,10 +18,17 @@ const FIRST_LOOK_BYTES: u64 = 16 << 10;
 impl Call {
     /// Each group has its oldest file first, and the groups that waste most come first.
     pub(super) fn group_duplicates(&self, rules: &Sandbox, hits: Vec<Hit>, gaps: &mut Gaps) -> Vec<Vec<Hit>> {
-        let mut groups = grouped(hits.into_iter().filter(|hit| hit.details.stat.len > 0).map(|hit| (hit.details.stat.len, hit)));
+        let mut groups = grouped(
+            hits.into_iter().filter(|hit| hit.details.stat.len > 0).map(|hit| (hit.details.stat.len, hit)),
+        );
         for (least, most) in [(0, FIRST_LOOK_BYTES), (FIRST_LOOK_BYTES, u64::MAX)] {
-            let (unsure, sure): (Vec<_>, Vec<_>) = groups.into_iter().partition(|group| group[0].details.stat.len > least);
-            let hashed: Vec<_> = unsure.into_par_iter().flatten().map(|hit| ((!self.is_out_of_time()).then(|| self.hash_start(rules, &hit, most)), hit)).collect();
+            let (unsure, sure): (Vec<_>, Vec<_>) =
+                groups.into_iter().partition(|group| group[0].details.stat.len > least);
+            let hashed: Vec<_> = unsure
+                .into_par_iter()
+                .flatten()
+                .map(|hit| ((!self.is_out_of_time()).then(|| self.hash_start(rules, &hit, most)), hit))
+                .collect();
             let mut keyed = Vec::new();
             for (hash, hit) in hashed {
                 match hash {
@@ -33,14 +40,23 @@ impl Call {
             groups = grouped(keyed.into_iter());
             groups.extend(sure);
         }
-        groups.iter_mut().for_each(|group| group.sort_by_key(|hit| (hit.details.stat.modified, hit.details.path.as_os_str().len())));
+        groups.iter_mut().for_each(|group| {
+            group.sort_by_key(|hit| (hit.details.stat.modified, hit.details.path.as_os_str().len()))
+        });
         groups.sort_by_key(|group| std::cmp::Reverse(wasted_bytes(group)));
         groups
     }
 
     fn hash_start(&self, rules: &Sandbox, hit: &Hit, bytes: u64) -> Result<String> {
         let place = rules.resolve_path(&hit.details.path, Link::Keep)?;
-        content_hash(Watched { call: self, doing: "Comparing", what: place.path(), done: 0, reader: place.open()?.0.take(bytes) }).using(&place)
+        content_hash(Watched {
+            call: self,
+            doing: "Comparing",
+            what: place.path(),
+            done: 0,
+            reader: place.open()?.0.take(bytes),
+        })
+        .using(&place)
     }
 }
 

@@ -55,7 +55,10 @@ impl Gaps {
             notes.insert(0, "Partial results: the search ran out of time. Search again to get further, or search a smaller folder.".into());
         }
         if mind_depth && self.walk.too_deep > 0 {
-            notes.push(format!("Skipped the contents of {} at the depth limit.", words::count(self.walk.too_deep, "folder")));
+            notes.push(format!(
+                "Skipped the contents of {} at the depth limit.",
+                words::count(self.walk.too_deep, "folder")
+            ));
         }
         for (gap, (count, examples)) in &self.files {
             let why = match gap {
@@ -67,7 +70,11 @@ impl Gaps {
                 Gap::Unreadable => "damaged or unreadable",
             };
             let more = if *count > examples.len() as u64 { ", …" } else { "" };
-            notes.push(format!("Contents not searched in {} ({why}): {}{more}.", words::count(*count, "file"), some_paths(examples)));
+            notes.push(format!(
+                "Contents not searched in {} ({why}): {}{more}.",
+                words::count(*count, "file"),
+                some_paths(examples)
+            ));
         }
         notes
     }

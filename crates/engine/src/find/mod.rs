@@ -85,7 +85,8 @@ impl Call {
             let arrangement = query.arrangement;
             let found = Arc::new(Mutex::new(Found { folder: folder.path().to_owned(), ..Found::default() }));
             // A pool of its own: a stalled disk holds threads for good, and must not hold the next search's.
-            let pool = rayon::ThreadPoolBuilder::new().panic_handler(drop).build().map_err(Error::internal)?;
+            let pool =
+                rayon::ThreadPoolBuilder::new().panic_handler(drop).build().map_err(Error::internal)?;
             let (sender, finished) = mpsc::channel();
             let (call, shared) = (self.clone(), found.clone());
             pool.spawn(move || drop(sender.send(call.search(&folder, &query, &shared))));
@@ -96,8 +97,12 @@ impl Call {
             }
             let mut found = std::mem::take(&mut *locked(&found));
             match arrangement {
-                Arrangement::Name => found.hits.sort_by_cached_key(|hit| crate::words::name(&hit.details.path).to_lowercase()),
-                Arrangement::LargestFirst => found.hits.sort_by_key(|hit| Reverse((hit.details.stat.kind == Kind::File, hit.details.stat.len))),
+                Arrangement::Name => {
+                    found.hits.sort_by_cached_key(|hit| crate::words::name(&hit.details.path).to_lowercase())
+                }
+                Arrangement::LargestFirst => found
+                    .hits
+                    .sort_by_key(|hit| Reverse((hit.details.stat.kind == Kind::File, hit.details.stat.len))),
                 Arrangement::NewestFirst => found.hits.sort_by_key(|hit| Reverse(hit.details.stat.modified)),
                 Arrangement::AsFound | Arrangement::Duplicates => {}
             }
@@ -121,12 +126,17 @@ impl Call {
                 if query.excludes.matches(&entry.place, folder.path()) {
                     walk.prune();
                 } else if query.admits(&entry, folder.path()) {
-                    folders += usize::from(batch.last().is_none_or(|last| !last.place.shares_folder_with(&entry.place)));
+                    folders += usize::from(
+                        batch.last().is_none_or(|last| !last.place.shares_folder_with(&entry.place)),
+                    );
                     batch.push(entry);
                 }
             }
             self.progress("Searching", folder.path(), seen, None)?;
-            let examined: Vec<_> = batch.par_iter().map(|entry| (!self.is_out_of_time()).then(|| self.examine(entry, query))).collect();
+            let examined: Vec<_> = batch
+                .par_iter()
+                .map(|entry| (!self.is_out_of_time()).then(|| self.examine(entry, query)))
+                .collect();
             let mut found = locked(found);
             found.gaps.walk = walk.skipped.clone();
             for (entry, examined) in batch.iter().zip(examined) {
@@ -142,7 +152,8 @@ impl Call {
                 }
             }
             found.gaps.out_of_time |= walking && self.is_out_of_time();
-            found.stopped_early = walking && query.arrangement == Arrangement::AsFound && found.hits.len() > query.enough;
+            found.stopped_early =
+                walking && query.arrangement == Arrangement::AsFound && found.hits.len() > query.enough;
             walking &= !found.stopped_early && !found.gaps.out_of_time;
         }
         if query.arrangement == Arrangement::Duplicates {
@@ -173,7 +184,9 @@ impl Call {
             let mut opened = Opened::file(&entry.place)?;
             match opened.nature {
                 Nature::Picture | Nature::Binary => return Ok((None, Some(Gap::Binary))),
-                Nature::Text(_) if opened.len > self.limits().find_bytes => return Ok((None, Some(Gap::TooLarge))),
+                Nature::Text(_) if opened.len > self.limits().find_bytes => {
+                    return Ok((None, Some(Gap::TooLarge)));
+                }
                 Nature::Text(_) | Nature::Document => {}
             }
             for pattern in query.contents.iter().rev() {
@@ -192,7 +205,9 @@ impl Query {
     /// The tests that need no call to the system.
     fn admits(&self, entry: &Entry, start: &Path) -> bool {
         let needs_a_file = !self.contents.is_empty() || self.arrangement == Arrangement::Duplicates;
-        let has_extension = |pattern: &ContentPattern| pattern.extensions.is_empty() || pattern.extensions.contains(&entry.place.extension());
+        let has_extension = |pattern: &ContentPattern| {
+            pattern.extensions.is_empty() || pattern.extensions.contains(&entry.place.extension())
+        };
         self.kind.is_none_or(|kind| kind == entry.kind)
             && (!needs_a_file || entry.kind == Kind::File)
             && self.names.iter().all(|pattern| pattern.matches(&entry.place, start))

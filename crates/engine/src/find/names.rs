@@ -20,12 +20,19 @@ pub struct NamePattern {
 impl NamePattern {
     /// As a person means it: text with no wildcard may be anywhere in the name.
     pub fn new(pattern: &str, case_sensitive: bool) -> Result<Self> {
-        if pattern.contains(['*', '?', '[', '{', '/']) { Self::exact(pattern, case_sensitive) } else { Self::exact(&format!("*{pattern}*"), case_sensitive) }
+        if pattern.contains(['*', '?', '[', '{', '/']) {
+            Self::exact(pattern, case_sensitive)
+        } else {
+            Self::exact(&format!("*{pattern}*"), case_sensitive)
+        }
     }
 
     /// Each may be written as `pdf`, `.pdf` or `*.pdf`.
     pub fn of_extensions(extensions: &[String]) -> Result<Self> {
-        let extensions: Vec<_> = extensions.iter().map(|extension| globset::escape(extension.trim_start_matches(['*', '.']))).collect();
+        let extensions: Vec<_> = extensions
+            .iter()
+            .map(|extension| globset::escape(extension.trim_start_matches(['*', '.'])))
+            .collect();
         Self::exact(&format!("*.{{{}}}", extensions.join(",")), false)
     }
 
@@ -33,15 +40,21 @@ impl NamePattern {
         let text = if cfg!(windows) { pattern.replace('\\', "/") } else { pattern.to_owned() };
         let text = look_alike_key(text.trim_start_matches("./"));
         let text = if case_sensitive { text } else { text.to_lowercase() };
-        let glob = GlobBuilder::new(&text).literal_separator(true).empty_alternates(true).build().map_err(|error| {
-            Error::invalid(format!("{pattern:?} is not a valid pattern: {}. Use one like *.pdf or report-{{1,2}}.*.", error.kind()))
-        })?;
+        let glob = GlobBuilder::new(&text).literal_separator(true).empty_alternates(true).build().map_err(
+            |error| {
+                Error::invalid(format!(
+                    "{pattern:?} is not a valid pattern: {}. Use one like *.pdf or report-{{1,2}}.*.",
+                    error.kind()
+                ))
+            },
+        )?;
         Ok(Self { glob: glob.compile_matcher(), tests_path: text.contains('/'), folds_case: !case_sensitive })
     }
 
     pub(crate) fn matches(&self, place: &Place, start: &Path) -> bool {
         if self.tests_path {
-            place.path().strip_prefix(start).is_ok_and(|relative| self.is_match(relative)) || self.is_match(place.path())
+            place.path().strip_prefix(start).is_ok_and(|relative| self.is_match(relative))
+                || self.is_match(place.path())
         } else {
             self.is_match(place.name().as_ref())
         }
@@ -60,7 +73,8 @@ pub struct Excludes(Vec<NamePattern>);
 
 impl Excludes {
     pub fn new(patterns: &[String]) -> Result<Self> {
-        let pattern = |text: &String| NamePattern::exact(text.trim_end_matches("/**").trim_end_matches('/'), true);
+        let pattern =
+            |text: &String| NamePattern::exact(text.trim_end_matches("/**").trim_end_matches('/'), true);
         patterns.iter().map(pattern).collect::<Result<_>>().map(Self)
     }
 

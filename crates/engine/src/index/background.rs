@@ -26,13 +26,18 @@ impl Indexer {
         let _starting = engine.home().lock("index-starting")?;
         drop(engine.home().lock(FOLLOWING_LOCK)?);
         // What the last one followed has not been followed since.
-        engine.with_index(|index| Ok(index.watched()?.iter().try_for_each(|(folder, _)| index.set_watched(folder, None))?))?;
+        engine.with_index(|index| {
+            Ok(index.watched()?.iter().try_for_each(|(folder, _)| index.set_watched(folder, None))?)
+        })?;
         Ok(Self { _lock: engine.home().lock(FOLLOWING_LOCK)?, engine })
     }
 
     /// The folders to watch, and for each whether the index knows that it is being followed.
     pub fn folders(&self) -> Result<Vec<(PathBuf, bool)>> {
-        let (folders, watched) = (self.engine.unrecorded()?.indexed_folders(), self.engine.with_index(|index| Ok(index.watched()?))?);
+        let (folders, watched) = (
+            self.engine.unrecorded()?.indexed_folders(),
+            self.engine.with_index(|index| Ok(index.watched()?))?,
+        );
         let is_followed = |folder: &PathBuf| watched.iter().any(|(known, _)| known == folder);
         Ok(folders.into_iter().map(|folder| (folder.clone(), is_followed(&folder))).collect())
     }
@@ -51,9 +56,15 @@ impl Indexer {
         self.engine.with_index(|index| Ok(index.set_watched(folder, None)?))
     }
 
+    pub fn is_gone(&self, folder: &Path) -> bool {
+        self.engine.unrecorded().is_ok_and(|call| call.indexable(folder).is_err())
+    }
+
     pub fn changed(&self, paths: &[PathBuf]) -> Result<()> {
         let call = self.engine.unrecorded()?;
-        self.engine.with_index(|index| paths.iter().try_for_each(|path| call.survey(index, path, &|| true).map(drop)))
+        self.engine.with_index(|index| {
+            paths.iter().try_for_each(|path| call.survey(index, path, &|| true).map(drop))
+        })
     }
 
     /// Reads for a moment. `false` once nothing is waiting.

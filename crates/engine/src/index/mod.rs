@@ -32,7 +32,9 @@ impl Engine {
     fn with_index<T>(&self, mut work: impl FnMut(&mut Index) -> Result<T>) -> Result<T> {
         let mut attempt = || work(&mut Index::open(self.home())?);
         match attempt() {
-            Err(error) if error.code == Code::DatabaseDamaged => Index::discard(self.home()).map_err(Into::into).and_then(|()| attempt()),
+            Err(error) if error.code == Code::DatabaseDamaged => {
+                Index::discard(self.home()).map_err(Into::into).and_then(|()| attempt())
+            }
             finished => finished,
         }
     }
@@ -63,6 +65,10 @@ pub(crate) fn is_turned_on(settings: &Settings, path: &Path) -> bool {
 
 impl Call {
     fn indexed_folders(&self) -> Vec<PathBuf> {
-        self.folders().iter().map(|folder| folder.path.clone()).filter(|path| is_turned_on(&self.context.settings, path)).collect()
+        self.folders()
+            .iter()
+            .map(|folder| folder.path.clone())
+            .filter(|path| is_turned_on(&self.context.settings, path))
+            .collect()
     }
 }

@@ -47,8 +47,11 @@ pub(super) fn of_text(text: &str) -> Vec<Passage> {
 
 pub(super) fn of_document(markdown: &str, summary: &Summary) -> Vec<Passage> {
     let has_parts = summary.outline.iter().any(|section| section.kind != SectionKind::Heading);
-    let sections = summary.outline.iter().filter(|section| has_parts != (section.kind == SectionKind::Heading));
-    let mut starts: Vec<_> = std::iter::once((0, None)).chain(sections.map(|section| (section.offset as usize, Some(section)))).collect();
+    let sections =
+        summary.outline.iter().filter(|section| has_parts != (section.kind == SectionKind::Heading));
+    let mut starts: Vec<_> = std::iter::once((0, None))
+        .chain(sections.map(|section| (section.offset as usize, Some(section))))
+        .collect();
     starts.retain(|&(start, _)| start < markdown.len());
     let ends = starts.iter().skip(1).map(|&(start, _)| start).chain([markdown.len()]);
     let mut passages = Vec::new();
@@ -75,7 +78,10 @@ fn pieces(text: &str) -> impl Iterator<Item = (usize, &str)> {
         let rest = Some(&text[start..]).filter(|rest| !rest.is_empty())?;
         let most = &rest[..rest.floor_char_boundary(PASSAGE_BYTES)];
         let after = |mark: &str| most.rfind(mark).filter(|&at| at > most.len() / 2).map(|at| at + mark.len());
-        let cut = ["\n\n", "\n\r\n", "\n", ". ", "。", " "].into_iter().filter(|_| most.len() < rest.len()).find_map(after);
+        let cut = ["\n\n", "\n\r\n", "\n", ". ", "。", " "]
+            .into_iter()
+            .filter(|_| most.len() < rest.len())
+            .find_map(after);
         let piece = &most[..cut.unwrap_or(most.len())];
         start += piece.len();
         Some((start - piece.len(), piece))

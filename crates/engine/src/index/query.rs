@@ -39,7 +39,12 @@ fn is_unspaced(character: char) -> bool {
 pub(super) fn snippet_parts(snippet: &str) -> Vec<SnippetPart> {
     let line = snippet.replace(BREAK, "").split_whitespace().collect::<Vec<_>>().join(" ");
     let parts = line.split(MARKS).enumerate().filter(|(_, text)| !text.is_empty());
-    parts.map(|(index, text)| SnippetPart { text: crate::words::one_line(&crate::words::clipped(text, 300)), matched: index % 2 == 1 }).collect()
+    parts
+        .map(|(index, text)| SnippetPart {
+            text: crate::words::one_line(&crate::words::clipped(text, 300)),
+            matched: index % 2 == 1,
+        })
+        .collect()
 }
 
 #[derive(Debug, Default)]
@@ -55,7 +60,9 @@ impl Query {
         let stretches: Vec<_> = text.split(['"', '“', '”', '„']).collect();
         let has_letters = |text: &&str| text.chars().any(char::is_alphanumeric);
         let mut query = Self::default();
-        for (index, stretch) in stretches.iter().copied().enumerate().filter(|(_, stretch)| has_letters(stretch)) {
+        for (index, stretch) in
+            stretches.iter().copied().enumerate().filter(|(_, stretch)| has_letters(stretch))
+        {
             // A quote that is never closed quotes nothing.
             if index % 2 == 1 && index + 1 < stretches.len() {
                 query.phrases.push(stretch.to_owned());
@@ -63,7 +70,9 @@ impl Query {
             }
             for word in stretch.split_whitespace().filter(has_letters).take(MOST_TERMS) {
                 match word.strip_suffix('*') {
-                    Some(prefix) => query.prefixes.push(prefix.trim_matches(|c: char| !c.is_alphanumeric()).to_owned()),
+                    Some(prefix) => {
+                        query.prefixes.push(prefix.trim_matches(|c: char| !c.is_alphanumeric()).to_owned())
+                    }
                     None => query.words.push(word.to_owned()),
                 }
             }
@@ -88,33 +97,54 @@ impl Query {
     /// between them, each pair of characters stands for one.
     pub fn single_words(&self) -> Vec<String> {
         let split = |word: &str| match word.chars().collect::<Vec<_>>() {
-            characters if characters.len() > 2 && characters.iter().copied().all(is_unspaced) => characters.windows(2).map(String::from_iter).collect(),
+            characters if characters.len() > 2 && characters.iter().copied().all(is_unspaced) => {
+                characters.windows(2).map(String::from_iter).collect()
+            }
             _ => vec![word.to_owned()],
         };
-        let words: Vec<String> = self.telling_words().into_iter().flat_map(split).take(MOST_TERMS / 2).collect();
+        let words: Vec<String> =
+            self.telling_words().into_iter().flat_map(split).take(MOST_TERMS / 2).collect();
         words.iter().filter(|_| words.len() > 1).map(|word| self.with_required(quoted(word))).collect()
     }
 
     /// The index holds stems, which may be shorter than a prefix of their word, so a prefix is looked
     /// for loosely and then checked here.
     pub fn has_prefixes_in(&self, texts: [&str; 2]) -> bool {
-        let fold = |text: &str| text.nfkd().filter(|&c| !is_combining_mark(c) && c != BREAK).flat_map(char::to_lowercase).collect::<String>();
+        let fold = |text: &str| {
+            text.nfkd()
+                .filter(|&c| !is_combining_mark(c) && c != BREAK)
+                .flat_map(char::to_lowercase)
+                .collect::<String>()
+        };
         self.prefixes.iter().all(|prefix| texts.iter().any(|text| fold(text).contains(&fold(prefix))))
     }
 
     fn telling_words(&self) -> Vec<&str> {
         let words = self.words.iter().map(String::as_str);
-        let telling: Vec<_> = words.clone().filter(|word| !FILLERS.split(' ').any(|filler| word.eq_ignore_ascii_case(filler))).collect();
+        let telling: Vec<_> = words
+            .clone()
+            .filter(|word| !FILLERS.split(' ').any(|filler| word.eq_ignore_ascii_case(filler)))
+            .collect();
         if telling.is_empty() { words.collect() } else { telling }
     }
 
     fn with_required(&self, expression: String) -> String {
         let prefix = |prefix: &String| {
-            let shorter = (prefix.len().saturating_sub(6).max(3)..prefix.len()).filter(|_| prefix.is_ascii()).map(|length| format!(" OR {}", quoted(&prefix[..length])));
+            let shorter = (prefix.len().saturating_sub(6).max(3)..prefix.len())
+                .filter(|_| prefix.is_ascii())
+                .map(|length| format!(" OR {}", quoted(&prefix[..length])));
             format!("({}*{})", quoted(prefix), shorter.collect::<String>())
         };
-        let required = self.phrases.iter().map(|phrase| quoted(phrase)).chain(self.prefixes.iter().map(prefix)).take(MOST_TERMS);
-        required.chain(Some(expression).filter(|expression| !expression.is_empty())).collect::<Vec<_>>().join(" AND ")
+        let required = self
+            .phrases
+            .iter()
+            .map(|phrase| quoted(phrase))
+            .chain(self.prefixes.iter().map(prefix))
+            .take(MOST_TERMS);
+        required
+            .chain(Some(expression).filter(|expression| !expression.is_empty()))
+            .collect::<Vec<_>>()
+            .join(" AND ")
     }
 }
 

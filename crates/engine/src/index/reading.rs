@@ -27,7 +27,13 @@ pub(super) enum Pace {
 
 impl Call {
     /// Reads a batch, or as much of one as `go_on` allows. `false` if nothing was waiting.
-    pub(super) fn read_waiting(&self, index: &mut Index, filter: &Filter, pace: Pace, go_on: &(dyn Fn() -> bool + Sync)) -> Result<bool> {
+    pub(super) fn read_waiting(
+        &self,
+        index: &mut Index,
+        filter: &Filter,
+        pace: Pace,
+        go_on: &(dyn Fn() -> bool + Sync),
+    ) -> Result<bool> {
         let mut files = index.waiting(filter, pace == Pace::Background, BATCH_FILES)?;
         let mut bytes = 0;
         files.retain(|file| {
@@ -64,7 +70,12 @@ impl Call {
         if passages.is_empty() {
             passages.push(passages::blank());
         }
-        Ok(Contents { file: file.clone(), state, name: searchable(&self.below_its_folder(path).to_string_lossy()), passages })
+        Ok(Contents {
+            file: file.clone(),
+            state,
+            name: searchable(&self.below_its_folder(path).to_string_lossy()),
+            passages,
+        })
     }
 
     fn passages_of(&self, path: &Path) -> Result<(State, Vec<Passage>)> {
@@ -74,19 +85,35 @@ impl Call {
         match opened.nature {
             Nature::Picture | Nature::Binary => Ok((State::Done, Vec::new())),
             Nature::Text(storage) if !is_web_page => {
-                let page = Text { data: &mut opened.data, len: opened.len, storage }.page(Span::All, 0, Budget::plain(MOST_TEXT_BYTES), &|| Ok(()));
+                let page = Text { data: &mut opened.data, len: opened.len, storage }.page(
+                    Span::All,
+                    0,
+                    Budget::plain(MOST_TEXT_BYTES),
+                    &|| Ok(()),
+                );
                 let page = page.map_err(|error| opened.error(error))?;
-                Ok((if page.next.is_some() { State::TooLarge } else { State::Done }, passages::of_text(&page.text)))
+                Ok((
+                    if page.next.is_some() { State::TooLarge } else { State::Done },
+                    passages::of_text(&page.text),
+                ))
             }
             Nature::Text(_) | Nature::Document => {
                 let (summary, markdown) = self.convert_quietly(&mut opened)?;
                 let markdown = String::from_utf8_lossy(&markdown);
                 let state = match () {
                     () if markdown.len() > MOST_TEXT_BYTES => State::TooLarge,
-                    () if !summary.pages_without_text.is_empty() && summary.format == Format::Pdf => State::Scanned,
+                    () if !summary.pages_without_text.is_empty() && summary.format == Format::Pdf => {
+                        State::Scanned
+                    }
                     () => State::Done,
                 };
-                Ok((state, passages::of_document(&markdown[..markdown.floor_char_boundary(MOST_TEXT_BYTES)], &summary)))
+                Ok((
+                    state,
+                    passages::of_document(
+                        &markdown[..markdown.floor_char_boundary(MOST_TEXT_BYTES)],
+                        &summary,
+                    ),
+                ))
             }
         }
     }

@@ -57,9 +57,16 @@ impl Engine {
         if thorough {
             let call = self.unrecorded()?;
             self.with_index(|index| {
-                call.indexed_folders().iter().try_for_each(|folder| call.survey(index, folder, &|| true).map(drop))?;
+                call.indexed_folders()
+                    .iter()
+                    .try_for_each(|folder| call.survey(index, folder, &|| true).map(drop))?;
                 // A call of its own for each batch gives every document the full time limit.
-                while self.unrecorded()?.read_waiting(index, &Filter::within(call.indexed_folders()), Pace::Foreground, &|| true)? {}
+                while self.unrecorded()?.read_waiting(
+                    index,
+                    &Filter::within(call.indexed_folders()),
+                    Pace::Foreground,
+                    &|| true,
+                )? {}
                 Ok(())
             })?;
         }
@@ -67,7 +74,13 @@ impl Engine {
     }
 
     pub fn index_progress(&self) -> Result<IndexProgress> {
-        let folders = self.settings()?.folders.into_iter().flatten().filter(|folder| folder.indexed).map(|folder| folder.path);
+        let folders = self
+            .settings()?
+            .folders
+            .into_iter()
+            .flatten()
+            .filter(|folder| folder.indexed)
+            .map(|folder| folder.path);
         let filter = Filter::within(folders.collect());
         self.with_index(|index| Ok(index.progress(&filter)?))
     }
@@ -75,7 +88,13 @@ impl Engine {
 
 impl Call {
     pub fn search_documents(&self, search: &Search) -> Result<Found> {
-        self.attempt(Deed::new(Verb::SEARCH, format!("your documents for “{}”", words::clipped(search.query.trim(), 100))), |_| self.search_index(search, true))
+        self.attempt(
+            Deed::new(
+                Verb::SEARCH,
+                format!("your documents for “{}”", words::clipped(search.query.trim(), 100)),
+            ),
+            |_| self.search_index(search, true),
+        )
     }
 
     fn search_index(&self, search: &Search, may_wait: bool) -> Result<Found> {
@@ -92,7 +111,12 @@ impl Call {
                 self.refresh(index, ranking.stale)?;
                 ranking = Ranking::new(self, &query, &filter, search.limit).run(index)?;
             }
-            notes.extend(index.unread(&filter)?.into_iter().map(|(state, count, example)| self.gap(state, count, &example)));
+            notes.extend(
+                index
+                    .unread(&filter)?
+                    .into_iter()
+                    .map(|(state, count, example)| self.gap(state, count, &example)),
+            );
             ranking.found.notes.extend(notes);
             Ok(ranking.found)
         })
@@ -103,28 +127,51 @@ impl Call {
             return Err(porchlight_sandbox::Error::NothingShared.into());
         }
         let chosen = search.folder.as_deref().map(|folder| self.resolve(folder, Link::Follow)).transpose()?;
-        let mut within: Vec<PathBuf> = chosen.iter().map(|place| place.stat().map(|_| place.path().to_owned())).collect::<std::result::Result<_, _>>()?;
-        for folder in self.folders().iter().filter(|folder| chosen.as_ref().is_none_or(|chosen| folder.path.starts_with(chosen.path()))) {
+        let mut within: Vec<PathBuf> = chosen
+            .iter()
+            .map(|place| place.stat().map(|_| place.path().to_owned()))
+            .collect::<std::result::Result<_, _>>()?;
+        for folder in self
+            .folders()
+            .iter()
+            .filter(|folder| chosen.as_ref().is_none_or(|chosen| folder.path.starts_with(chosen.path())))
+        {
             if folder.state() != FolderState::Ready {
-                notes.push(format!("{} cannot be opened now, so it was not searched.", folder.path.display()));
+                notes
+                    .push(format!("{} cannot be opened now, so it was not searched.", folder.path.display()));
             } else if !within.contains(&folder.path) {
                 within.push(folder.path.clone());
             }
         }
-        for left_out in within.extract_if(.., |path| !is_turned_on(&self.context.settings, path) || matches!(self.indexable(path), Ok(None))) {
-            notes.push(format!("{} is left out of the index, so it was not searched. `find` can still look inside it.", left_out.display()));
+        for left_out in within.extract_if(.., |path| {
+            !is_turned_on(&self.context.settings, path) || matches!(self.indexable(path), Ok(None))
+        }) {
+            notes.push(format!(
+                "{} is left out of the index, so it was not searched. `find` can still look inside it.",
+                left_out.display()
+            ));
         }
         let extensions = search.kind.iter().flat_map(|kinds| kinds.split(',')).flat_map(|kind| {
             let kind = kind.trim().trim_start_matches(['*', '.']).to_lowercase();
-            let known = KINDS.iter().find(|(names, _)| names.split(' ').any(|name| name == kind || kind.strip_suffix('s') == Some(name)));
+            let known = KINDS.iter().find(|(names, _)| {
+                names.split(' ').any(|name| name == kind || kind.strip_suffix('s') == Some(name))
+            });
             known.map_or(vec![kind], |(_, extensions)| extensions.split(' ').map(str::to_owned).collect())
         });
-        let extensions = extensions.filter(|kind| !matches!(kind.as_str(), "" | "any" | "all")).take(100).collect();
-        let modified = search.after.map_or(i64::MIN, Timestamp::as_millisecond)..=search.before.map_or(i64::MAX, Timestamp::as_millisecond);
+        let extensions =
+            extensions.filter(|kind| !matches!(kind.as_str(), "" | "any" | "all")).take(100).collect();
+        let modified = search.after.map_or(i64::MIN, Timestamp::as_millisecond)
+            ..=search.before.map_or(i64::MAX, Timestamp::as_millisecond);
         Ok(Filter { within, extensions, modified })
     }
 
-    fn catch_up(&self, index: &mut Index, filter: &Filter, may_wait: bool, notes: &mut Vec<String>) -> Result<()> {
+    fn catch_up(
+        &self,
+        index: &mut Index,
+        filter: &Filter,
+        may_wait: bool,
+        notes: &mut Vec<String>,
+    ) -> Result<()> {
         let started = Instant::now();
         let is_followed = self.engine.home().try_lock(FOLLOWING_LOCK)?.is_none();
         let watched = if is_followed { index.watched()? } else { Vec::new() };
@@ -135,7 +182,8 @@ impl Call {
                 // The watcher hears of a change a moment after it is made, and the journal before.
                 Some((folder, last_step)) => {
                     let (settled, steps) = (history.last_settled_step()?, history.steps_after(*last_step)?);
-                    let changed = steps.iter().flat_map(|step| step.step.locations()).map(|at| at.path.clone());
+                    let changed =
+                        steps.iter().flat_map(|step| step.step.locations()).map(|at| at.path.clone());
                     self.refresh(index, changed.filter(|changed| changed.starts_with(path)).collect())?;
                     if folder == path && settled > *last_step {
                         index.advance(folder, settled)?;
@@ -162,7 +210,10 @@ impl Call {
         let go_on = || self.control.elapsed() < PATIENCE_ALONE;
         paths.iter().try_for_each(|path| self.survey(index, path, &go_on).map(drop))?;
         for some in Vec::from_iter(paths).chunks(100) {
-            while go_on() && self.read_waiting(index, &Filter::within(some.to_vec()), Pace::Foreground, &go_on)? {}
+            while go_on()
+                && self.read_waiting(index, &Filter::within(some.to_vec()), Pace::Foreground, &go_on)?
+            {
+            }
         }
         Ok(())
     }
@@ -170,14 +221,19 @@ impl Call {
     fn gap(&self, state: State, count: u64, example: &str) -> String {
         let files = words::count(count, "file");
         let why = match state {
-            State::Waiting | State::Done => return format!("Not yet indexed: {files}. Search again shortly."),
+            State::Waiting | State::Done => {
+                return format!("Not yet indexed: {files}. Search again shortly.");
+            }
             State::Scanned => "scanned pages with no text",
             State::Locked => "locked with a password",
             State::OnlineOnly => "stored online and not downloaded",
             State::TooLarge => "too large to index whole",
             State::Unreadable => "damaged or unreadable",
         };
-        let named = self.rules(example.as_ref()).reveals(example.as_ref()).then(|| format!(": {example}{}", if count > 1 { ", …" } else { "" }));
+        let named = self
+            .rules(example.as_ref())
+            .reveals(example.as_ref())
+            .then(|| format!(": {example}{}", if count > 1 { ", …" } else { "" }));
         format!("Contents not searched in {files} ({why}){}.", named.unwrap_or_default())
     }
 }
@@ -196,7 +252,15 @@ struct Ranking<'a> {
 
 impl<'a> Ranking<'a> {
     fn new(call: &'a Call, query: &'a Query, filter: &'a Filter, limit: usize) -> Self {
-        Self { call, query, filter, limit, found: Found::default(), taken: HashMap::new(), stale: BTreeSet::new() }
+        Self {
+            call,
+            query,
+            filter,
+            limit,
+            found: Found::default(),
+            taken: HashMap::new(),
+            stale: BTreeSet::new(),
+        }
     }
 
     /// The words in order beat the words in any order. Only if no passage has them all do some count.
@@ -205,8 +269,14 @@ impl<'a> Ranking<'a> {
             return Ok(self);
         }
         for expression in self.query.words_in_order().into_iter().chain([self.query.all_words()]) {
-            if !self.found.has_more && self.take_best(index, &[expression], MOST_CANDIDATES)? && self.found.notes.is_empty() {
-                self.found.notes.push(format!("Over {} match, and only that many were ranked. Add a word to narrow it down.", words::count(MOST_CANDIDATES, "passage")));
+            if !self.found.has_more
+                && self.take_best(index, &[expression], MOST_CANDIDATES)?
+                && self.found.notes.is_empty()
+            {
+                self.found.notes.push(format!(
+                    "Over {} match, and only that many were ranked. Add a word to narrow it down.",
+                    words::count(MOST_CANDIDATES, "passage")
+                ));
             }
         }
         if self.found.hits.is_empty() && self.stale.is_empty() {
@@ -228,7 +298,8 @@ impl<'a> Ranking<'a> {
         }
         let mut ranked: Vec<_> = scores.into_iter().collect();
         ranked.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
-        let any = expressions.iter().map(|expression| format!("({expression})")).collect::<Vec<_>>().join(" OR ");
+        let any =
+            expressions.iter().map(|expression| format!("({expression})")).collect::<Vec<_>>().join(" OR ");
         for (id, _) in ranked {
             self.call.check()?;
             let taken = self.taken.get(&Index::file_of(id)).map_or(&[][..], Vec::as_slice);
@@ -253,11 +324,23 @@ impl<'a> Ranking<'a> {
 
     fn checked(&mut self, Match { file, passage, name, snippet }: Match) -> Option<(SearchHit, Position)> {
         let place = self.call.indexable(Path::new(&file.path)).ok()??;
-        if place.stat().ok().and_then(|stat| describe(&place, &stat)).is_none_or(|now| now.stamp != file.stamp) {
+        if place
+            .stat()
+            .ok()
+            .and_then(|stat| describe(&place, &stat))
+            .is_none_or(|now| now.stamp != file.stamp)
+        {
             self.stale.insert(file.path.into());
             return None;
         }
-        let hit = SearchHit { path: file.path, place: passage.place, modified: file.modified, snippet: snippet_parts(&snippet) };
-        self.query.has_prefixes_in([&name, &passage.body]).then(|| (hit, serde_json::from_str(&passage.position).unwrap_or_default()))
+        let hit = SearchHit {
+            path: file.path,
+            place: passage.place,
+            modified: file.modified,
+            snippet: snippet_parts(&snippet),
+        };
+        self.query
+            .has_prefixes_in([&name, &passage.body])
+            .then(|| (hit, serde_json::from_str(&passage.position).unwrap_or_default()))
     }
 }

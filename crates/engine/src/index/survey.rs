@@ -11,7 +11,8 @@ use crate::list::BULKY_FOLDERS;
 use crate::{Call, Result};
 
 /// In this very spelling: a person's own "Build" folder is indexed.
-const BUILD_FOLDERS: [&str; 8] = ["target", "build", "dist", "venv", ".cache", ".next", ".Trash", "DerivedData"];
+const BUILD_FOLDERS: [&str; 8] =
+    ["target", "build", "dist", "venv", ".cache", ".next", ".Trash", "DerivedData"];
 const BATCH: usize = 2000;
 
 impl Call {
@@ -35,7 +36,12 @@ impl Call {
                 self.check()?;
                 match entry.kind {
                     _ if !go_on() => return Ok(index.update(&changed, &[]).map(|()| false)?),
-                    Kind::Folder if is_generated(entry.place.name()) || !is_turned_on(&self.context.settings, entry.place.path()) => walk.prune(),
+                    Kind::Folder
+                        if is_generated(entry.place.name())
+                            || !is_turned_on(&self.context.settings, entry.place.path()) =>
+                    {
+                        walk.prune()
+                    }
                     Kind::File => see(&entry.place, &mut changed),
                     _ => {}
                 }
@@ -45,8 +51,15 @@ impl Call {
             }
         }
         // A folder inside that is shared in its own right is surveyed on its own.
-        let nested: Vec<_> = self.indexed_folders().into_iter().filter(|folder| folder != path && folder.starts_with(path)).collect();
-        let gone: Vec<_> = unseen.into_keys().filter(|file| !nested.iter().any(|folder| Path::new(file).starts_with(folder))).collect();
+        let nested: Vec<_> = self
+            .indexed_folders()
+            .into_iter()
+            .filter(|folder| folder != path && folder.starts_with(path))
+            .collect();
+        let gone: Vec<_> = unseen
+            .into_keys()
+            .filter(|file| !nested.iter().any(|folder| Path::new(file).starts_with(folder)))
+            .collect();
         index.update(&changed, &gone)?;
         Ok(true)
     }
@@ -56,7 +69,11 @@ impl Call {
         let place = self.rules(path).resolve_path(path, Link::Keep)?;
         let is_wanted = place.path() == path && is_turned_on(&self.context.settings, path);
         let folders = self.below_its_folder(path).parent().into_iter().flatten();
-        let own_name = place.stat().ok().filter(|stat| stat.kind == Kind::Folder).and(self.below_its_folder(path).file_name());
+        let own_name = place
+            .stat()
+            .ok()
+            .filter(|stat| stat.kind == Kind::Folder)
+            .and(self.below_its_folder(path).file_name());
         Ok((is_wanted && !folders.chain(own_name).any(is_generated)).then_some(place))
     }
 
@@ -74,7 +91,19 @@ fn is_generated(name: &std::ffi::OsStr) -> bool {
 /// `None` for anything but a file, and for a name that no reply could spell.
 pub(super) fn describe(place: &Place, stat: &Stat) -> Option<File> {
     let nanoseconds = |time| timestamp(time).as_nanosecond();
-    let stamp = format!("{:x} {:x} {:x} {}", stat.len, nanoseconds(stat.modified), stat.changed.map_or(0, nanoseconds), u8::from(stat.online_only));
+    let stamp = format!(
+        "{:x} {:x} {:x} {}",
+        stat.len,
+        nanoseconds(stat.modified),
+        stat.changed.map_or(0, nanoseconds),
+        u8::from(stat.online_only)
+    );
     let path = place.path().to_str().filter(|_| stat.kind == Kind::File)?.to_owned();
-    Some(File { path, extension: place.extension(), bytes: stat.len, modified: timestamp(stat.modified).as_millisecond(), stamp })
+    Some(File {
+        path,
+        extension: place.extension(),
+        bytes: stat.len,
+        modified: timestamp(stat.modified).as_millisecond(),
+        stamp,
+    })
 }

@@ -9,14 +9,24 @@ impl Call {
         let side = |source| {
             self.with_opened(source, None, |mut opened| {
                 if opened.web.is_some() && opened.len == 0 {
-                    return Err(Error::new(Code::HttpEmpty, format!("{source} sent an empty page, so there is nothing to compare. Check the address.")));
+                    return Err(Error::new(
+                        Code::HttpEmpty,
+                        format!(
+                            "{source} sent an empty page, so there is nothing to compare. Check the address."
+                        ),
+                    ));
                 }
                 Ok((self.whole_text(&mut opened)?, opened.name))
             })
         };
         let ((before, before_name), (after, after_name)) = (side(sources[0])?, side(sources[1])?);
-        let diff = format!("{}\n{}", "=".repeat(67), diff::unified(&before, &after, &before_name, &after_name));
-        let mut text = Text { len: diff.len() as u64, data: &mut diff.into_bytes().into(), storage: Storage::UTF_8 };
-        Ok(([before_name, after_name], text.page(Span::All, offset, budget, &|| Ok(())).map_err(Error::internal)?))
+        let diff =
+            format!("{}\n{}", "=".repeat(67), diff::unified(&before, &after, &before_name, &after_name));
+        let mut text =
+            Text { len: diff.len() as u64, data: &mut diff.into_bytes().into(), storage: Storage::UTF_8 };
+        Ok((
+            [before_name, after_name],
+            text.page(Span::All, offset, budget, &|| Ok(())).map_err(Error::internal)?,
+        ))
     }
 }

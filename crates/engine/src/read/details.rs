@@ -30,7 +30,10 @@ impl LocalDetails {
     /// Opens nothing: the media type is told from the name.
     pub(crate) fn of(place: &Place) -> Result<Self> {
         let stat = place.stat()?;
-        let mime = mime_guess::from_path(place.path()).first_raw().filter(|_| stat.kind == Kind::File).map(str::to_owned);
+        let mime = mime_guess::from_path(place.path())
+            .first_raw()
+            .filter(|_| stat.kind == Kind::File)
+            .map(str::to_owned);
         let link_target = (stat.kind == Kind::Link).then(|| place.link_target()).transpose()?;
         Ok(Self { path: place.path().to_owned(), stat, mime, link_target, taken: None })
     }
@@ -40,7 +43,8 @@ impl Call {
     pub fn details(&self, source: &str) -> Result<Details> {
         if !web::is_url(source) {
             let details = self.local_details(source)?;
-            let space = (details.stat.kind == Kind::Folder).then(|| self.resolve(source, Link::Follow).ok()?.disk_space().ok());
+            let space = (details.stat.kind == Kind::Folder)
+                .then(|| self.resolve(source, Link::Follow).ok()?.disk_space().ok());
             return Ok(Details::Local(details, space.flatten()));
         }
         let deed = Deed { object: web::short_name(source), ..Deed::on(Verb::FETCH, source) };
@@ -53,7 +57,8 @@ impl Call {
             if let Ok(opened) = Opened::file(&place) {
                 details.mime = Some(opened.mime());
                 let file = matches!(opened.nature, Nature::Picture).then(|| place.open()).transpose()?;
-                details.taken = file.and_then(|(file, _)| porchlight_convert::picture::date_taken(BufReader::new(file)));
+                details.taken =
+                    file.and_then(|(file, _)| porchlight_convert::picture::date_taken(BufReader::new(file)));
             }
             Ok(details)
         })

@@ -79,7 +79,10 @@ pub enum Content {
     /// With the pages that were asked for and did not fit.
     Pictures(Vec<Picture>, Option<u32>),
     Bytes(Bytes),
-    Checksum { digest: String, bytes: u64 },
+    Checksum {
+        digest: String,
+        bytes: u64,
+    },
     /// Text was asked for, and it is none.
     Binary,
 }
@@ -106,35 +109,63 @@ impl Call {
     pub fn read(&self, source: &str, reading: &Reading) -> Result<Read> {
         let length = if let Span::Length(length) = reading.span { Some(length) } else { None };
         let is_raw = matches!(reading.form, Form::Text | Form::Bytes | Form::Checksum(_));
-        let range = (reading.offset > 0 || length.is_some()).then_some(web::Range { offset: reading.offset, length, is_raw });
+        let range = (reading.offset > 0 || length.is_some()).then_some(web::Range {
+            offset: reading.offset,
+            length,
+            is_raw,
+        });
         self.with_opened(source, range, |mut opened| {
             // A server that sent just the range has done the skipping.
-            let skipped = if opened.web.as_ref().is_some_and(|web| web.range == Some(RangeStatus::Native)) { reading.offset } else { 0 };
-            let mut content = self.content(&mut opened, &Reading { offset: reading.offset - skipped, ..reading.clone() })?;
-            if let Content::Text(Page { next: Some(next), .. }) | Content::Bytes(Bytes { next: Some(next), .. }) = &mut content {
+            let skipped = if opened.web.as_ref().is_some_and(|web| web.range == Some(RangeStatus::Native)) {
+                reading.offset
+            } else {
+                0
+            };
+            let mut content =
+                self.content(&mut opened, &Reading { offset: reading.offset - skipped, ..reading.clone() })?;
+            if let Content::Text(Page { next: Some(next), .. })
+            | Content::Bytes(Bytes { next: Some(next), .. }) = &mut content
+            {
                 *next += skipped;
             }
             Ok(Read { mime: opened.mime(), source: opened.name, len: opened.len, web: opened.web, content })
         })
     }
 
-    pub(crate) fn with_opened<T>(&self, source: &str, range: Option<web::Range>, act: impl FnOnce(Opened) -> Result<T>) -> Result<T> {
+    pub(crate) fn with_opened<T>(
+        &self,
+        source: &str,
+        range: Option<web::Range>,
+        act: impl FnOnce(Opened) -> Result<T>,
+    ) -> Result<T> {
         if web::is_url(source) {
-            self.attempt(Deed { object: web::short_name(source), ..Deed::on(Verb::FETCH, source) }, |_| act(self.open(source, range)?))
+            self.attempt(Deed { object: web::short_name(source), ..Deed::on(Verb::FETCH, source) }, |_| {
+                act(self.open(source, range)?)
+            })
         } else {
             self.attempt_at(Verb::READ, source, Link::Follow, |place, _| act(Opened::file(&place)?))
         }
     }
 
     pub(crate) fn open(&self, source: &str, range: Option<web::Range>) -> Result<Opened> {
-        if web::is_url(source) { self.download(source, range) } else { Opened::file(&self.resolve(source, Link::Follow)?) }
+        if web::is_url(source) {
+            self.download(source, range)
+        } else {
+            Opened::file(&self.resolve(source, Link::Follow)?)
+        }
     }
 
     fn content(&self, opened: &mut Opened, reading: &Reading) -> Result<Content> {
         let left = opened.len.saturating_sub(reading.offset);
         let length = if let Span::Length(length) = reading.span { length.min(left) } else { left };
-        if matches!(reading.span, Span::Length(_)) && length > self.limits().read_bytes && !matches!(reading.form, Form::Checksum(_)) {
-            let message = format!("One read may be {} at most. Give a smaller `length`, and read on with `offset`.", words::size(self.limits().read_bytes));
+        if matches!(reading.span, Span::Length(_))
+            && length > self.limits().read_bytes
+            && !matches!(reading.form, Form::Checksum(_))
+        {
+            let message = format!(
+                "One read may be {} at most. Give a smaller `length`, and read on with `offset`.",
+                words::size(self.limits().read_bytes)
+            );
             return Err(Error::new(Code::LimitExceeded, message));
         }
         let is_web_page = opened.web.is_some() && opened.hint() == Some(Format::Html);
@@ -142,22 +173,37 @@ impl Call {
         match (reading.form, opened.nature) {
             (Form::Checksum(algorithm), _) => {
                 let name = opened.name.clone();
-                let watched = |reader| Watched { call: self, doing: "Checking", what: name.as_ref(), done: 0, reader };
-                let digest = opened.data.at(reading.offset.min(opened.len)).and_then(|data| algorithm.digest(watched(data.take(length))));
+                let watched =
+                    |reader| Watched { call: self, doing: "Checking", what: name.as_ref(), done: 0, reader };
+                let digest = opened
+                    .data
+                    .at(reading.offset.min(opened.len))
+                    .and_then(|data| algorithm.digest(watched(data.take(length))));
                 Ok(Content::Checksum { digest: digest.map_err(|error| opened.error(error))?, bytes: length })
             }
             (Form::Natural | Form::NaturalOrBytes | Form::Media | Form::PagePictures, Nature::Picture) => {
                 Ok(Content::Pictures(vec![self.fit_picture(opened)?], None))
             }
             (Form::PagePictures, _) => self.draw_pages(opened, &reading.selection),
-            (Form::Bytes | Form::Media, _) | (Form::NaturalOrBytes, Nature::Binary) => self.bytes(opened, reading, length).map(Content::Bytes),
+            (Form::Bytes | Form::Media, _) | (Form::NaturalOrBytes, Nature::Binary) => {
+                self.bytes(opened, reading, length).map(Content::Bytes)
+            }
             (_, Nature::Document) if is_natural => self.markdown(opened, reading),
-            (form, _) if reading.selection != Selection::Whole || (is_natural && is_web_page) || (form == Form::Markdown && opened.is_convertible()) => {
+            (form, _)
+                if reading.selection != Selection::Whole
+                    || (is_natural && is_web_page)
+                    || (form == Form::Markdown && opened.is_convertible()) =>
+            {
                 self.markdown(opened, reading)
             }
             _ => match opened.storage.filter(|_| !opened.head.starts_with(b"%PDF")) {
                 Some(storage) => {
-                    let page = Text { data: &mut opened.data, len: opened.len, storage }.page(reading.span, reading.offset, reading.budget, &|| self.check());
+                    let page = Text { data: &mut opened.data, len: opened.len, storage }.page(
+                        reading.span,
+                        reading.offset,
+                        reading.budget,
+                        &|| self.check(),
+                    );
                     Ok(Content::Text(page.map_err(|error| opened.error(error))?))
                 }
                 None => Ok(Content::Binary),
@@ -167,19 +213,32 @@ impl Call {
 
     fn markdown(&self, opened: &mut Opened, reading: &Reading) -> Result<Content> {
         let from_the_top = reading.offset == 0 && reading.span == Span::All;
-        let mut document = self.convert(opened, &reading.selection, Converting { opening_will_do: from_the_top, ..Converting::default() })?;
+        let mut document = self.convert(
+            opened,
+            &reading.selection,
+            Converting { opening_will_do: from_the_top, ..Converting::default() },
+        )?;
         let summary = document.summary;
         let mut text = Text { data: &mut document.markdown, len: document.len, storage: Storage::UTF_8 };
-        let mut page = |budget| text.page(reading.span, reading.offset, budget, &|| self.check()).map_err(|error| opened.error(error));
+        let mut page = |budget| {
+            text.page(reading.span, reading.offset, budget, &|| self.check())
+                .map_err(|error| opened.error(error))
+        };
         let (mut first, mut outline) = (page(reading.budget)?, None);
         if from_the_top && first.next.is_some() && reading.budget.bytes >= 4000 {
             let made = outline.insert(outline::of(&summary, (reading.budget.bytes / 8).min(3000)));
-            first = page(Budget { bytes: reading.budget.bytes - reading.budget.cost(made), ..reading.budget })?;
+            first =
+                page(Budget { bytes: reading.budget.bytes - reading.budget.cost(made), ..reading.budget })?;
         }
-        let in_part = summary.outline.iter().filter(|section| (first.start..first.end).contains(&section.offset));
-        let without_text = in_part.filter_map(outline::number).filter(|page| summary.pages_without_text.contains(page));
-        let mut room = if reading.draw_scans && summary.format == Format::Pdf { MOST_PICTURE_BYTES } else { 0 };
-        let scans = without_text.map(|page| (page, self.draw_within(opened, page, &mut room).ok().flatten())).collect();
+        let in_part =
+            summary.outline.iter().filter(|section| (first.start..first.end).contains(&section.offset));
+        let without_text =
+            in_part.filter_map(outline::number).filter(|page| summary.pages_without_text.contains(page));
+        let mut room =
+            if reading.draw_scans && summary.format == Format::Pdf { MOST_PICTURE_BYTES } else { 0 };
+        let scans = without_text
+            .map(|page| (page, self.draw_within(opened, page, &mut room).ok().flatten()))
+            .collect();
         Ok(Content::Markdown(Markdown { page: first, summary, outline, scans }))
     }
 
@@ -214,20 +273,38 @@ impl Call {
     }
 
     fn bytes(&self, opened: &mut Opened, reading: &Reading, length: u64) -> Result<Bytes> {
-        let room = if matches!(reading.span, Span::Length(_)) { length } else { (reading.budget.bytes as u64 / 4 * 3).max(3) };
+        let room = if matches!(reading.span, Span::Length(_)) {
+            length
+        } else {
+            (reading.budget.bytes as u64 / 4 * 3).max(3)
+        };
         let mut compression = None;
-        if matches!(opened.nature, Nature::Picture) && length == opened.len && length > self.limits().image_threshold_bytes {
+        if matches!(opened.nature, Nature::Picture)
+            && length == opened.len
+            && length > self.limits().image_threshold_bytes
+        {
             compression = Some(match self.compress_picture(opened) {
-                Ok(picture) if picture.bytes.len() as u64 >= length => Err("Compressing it gained nothing.".to_owned()),
-                Ok(picture) if picture.bytes.len() as u64 > room => {
-                    Err(format!("Compressed, it is still too large for one reply. Give length: {length} to have it compressed and whole."))
+                Ok(picture) if picture.bytes.len() as u64 >= length => {
+                    Err("Compressing it gained nothing.".to_owned())
                 }
-                Ok(picture) => return Ok(Bytes { bytes: picture.bytes, next: None, compression: Some(Ok(picture.mime)) }),
+                Ok(picture) if picture.bytes.len() as u64 > room => Err(format!(
+                    "Compressed, it is still too large for one reply. Give length: {length} to have it compressed and whole."
+                )),
+                Ok(picture) => {
+                    return Ok(Bytes {
+                        bytes: picture.bytes,
+                        next: None,
+                        compression: Some(Ok(picture.mime)),
+                    });
+                }
                 Err(error) if error.stops_the_call() => return Err(error),
                 Err(error) => Err(error.message),
             });
         }
-        let bytes = opened.data.slice(reading.offset.min(opened.len), length.min(room)).map_err(|error| opened.error(error))?;
+        let bytes = opened
+            .data
+            .slice(reading.offset.min(opened.len), length.min(room))
+            .map_err(|error| opened.error(error))?;
         Ok(Bytes { bytes, next: (length > room).then_some(reading.offset + room), compression })
     }
 
@@ -244,13 +321,18 @@ impl Call {
 
     /// A document's Markdown, or a text file's text.
     fn whole_text(&self, opened: &mut Opened) -> Result<String> {
-        if matches!(opened.nature, Nature::Document) { self.whole_markdown(opened) } else { opened.text(self.limits().read_bytes) }
+        if matches!(opened.nature, Nature::Document) {
+            self.whole_markdown(opened)
+        } else {
+            opened.text(self.limits().read_bytes)
+        }
     }
 
     /// For showing the person a file that may be a kept copy of the one called `name`. It leaves
     /// nothing in the cache.
     pub(crate) fn text_of(&self, place: Place, name: &str) -> Result<String> {
-        let extension = std::path::Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension =
+            std::path::Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut opened = Opened::file_named(&place, &extension)?;
         opened.name = name.to_owned();
         if !matches!(opened.nature, Nature::Document) {

@@ -82,19 +82,32 @@ impl Opened {
     /// For a file that is kept under a name other than its own.
     pub fn file_named(place: &Place, extension: &str) -> Result<Self> {
         let (file, stat) = place.open()?;
-        let opened = Self::new(place.path().to_string_lossy().into_owned(), extension, Data::File(file), stat.len, None)?;
+        let opened = Self::new(
+            place.path().to_string_lossy().into_owned(),
+            extension,
+            Data::File(file),
+            stat.len,
+            None,
+        )?;
         Ok(Self { stat: Some(stat), ..opened })
     }
 
     pub fn download(response: Response, body: Vec<u8>) -> Result<Self> {
-        let extension = std::path::Path::new(response.url.path()).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = std::path::Path::new(response.url.path())
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
         let len = body.len() as u64;
         Self::new(response.url.to_string(), &extension, body.into(), len, Some(response))
     }
 
     fn new(name: String, extension: &str, mut data: Data, len: u64, web: Option<Response>) -> Result<Self> {
         let head = data.slice(0, len.min(HEAD_BYTES)).map_err(|error| Refusal::io(name.as_ref(), error))?;
-        let declared = web.as_ref().and_then(Response::charset).and_then(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()));
+        let declared = web
+            .as_ref()
+            .and_then(Response::charset)
+            .and_then(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()));
         let storage = Storage::of(&head, len <= HEAD_BYTES).map(|found| match declared {
             Some(encoding) if found.mark == 0 => Storage { encoding, mark: 0 },
             _ => found,
@@ -110,7 +123,11 @@ impl Opened {
 
     pub fn mime(&self) -> String {
         let by_name = mime_guess::from_ext(&self.extension).first_raw();
-        let is_texty = |mime: &&str| ["text/", "message/", "json", "xml", "javascript", "rtf", "yaml", "toml"].iter().any(|part| mime.contains(part));
+        let is_texty = |mime: &&str| {
+            ["text/", "message/", "json", "xml", "javascript", "rtf", "yaml", "toml"]
+                .iter()
+                .any(|part| mime.contains(part))
+        };
         let found = match self.nature {
             _ if self.web.is_some() => self.web.as_ref().and_then(Response::mime),
             Nature::Text(_) => by_name.filter(is_texty).or(Some("text/plain")),
@@ -118,34 +135,52 @@ impl Opened {
             Nature::Document if !self.head.starts_with(b"%PDF") => by_name,
             _ => None,
         };
-        found.or_else(|| infer::get(&self.head).map(|kind| kind.mime_type())).or(by_name).unwrap_or("application/octet-stream").to_owned()
+        found
+            .or_else(|| infer::get(&self.head).map(|kind| kind.mime_type()))
+            .or(by_name)
+            .unwrap_or("application/octet-stream")
+            .to_owned()
     }
 
     /// The format that its media type or its name claims.
     pub fn hint(&self) -> Option<Format> {
-        self.web.as_ref().and_then(Response::mime).and_then(Format::from_mime).or_else(|| Format::from_extension(&self.extension))
+        self.web
+            .as_ref()
+            .and_then(Response::mime)
+            .and_then(Format::from_mime)
+            .or_else(|| Format::from_extension(&self.extension))
     }
 
     /// A document, or text such as CSV or HTML that is converted on request.
     pub fn is_convertible(&self) -> bool {
-        matches!(self.nature, Nature::Document) || self.hint().is_some() || (self.storage.is_some() && infer::text::is_html(&self.head))
+        matches!(self.nature, Nature::Document)
+            || self.hint().is_some()
+            || (self.storage.is_some() && infer::text::is_html(&self.head))
     }
 
     pub fn request(&self, selection: Selection) -> Request {
         let web = self.web.as_ref();
-        let (charset, url) = (web.and_then(Response::charset).map(str::to_owned), web.map(|web| web.url.to_string()));
+        let (charset, url) =
+            (web.and_then(Response::charset).map(str::to_owned), web.map(|web| web.url.to_string()));
         Request { hint: self.hint(), charset, url, password: None, selection }
     }
 
     pub fn error(&self, error: io::Error) -> Error {
-        error.downcast().unwrap_or_else(|error| Error::from(Refusal::io(self.name.as_ref(), error)).during(Code::ReadFailed))
+        error.downcast().unwrap_or_else(|error| {
+            Error::from(Refusal::io(self.name.as_ref(), error)).during(Code::ReadFailed)
+        })
     }
 
     /// All of it from the start, unless it is over the `limit` for `doing`.
     pub fn whole(&mut self, limit: u64, doing: &str) -> Result<impl Read> {
         if self.len > limit {
             let (name, size, limit) = (&self.name, words::size(self.len), words::size(limit));
-            return Err(Error::new(Code::LimitExceeded, format!("{name} is {size}, and the limit for {doing} is {limit}. Use a smaller file, or part of this one.")));
+            return Err(Error::new(
+                Code::LimitExceeded,
+                format!(
+                    "{name} is {size}, and the limit for {doing} is {limit}. Use a smaller file, or part of this one."
+                ),
+            ));
         }
         let name = &self.name;
         Ok(self.data.at(0).map_err(|error| Refusal::io(name.as_ref(), error))?.take(self.len))

@@ -16,7 +16,10 @@ pub enum Span {
     /// This many bytes from the offset on, whatever the budget.
     Length(u64),
     /// Counted from 1, both included.
-    Lines { first: u64, last: u64 },
+    Lines {
+        first: u64,
+        last: u64,
+    },
     Tail(u64),
 }
 
@@ -63,13 +66,26 @@ pub(crate) struct Text<'a> {
 
 impl Text<'_> {
     /// The part of `span` from the byte `offset` on that fits the budget.
-    pub fn page(&mut self, span: Span, offset: u64, budget: Budget, check: &dyn Fn() -> Result<()>) -> io::Result<Page> {
+    pub fn page(
+        &mut self,
+        span: Span,
+        offset: u64,
+        budget: Budget,
+        check: &dyn Fn() -> Result<()>,
+    ) -> io::Result<Page> {
         let (first, stop) = match span {
             Span::All => (0, self.len),
             Span::Length(length) => (0, self.boundary(offset.saturating_add(length))?),
             Span::Lines { first, last } => {
                 let start = self.skip_lines(0, first.saturating_sub(1), check)?;
-                (start, if last == u64::MAX { self.len } else { self.skip_lines(start, last.saturating_sub(first.saturating_sub(1)), check)? })
+                (
+                    start,
+                    if last == u64::MAX {
+                        self.len
+                    } else {
+                        self.skip_lines(start, last.saturating_sub(first.saturating_sub(1)), check)?
+                    },
+                )
             }
             Span::Tail(lines) => (self.last_lines(lines, check)?, self.len),
         };
@@ -78,7 +94,8 @@ impl Text<'_> {
         let room = (limit as u64).saturating_mul(self.unit() as u64);
         let mut bytes = self.data.slice(start, (stop - start).min(room))?;
         // A file may have shrunk since it was measured.
-        let stop = if (bytes.len() as u64) < (stop - start).min(room) { start + bytes.len() as u64 } else { stop };
+        let stop =
+            if (bytes.len() as u64) < (stop - start).min(room) { start + bytes.len() as u64 } else { stop };
         loop {
             if start + (bytes.len() as u64) < stop {
                 bytes.truncate(self.clean_cut(&bytes));
@@ -87,7 +104,13 @@ impl Text<'_> {
             let cost = budget.cost(&text);
             if cost <= limit || bytes.len() <= 8 {
                 let end = start + bytes.len() as u64;
-                return Ok(Page { text: text.into_owned(), start, end, next: (end < stop).then_some(end), stop });
+                return Ok(Page {
+                    text: text.into_owned(),
+                    start,
+                    end,
+                    next: (end < stop).then_some(end),
+                    stop,
+                });
             }
             bytes.truncate(((bytes.len() as u64 * limit as u64 / cost as u64) as usize).max(8));
         }
@@ -102,23 +125,40 @@ impl Text<'_> {
     }
 
     /// The offset just past each `mark` in `bytes`, which start on a character.
-    fn line_ends<'b>(&self, bytes: &'b [u8], mark: &'b [u8]) -> impl DoubleEndedIterator<Item = usize> + use<'b> {
+    fn line_ends<'b>(
+        &self,
+        bytes: &'b [u8],
+        mark: &'b [u8],
+    ) -> impl DoubleEndedIterator<Item = usize> + use<'b> {
         let unit = self.unit();
         let needle = mark.iter().copied().max().unwrap_or(b'\n');
-        memchr::memchr_iter(needle, bytes).map(move |found| found - found % unit).filter(move |&at| bytes[at..].starts_with(mark)).map(move |at| at + unit)
+        memchr::memchr_iter(needle, bytes)
+            .map(move |found| found - found % unit)
+            .filter(move |&at| bytes[at..].starts_with(mark))
+            .map(move |at| at + unit)
     }
 
     /// A line feed, or in a file from an old Mac a carriage return.
     fn line_mark(&mut self) -> io::Result<Vec<u8>> {
         let (head, feed, carriage) = (self.data.slice(0, 4096)?, self.encoded("\n"), self.encoded("\r"));
         let has = |mark| self.line_ends(&head, mark).next().is_some_and(|end| end < head.len());
-        Ok(if has(&carriage) && self.line_ends(&head, &feed).next().is_none() { carriage.clone() } else { feed.clone() })
+        Ok(if has(&carriage) && self.line_ends(&head, &feed).next().is_none() {
+            carriage.clone()
+        } else {
+            feed.clone()
+        })
     }
 
     /// After the last line that ends in the second half, or else after the last whole character.
     fn clean_cut(&self, bytes: &[u8]) -> usize {
-        let is_whole = |&length: &usize| self.storage.encoding.decode_without_bom_handling_and_without_replacement(&bytes[..length]).is_some();
-        let after_line = self.line_ends(bytes, &self.encoded("\n")).next_back().filter(|&end| end > bytes.len() / 2);
+        let is_whole = |&length: &usize| {
+            self.storage
+                .encoding
+                .decode_without_bom_handling_and_without_replacement(&bytes[..length])
+                .is_some()
+        };
+        let after_line =
+            self.line_ends(bytes, &self.encoded("\n")).next_back().filter(|&end| end > bytes.len() / 2);
         let after_character = || (bytes.len().saturating_sub(3).max(1)..=bytes.len()).rev().find(is_whole);
         after_line.or_else(after_character).unwrap_or(bytes.len() - bytes.len() % self.unit())
     }
@@ -127,7 +167,8 @@ impl Text<'_> {
     /// way, so that neighbouring ranges share no character and drop none.
     fn boundary(&mut self, offset: u64) -> io::Result<u64> {
         let offset = offset.min(self.len).next_multiple_of(self.unit() as u64).min(self.len);
-        let ahead = if offset == 0 || offset == self.len { Vec::new() } else { self.data.slice(offset, 3)? };
+        let ahead =
+            if offset == 0 || offset == self.len { Vec::new() } else { self.data.slice(offset, 3)? };
         let inside = if self.storage.is_utf16() {
             let high_byte = ahead.get(usize::from(self.storage.encoding == encoding_rs::UTF_16LE));
             if high_byte.is_some_and(|byte| (0xDC..=0xDF).contains(byte)) { 2 } else { 0 }
@@ -139,7 +180,12 @@ impl Text<'_> {
         Ok((offset + inside as u64).min(self.len))
     }
 
-    fn skip_lines(&mut self, mut offset: u64, mut lines: u64, check: &dyn Fn() -> Result<()>) -> io::Result<u64> {
+    fn skip_lines(
+        &mut self,
+        mut offset: u64,
+        mut lines: u64,
+        check: &dyn Fn() -> Result<()>,
+    ) -> io::Result<u64> {
         let mark = self.line_mark()?;
         while lines > 0 && offset < self.len {
             check().map_err(io::Error::other)?;
@@ -162,7 +208,12 @@ impl Text<'_> {
             let start = end.saturating_sub(block_size) / 2 * 2;
             let block = self.data.slice(start, end - start)?;
             // The line end that closes the file starts no line.
-            for after in self.line_ends(&block, &mark).rev().map(|after| start + after as u64).filter(|&after| after < self.len) {
+            for after in self
+                .line_ends(&block, &mark)
+                .rev()
+                .map(|after| start + after as u64)
+                .filter(|&after| after < self.len)
+            {
                 lines -= 1;
                 if lines == 0 {
                     return Ok(after);
@@ -185,7 +236,8 @@ mod tests {
             let storage = Storage { encoding, mark: 2 };
             ([mark, &storage.encode(SAMPLE).unwrap()].concat(), storage, SAMPLE.to_owned())
         };
-        let (japanese, shift_jis) = (SAMPLE.replace(['é', '😀'], "表"), Storage { encoding: encoding_rs::SHIFT_JIS, mark: 0 });
+        let (japanese, shift_jis) =
+            (SAMPLE.replace(['é', '😀'], "表"), Storage { encoding: encoding_rs::SHIFT_JIS, mark: 0 });
         vec![
             (SAMPLE.into(), Storage::UTF_8, SAMPLE.to_owned()),
             utf16(encoding_rs::UTF_16LE, b"\xFF\xFE"),
@@ -219,7 +271,12 @@ mod tests {
         for (bytes, storage, expected) in stored_forms().into_iter().take(3) {
             for length in 1..9 {
                 let starts = (0..bytes.len() as u64).step_by(length as usize);
-                assert_eq!(starts.map(|start| page(&bytes, storage, Span::Length(length), start, 0).text).collect::<String>(), expected);
+                assert_eq!(
+                    starts
+                        .map(|start| page(&bytes, storage, Span::Length(length), start, 0).text)
+                        .collect::<String>(),
+                    expected
+                );
             }
         }
     }

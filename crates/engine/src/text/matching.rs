@@ -10,14 +10,19 @@ const MOST_LINES_SHOWN: usize = 12;
 
 /// `what` names the argument and the file: "oldText not found in a.txt".
 pub(crate) fn no_match(plain: &Plain, wanted: &str, what: &str) -> Error {
-    let message = format!("{what}. Nothing was written. Copy the text exactly, spaces included, and try again.");
+    let message =
+        format!("{what}. Nothing was written. Copy the text exactly, spaces included, and try again.");
     Error::new(Code::NoMatch, message).with_excerpt(nearest_miss(&plain.text, wanted))
 }
 
 pub(crate) fn several_matches(plain: &Plain, matches: &[Range<usize>], what: &str, advice: &str) -> Error {
     let lines: Vec<_> = matches.iter().take(20).map(|found| plain.line_at(found.start).to_string()).collect();
-    let (times, more) = (words::count(matches.len(), "time"), if matches.len() > lines.len() { " and later" } else { "" });
-    Error::new(Code::SeveralMatches, format!("{what} {times}, at lines {}{more}. Nothing was written. {advice}", lines.join(", ")))
+    let (times, more) =
+        (words::count(matches.len(), "time"), if matches.len() > lines.len() { " and later" } else { "" });
+    Error::new(
+        Code::SeveralMatches,
+        format!("{what} {times}, at lines {}{more}. Nothing was written. {advice}", lines.join(", ")),
+    )
 }
 
 /// The lines most like `wanted`, found by its longest line.
@@ -30,7 +35,15 @@ fn nearest_miss(text: &str, wanted: &str) -> Option<String> {
         line => strsim::sorensen_dice(&line, &anchor) * 0.9,
     };
     let scores = text.lines().take(MOST_LINES_COMPARED).map(likeness).enumerate();
-    let (best, _) = scores.filter(|&(_, score)| score > 0.3).reduce(|best, next| if next.1 > best.1 { next } else { best })?;
-    let lines = text.lines().enumerate().skip(best.saturating_sub(position)).take(wanted.lines().count().min(MOST_LINES_SHOWN));
-    Some(lines.fold("The nearest text is:".to_owned(), |shown, (index, line)| format!("{shown}\nline {}: {}", index + 1, words::clipped(line, 300))))
+    let (best, _) = scores
+        .filter(|&(_, score)| score > 0.3)
+        .reduce(|best, next| if next.1 > best.1 { next } else { best })?;
+    let lines = text
+        .lines()
+        .enumerate()
+        .skip(best.saturating_sub(position))
+        .take(wanted.lines().count().min(MOST_LINES_SHOWN));
+    Some(lines.fold("The nearest text is:".to_owned(), |shown, (index, line)| {
+        format!("{shown}\nline {}: {}", index + 1, words::clipped(line, 300))
+    }))
 }

@@ -27,7 +27,8 @@ impl Storage {
     pub fn of(sample: &[u8], whole: bool) -> Option<Self> {
         let head = &sample[..sample.len().min(8192)];
         let is_control = |byte: &&u8| matches!(**byte, 1..=6 | 14..=25 | 28..=31);
-        let looks_binary = head.contains(&0) || head.iter().filter(is_control).count() * 25 > head.len().max(50);
+        let looks_binary =
+            head.contains(&0) || head.iter().filter(is_control).count() * 25 > head.len().max(50);
         (!looks_binary || Encoding::for_bom(sample).is_some()).then(|| {
             let (encoding, mark) = encoding_of(sample, whole);
             Self { encoding, mark }
@@ -36,7 +37,11 @@ impl Storage {
 
     /// A file whose start was plain ASCII may only show its encoding further on.
     pub fn for_stretch(self, bytes: &[u8]) -> Self {
-        if self.encoding == UTF_8 && self.mark == 0 { Self { encoding: encoding_of(bytes, true).0, mark: 0 } } else { self }
+        if self.encoding == UTF_8 && self.mark == 0 {
+            Self { encoding: encoding_of(bytes, true).0, mark: 0 }
+        } else {
+            self
+        }
     }
 
     pub fn is_utf16(self) -> bool {
@@ -51,7 +56,9 @@ impl Storage {
         }
         match self.encoding.encode(text) {
             (bytes, _, false) => Ok(bytes),
-            _ => Err(text.chars().find(|c| self.encoding.encode(c.encode_utf8(&mut [0; 4])).2).unwrap_or('?')),
+            _ => {
+                Err(text.chars().find(|c| self.encoding.encode(c.encode_utf8(&mut [0; 4])).2).unwrap_or('?'))
+            }
         }
     }
 
@@ -79,20 +86,25 @@ impl TextFile {
         let text = storage.encoding.decode_without_bom_handling(body).0.into_owned();
         if storage.encode(&text).ok().as_deref() != Some(body) {
             let (path, encoding) = (path.display(), storage.encoding.name());
-            let message = format!("{path} has bytes that are not valid {encoding}, which an edit would damage. Ask the person to save it as UTF-8 first.");
+            let message = format!(
+                "{path} has bytes that are not valid {encoding}, which an edit would damage. Ask the person to save it as UTF-8 first."
+            );
             return Err(Error::new(Code::InvalidEncoding, message));
         }
         Ok(Self { text, storage, mark: mark.to_vec() })
     }
 
     pub fn encode(&self, path: &std::path::Path) -> Result<Vec<u8>> {
-        let body = self.storage.encode(&self.text).map_err(|character| self.storage.cannot_hold(character, path))?;
+        let body =
+            self.storage.encode(&self.text).map_err(|character| self.storage.cannot_hold(character, path))?;
         Ok([&self.mark, &*body].concat())
     }
 }
 
 pub fn not_text(source: &str) -> Error {
-    let message = format!("{source} is not a text file or a document Porchlight can read. Use `read` with format \"base64\" for its bytes.");
+    let message = format!(
+        "{source} is not a text file or a document Porchlight can read. Use `read` with format \"base64\" for its bytes."
+    );
     Error::new(Code::UnsupportedType, message)
 }
 
@@ -121,8 +133,10 @@ pub(crate) struct Plain {
 impl Plain {
     pub fn of(original: &str) -> Self {
         let line_end = line_end(original);
-        let pairs = original.match_indices("\r\n").enumerate().map(|(before, (offset, _))| offset - before).collect();
-        let text = if line_end == "\r" { original.replace('\r', "\n") } else { original.replace("\r\n", "\n") };
+        let pairs =
+            original.match_indices("\r\n").enumerate().map(|(before, (offset, _))| offset - before).collect();
+        let text =
+            if line_end == "\r" { original.replace('\r', "\n") } else { original.replace("\r\n", "\n") };
         Self { text, pairs, line_end }
     }
 

@@ -17,10 +17,16 @@ pub struct Pattern {
 impl Pattern {
     pub fn new(text: &str, is_regex: bool, case_sensitive: bool) -> Result<Self> {
         if text.is_empty() || text.len() > MOST_BYTES {
-            return Err(Error::invalid("A pattern is empty, or longer than 100,000 bytes. Give a few words to look for."));
+            return Err(Error::invalid(
+                "A pattern is empty, or longer than 100,000 bytes. Give a few words to look for.",
+            ));
         }
         let source = if is_regex { text.to_owned() } else { regex::escape(text) };
-        let regex = fancy_regex::RegexBuilder::new(&source).case_insensitive(!case_sensitive).multi_line(true).crlf(true).build();
+        let regex = fancy_regex::RegexBuilder::new(&source)
+            .case_insensitive(!case_sensitive)
+            .multi_line(true)
+            .crlf(true)
+            .build();
         let regex = regex.map_err(|error| {
             Error::invalid(format!("{text:?} is not a valid regular expression: {error}. Correct it, or search for it as plain text."))
         })?;

@@ -20,10 +20,16 @@ impl std::str::FromStr for AllowedHost {
     fn from_str(text: &str) -> Result<Self> {
         let parse = |text: &str| match (text.parse::<Ipv6Addr>(), text.rsplit_once(':')) {
             (Ok(address), _) => Some(Self { host: Host::Ipv6(address), port: None }),
-            (_, Some((host, port))) if !port.ends_with(']') => Some(Self { host: Host::parse(host).ok()?, port: Some(port.parse().ok()?) }),
+            (_, Some((host, port))) if !port.ends_with(']') => {
+                Some(Self { host: Host::parse(host).ok()?, port: Some(port.parse().ok()?) })
+            }
             _ => Some(Self { host: Host::parse(text).ok()?, port: None }),
         };
-        parse(text.trim()).ok_or_else(|| Error::invalid(format!("{text:?} is not a host. Give a name or address, with or without a port: nas.local:8080.")))
+        parse(text.trim()).ok_or_else(|| {
+            Error::invalid(format!(
+                "{text:?} is not a host. Give a name or address, with or without a port: nas.local:8080."
+            ))
+        })
     }
 }
 
@@ -34,23 +40,46 @@ pub(super) struct Checked {
     pub is_private: bool,
 }
 
-pub(super) fn check(url: &Url, allowed: &[AllowedHost], resolve: impl FnOnce(&str, u16) -> io::Result<Vec<SocketAddr>>) -> Result<Checked> {
-    let (Some(host), Some(port), "http" | "https") = (url.host(), url.port_or_known_default(), url.scheme()) else {
-        return Err(Error::new(Code::InvalidUrl, format!("{url} cannot be read. Give an address that starts with http:// or https://.")));
+pub(super) fn check(
+    url: &Url,
+    allowed: &[AllowedHost],
+    resolve: impl FnOnce(&str, u16) -> io::Result<Vec<SocketAddr>>,
+) -> Result<Checked> {
+    let (Some(host), Some(port), "http" | "https") = (url.host(), url.port_or_known_default(), url.scheme())
+    else {
+        return Err(Error::new(
+            Code::InvalidUrl,
+            format!("{url} cannot be read. Give an address that starts with http:// or https://."),
+        ));
     };
     let addresses = match host {
         Host::Ipv4(address) => vec![(address, port).into()],
         Host::Ipv6(address) => vec![(address, port).into()],
-        Host::Domain(name) => resolve(name, port).ok().filter(|found| !found.is_empty()).ok_or_else(|| {
-            Error::new(Code::HttpFailed, format!("The name {name} could not be found. Check the address and the internet connection."))
-        })?,
+        Host::Domain(name) => {
+            resolve(name, port).ok().filter(|found| !found.is_empty()).ok_or_else(|| {
+                Error::new(
+                    Code::HttpFailed,
+                    format!(
+                        "The name {name} could not be found. Check the address and the internet connection."
+                    ),
+                )
+            })?
+        }
     };
     let is_private = !addresses.iter().all(|address| is_public(address.ip()));
-    if is_private && !allowed.iter().any(|allowed| allowed.host == host.to_owned() && allowed.port.is_none_or(|only| only == port)) {
+    if is_private
+        && !allowed
+            .iter()
+            .any(|allowed| allowed.host == host.to_owned() && allowed.port.is_none_or(|only| only == port))
+    {
         let message = format!(
             "Access denied: {host} is on this computer or a private network. The person can allow it in Porchlight's Settings, or with --allow-host {host}:{port}."
         );
-        return Err(Error::refused(Code::WebRefused, message, "That address is on this computer or your private network."));
+        return Err(Error::refused(
+            Code::WebRefused,
+            message,
+            "That address is on this computer or your private network.",
+        ));
     }
     Ok(Checked { addresses, is_private })
 }
@@ -74,7 +103,9 @@ fn is_public(address: IpAddr) -> bool {
         ),
         IpAddr::V6(address) => match address.segments() {
             // IPv4 in disguise: mapped, NAT64 and 6to4.
-            [0, 0, 0, 0, 0, 0xffff, high, low] | [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => {
+            [0, 0, 0, 0, 0, 0xffff, high, low]
+            | [0x64, 0xff9b, 0, 0, 0, 0, high, low]
+            | [0x2002, high, low, ..] => {
                 is_public(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into())
             }
             [0x2001, ..0x200 | 0xdb8, ..] => false,
@@ -89,7 +120,9 @@ mod tests {
 
     fn checked(url: &str, allowed: &[&str], resolves_to: &[&str]) -> Result<Checked> {
         let allowed: Vec<_> = allowed.iter().map(|host| host.parse().unwrap()).collect();
-        let resolve = |_: &str, port| Ok(resolves_to.iter().map(|ip| SocketAddr::new(ip.parse().unwrap(), port)).collect());
+        let resolve = |_: &str, port| {
+            Ok(resolves_to.iter().map(|ip| SocketAddr::new(ip.parse().unwrap(), port)).collect())
+        };
         check(&url.parse().unwrap(), &allowed, resolve)
     }
 
@@ -98,7 +131,11 @@ mod tests {
         let hosts = "127.0.0.1 2130706433 0x7f.1 017700000001 127.1 0.0.0.0 10.1.2.3 172.31.0.1 192.168.1.1 169.254.169.254 100.64.0.1 \
                      [::1] [::] [::ffff:127.0.0.1] [::ffff:a9fe:a9fe] [64:ff9b::a00:1] [2002:7f00:1::] [fe80::1] [fd00::1] [::127.0.0.1]";
         for host in hosts.split_whitespace() {
-            assert_eq!(checked(&format!("http://{host}/"), &[], &[]).unwrap_err().code, Code::WebRefused, "{host}");
+            assert_eq!(
+                checked(&format!("http://{host}/"), &[], &[]).unwrap_err().code,
+                Code::WebRefused,
+                "{host}"
+            );
         }
         for host in ["93.184.216.34", "172.32.0.1", "[2606:2800:220:1::1]", "[::ffff:93.184.216.34]"] {
             assert!(!checked(&format!("https://{host}/"), &[], &[]).unwrap().is_private, "{host}");
@@ -114,8 +151,14 @@ mod tests {
 
     #[test]
     fn w2_a_name_is_judged_by_every_address_and_those_are_the_ones_to_connect_to() {
-        assert_eq!(checked("http://example.com", &[], &["93.184.216.34", "10.0.0.1"]).unwrap_err().code, Code::WebRefused);
-        assert_eq!(checked("https://example.com", &[], &["93.184.216.34"]).unwrap().addresses, ["93.184.216.34:443".parse().unwrap()]);
+        assert_eq!(
+            checked("http://example.com", &[], &["93.184.216.34", "10.0.0.1"]).unwrap_err().code,
+            Code::WebRefused
+        );
+        assert_eq!(
+            checked("https://example.com", &[], &["93.184.216.34"]).unwrap().addresses,
+            ["93.184.216.34:443".parse().unwrap()]
+        );
     }
 
     #[test]

@@ -54,14 +54,21 @@ impl Response {
     }
 
     pub(crate) fn charset(&self) -> Option<&str> {
-        let mut parameters = self.headers.get("content-type")?.split(';').filter_map(|parameter| parameter.split_once('='));
-        parameters.find(|(name, _)| name.trim().eq_ignore_ascii_case("charset")).map(|(_, value)| value.trim_matches(['"', ' ']))
+        let mut parameters =
+            self.headers.get("content-type")?.split(';').filter_map(|parameter| parameter.split_once('='));
+        parameters
+            .find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"))
+            .map(|(_, value)| value.trim_matches(['"', ' ']))
     }
 }
 
 /// Whether `source` has a scheme other than `file`. One letter is a Windows drive.
 pub fn is_url(source: &str) -> bool {
-    let is_scheme = |scheme: &str| scheme.len() > 1 && scheme.chars().all(|c| c.is_ascii_alphanumeric()) && !scheme.eq_ignore_ascii_case("file");
+    let is_scheme = |scheme: &str| {
+        scheme.len() > 1
+            && scheme.chars().all(|c| c.is_ascii_alphanumeric())
+            && !scheme.eq_ignore_ascii_case("file")
+    };
     source.trim_start().split_once("://").is_some_and(|(scheme, _)| is_scheme(scheme))
 }
 
@@ -73,8 +80,13 @@ pub(crate) fn short_name(source: &str) -> String {
 impl Call {
     pub(crate) fn download(&self, source: &str, range: Option<Range>) -> Result<Opened> {
         let deadline = self.web_deadline();
-        let (mut response, body) = self.request(Method::GET, source, range.filter(|range| range.is_raw), deadline)?;
-        let body = if response.status == StatusCode::RANGE_NOT_SATISFIABLE { Vec::new() } else { self.body(body, deadline)? };
+        let (mut response, body) =
+            self.request(Method::GET, source, range.filter(|range| range.is_raw), deadline)?;
+        let body = if response.status == StatusCode::RANGE_NOT_SATISFIABLE {
+            Vec::new()
+        } else {
+            self.body(body, deadline)?
+        };
         response.range = range.map(|range| match StatusCode::from_u16(response.status) {
             Ok(StatusCode::PARTIAL_CONTENT) => RangeStatus::Native,
             _ if range.is_raw && range.offset >= body.len() as u64 => RangeStatus::PastTheEnd,
@@ -91,23 +103,41 @@ impl Call {
         Instant::now() + Duration::from_millis(self.limits().http_timeout_ms).min(self.time_left())
     }
 
-    fn request(&self, method: Method, source: &str, range: Option<Range>, deadline: Instant) -> Result<(Response, reqwest::blocking::Response)> {
+    fn request(
+        &self,
+        method: Method,
+        source: &str,
+        range: Option<Range>,
+        deadline: Instant,
+    ) -> Result<(Response, reqwest::blocking::Response)> {
         let allowed = self.allowed_hosts()?;
-        let invalid = |text: &str, error| Error::new(Code::InvalidUrl, format!("{text:?} is not a valid web address ({error}). Check its spelling."));
+        let invalid = |text: &str, error| {
+            Error::new(
+                Code::InvalidUrl,
+                format!("{text:?} is not a valid web address ({error}). Check its spelling."),
+            )
+        };
         let mut url = Url::parse(source).map_err(|error| invalid(source, error))?;
         for hop in 0..=MOST_REDIRECTS {
             self.check()?;
-            let checked = address::check(&url, &allowed, |name, port| Ok((name, port).to_socket_addrs()?.collect()))?;
+            let checked =
+                address::check(&url, &allowed, |name, port| Ok((name, port).to_socket_addrs()?.collect()))?;
             let client = client().resolve_to_addrs(url.host_str().unwrap_or_default(), &checked.addresses);
-            let client = if checked.is_private { client.no_proxy() } else { client }.build().map_err(|error| failed(&url, &error))?;
-            let mut request = client.request(method.clone(), url.clone()).timeout(deadline.saturating_duration_since(Instant::now()));
+            let client = if checked.is_private { client.no_proxy() } else { client }
+                .build()
+                .map_err(|error| failed(&url, &error))?;
+            let mut request = client
+                .request(method.clone(), url.clone())
+                .timeout(deadline.saturating_duration_since(Instant::now()));
             if let Some(Range { offset, length, .. }) = range {
                 let last = length.map(|length| offset.saturating_add(length.max(1) - 1).to_string());
-                request = request.header(header::RANGE, format!("bytes={offset}-{}", last.unwrap_or_default()));
+                request =
+                    request.header(header::RANGE, format!("bytes={offset}-{}", last.unwrap_or_default()));
             }
             let reply = request.send().map_err(|error| failed(&url, &error))?;
             let status = reply.status();
-            if let Some(location) = reply.headers().get(header::LOCATION).filter(|_| status.is_redirection()) {
+            if let Some(location) = reply.headers().get(header::LOCATION).filter(|_| status.is_redirection())
+            {
                 let location = String::from_utf8_lossy(location.as_bytes());
                 url = url.join(&location).map_err(|error| invalid(&location, error))?;
                 continue;
@@ -115,10 +145,24 @@ impl Call {
             if !(status.is_success() || (range.is_some() && status == StatusCode::RANGE_NOT_SATISFIABLE)) {
                 return Err(bad_status(&url, status));
             }
-            let headers = reply.headers().iter().map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into_owned()));
-            return Ok((Response { url, redirected: hop > 0, status: status.as_u16(), headers: headers.collect(), range: None }, reply));
+            let headers = reply.headers().iter().map(|(name, value)| {
+                (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into_owned())
+            });
+            return Ok((
+                Response {
+                    url,
+                    redirected: hop > 0,
+                    status: status.as_u16(),
+                    headers: headers.collect(),
+                    range: None,
+                },
+                reply,
+            ));
         }
-        Err(Error::new(Code::HttpFailed, format!("{source} redirects more than {MOST_REDIRECTS} times. Use the address it ends up at.")))
+        Err(Error::new(
+            Code::HttpFailed,
+            format!("{source} redirects more than {MOST_REDIRECTS} times. Use the address it ends up at."),
+        ))
     }
 
     /// Also refuses where web access is off.
@@ -126,9 +170,18 @@ impl Call {
         let preferences = &self.context.settings.preferences;
         if self.uses_saved_folders() && !preferences.web_access {
             let message = "Access denied: web access is off, because an address can carry a file's contents away. The person can turn it on in Porchlight's Settings.";
-            return Err(Error::refused(Code::WebRefused, message, "Web access is off. You can turn it on in Settings."));
+            return Err(Error::refused(
+                Code::WebRefused,
+                message,
+                "Web access is off. You can turn it on in Settings.",
+            ));
         }
-        preferences.allowed_hosts.iter().chain(&self.context.caller.allowed_hosts).map(|host| host.parse()).collect()
+        preferences
+            .allowed_hosts
+            .iter()
+            .chain(&self.context.caller.allowed_hosts)
+            .map(|host| host.parse())
+            .collect()
     }
 
     /// The limits hold for the decoded bytes, and while they arrive.
@@ -137,7 +190,10 @@ impl Call {
         let (mut body, mut chunk) = (Vec::new(), vec![0; 64 << 10]);
         loop {
             if total.unwrap_or(0).max(body.len() as u64) > limit {
-                let message = format!("{url} is larger than the download limit of {}. Read a range of it, or raise CONDUIT_MAX_URL_DOWNLOAD_SIZE_BYTES.", words::size(limit));
+                let message = format!(
+                    "{url} is larger than the download limit of {}. Read a range of it, or raise CONDUIT_MAX_URL_DOWNLOAD_SIZE_BYTES.",
+                    words::size(limit)
+                );
                 return Err(Error::new(Code::LimitExceeded, message));
             }
             self.progress("Downloading", url.path().as_ref(), body.len() as u64, total)?;
@@ -151,11 +207,16 @@ impl Call {
     }
 }
 
-#[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds for every system with no more than a C compiler")]
+#[expect(
+    deprecated,
+    reason = "ring lacks post-quantum key exchange, but builds for every system with no more than a C compiler"
+)]
 fn client() -> ClientBuilder {
     // Fails only if it is installed already.
     let _ = rustls::crypto::ring::default_provider().install_default();
-    Client::builder().redirect(reqwest::redirect::Policy::none()).user_agent(concat!("Porchlight/", env!("CARGO_PKG_VERSION")))
+    Client::builder()
+        .redirect(reqwest::redirect::Policy::none())
+        .user_agent(concat!("Porchlight/", env!("CARGO_PKG_VERSION")))
 }
 
 fn failed(url: &Url, error: &reqwest::Error) -> Error {
@@ -163,8 +224,14 @@ fn failed(url: &Url, error: &reqwest::Error) -> Error {
 }
 
 fn unreachable(url: &Url, error: &dyn std::error::Error) -> Error {
-    let cause = std::iter::successors(Some(error), |error| error.source()).last().map(ToString::to_string).unwrap_or_default();
-    Error::new(Code::HttpFailed, format!("{url} could not be read: {cause}. Check the address and the internet connection."))
+    let cause = std::iter::successors(Some(error), |error| error.source())
+        .last()
+        .map(ToString::to_string)
+        .unwrap_or_default();
+    Error::new(
+        Code::HttpFailed,
+        format!("{url} could not be read: {cause}. Check the address and the internet connection."),
+    )
 }
 
 fn timed_out(url: &Url) -> Error {
@@ -173,8 +240,13 @@ fn timed_out(url: &Url) -> Error {
 
 fn bad_status(url: &Url, status: StatusCode) -> Error {
     let advice = match status.as_u16() {
-        401 | 403 | 429 | 503 => "It may want a sign-in, or may turn programs away. Ask the person to save the page from their browser.",
+        401 | 403 | 429 | 503 => {
+            "It may want a sign-in, or may turn programs away. Ask the person to save the page from their browser."
+        }
         _ => "Check the address, or try again later.",
     };
-    Error { http_status: Some(status.as_u16()), ..Error::new(Code::HttpStatus, format!("{url} answered {status}. {advice}")) }
+    Error {
+        http_status: Some(status.as_u16()),
+        ..Error::new(Code::HttpStatus, format!("{url} answered {status}. {advice}"))
+    }
 }

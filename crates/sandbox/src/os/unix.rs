@@ -17,7 +17,8 @@ pub(crate) fn mode(metadata: &Metadata) -> u32 {
 
 pub(crate) fn changed(metadata: &Metadata) -> Option<SystemTime> {
     use cap_std::fs::MetadataExt;
-    SystemTime::UNIX_EPOCH.checked_add(Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?))
+    SystemTime::UNIX_EPOCH
+        .checked_add(Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?))
 }
 
 pub(crate) fn is_busy(error: &io::Error) -> bool {
@@ -27,7 +28,13 @@ pub(crate) fn is_busy(error: &io::Error) -> bool {
 /// Disks without Unix permissions refuse to set any, which is no reason to fail a copy.
 fn where_supported(result: io::Result<()>) -> io::Result<()> {
     let unsupported = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::PERM, Errno::NOSYS];
-    result.or_else(|error| if Errno::from_io_error(&error).is_some_and(|errno| unsupported.contains(&errno)) { Ok(()) } else { Err(error) })
+    result.or_else(|error| {
+        if Errno::from_io_error(&error).is_some_and(|errno| unsupported.contains(&errno)) {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 pub fn set_mode(file: &File, mode: u32) -> io::Result<()> {
@@ -73,7 +80,8 @@ pub(crate) fn rename_without_replacing(from: &At, to: &At) -> io::Result<()> {
             } else {
                 to.dir.open_with(to.name, cap_std::fs::OpenOptions::new().write(true).create_new(true))?;
             }
-            replace(from, to).inspect_err(|_| drop(if is_folder { to.dir.remove_dir(to.name) } else { remove_file(to) }))
+            replace(from, to)
+                .inspect_err(|_| drop(if is_folder { to.dir.remove_dir(to.name) } else { remove_file(to) }))
         }
         renamed => Ok(renamed?),
     }

@@ -10,8 +10,13 @@ use std::ptr::null;
 
 use cap_fs_ext::DirExt;
 use cap_std::fs::{Dir, Metadata, MetadataExt};
-use windows_sys::Win32::Foundation::{ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION, ERROR_UNABLE_TO_REMOVE_REPLACED};
-use windows_sys::Win32::Storage::FileSystem::{FILE_ATTRIBUTE_HIDDEN, SetFileAttributesW, GetDiskFreeSpaceExW, MOVEFILE_WRITE_THROUGH, MoveFileExW, ReplaceFileW};
+use windows_sys::Win32::Foundation::{
+    ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION, ERROR_UNABLE_TO_REMOVE_REPLACED,
+};
+use windows_sys::Win32::Storage::FileSystem::{
+    FILE_ATTRIBUTE_HIDDEN, GetDiskFreeSpaceExW, MOVEFILE_WRITE_THROUGH, MoveFileExW, ReplaceFileW,
+    SetFileAttributesW,
+};
 
 use super::DiskSpace;
 use crate::place::At;
@@ -70,7 +75,11 @@ pub(crate) fn clone_file(_: &File, _: &At) -> io::Result<()> {
 }
 
 pub(crate) fn create_link(at: &At, target: &Path) -> io::Result<()> {
-    if at.dir.is_dir(target) { at.dir.symlink_dir(target, at.name) } else { at.dir.symlink_file(target, at.name) }
+    if at.dir.is_dir(target) {
+        at.dir.symlink_dir(target, at.name)
+    } else {
+        at.dir.symlink_file(target, at.name)
+    }
 }
 
 pub(crate) fn remove_file(at: &At) -> io::Result<()> {
@@ -101,7 +110,9 @@ pub(crate) fn disk_space(at: &At) -> io::Result<DiskSpace> {
     let folder = verbatim(&folder.join(""));
     let mut space = DiskSpace { total: 0, free: 0, available: 0 };
     // SAFETY: the string ends in a null, and the three numbers are ours to write.
-    checked(unsafe { GetDiskFreeSpaceExW(folder.as_ptr(), &mut space.available, &mut space.total, &mut space.free) })?;
+    checked(unsafe {
+        GetDiskFreeSpaceExW(folder.as_ptr(), &mut space.available, &mut space.total, &mut space.free)
+    })?;
     Ok(space)
 }
 

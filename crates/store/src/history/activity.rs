@@ -29,7 +29,13 @@ impl History {
     }
 
     /// Newest first, starting below the id `before`.
-    pub fn activity(&self, filter: ActivityFilter, search: &str, before: Option<i64>, limit: u32) -> Result<Vec<Activity>> {
+    pub fn activity(
+        &self,
+        filter: ActivityFilter,
+        search: &str,
+        before: Option<i64>,
+        limit: u32,
+    ) -> Result<Vec<Activity>> {
         let wanted = match filter {
             ActivityFilter::All => "true",
             ActivityFilter::Changes => "undo != 'nothing'",
@@ -41,7 +47,12 @@ impl History {
              AND (?2 = '' OR instr(lowercase(actor || ' ' || summary || replace(paths, '\\\\', '\\')), ?2))
              ORDER BY id DESC LIMIT ?3"
         );
-        all(&self.connection(), &sql, params![before.unwrap_or(i64::MAX), search.trim().to_lowercase(), limit], activity)
+        all(
+            &self.connection(),
+            &sql,
+            params![before.unwrap_or(i64::MAX), search.trim().to_lowercase(), limit],
+            activity,
+        )
     }
 
     pub fn entry(&self, id: i64) -> Result<Option<Activity>> {
@@ -65,7 +76,17 @@ pub(super) fn save(connection: &Connection, id: Option<i64>, record: &Record) ->
         "INSERT INTO activity (id, time, actor, tool, kind, outcome, summary, paths, explanation)
          VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
          ON CONFLICT DO UPDATE SET kind = ?5, outcome = ?6, summary = ?7, paths = ?8, explanation = ?9",
-        params![id, time, actor, tool, name_of(kind)?, name_of(outcome)?, summary, serde_json::to_string(paths)?, explanation],
+        params![
+            id,
+            time,
+            actor,
+            tool,
+            name_of(kind)?,
+            name_of(outcome)?,
+            summary,
+            serde_json::to_string(paths)?,
+            explanation
+        ],
     )?;
     Ok(id.unwrap_or_else(|| connection.last_insert_rowid()))
 }

@@ -71,7 +71,10 @@ impl History {
 
     /// Takes over each unsettled entry whose owner has died, newest first.
     pub fn adopt_orphans(&self) -> Result<Vec<Running>> {
-        let ids = all(&self.connection(), "SELECT id FROM activity WHERE unsettled ORDER BY id DESC", [], |row| row.get(0))?;
+        let ids =
+            all(&self.connection(), "SELECT id FROM activity WHERE unsettled ORDER BY id DESC", [], |row| {
+                row.get(0)
+            })?;
         let adopt = |id| Ok(self.home.try_lock(&lock_name(id))?.map(|lock| Running { id, lock }));
         ids.into_iter().filter_map(|id| adopt(id).transpose()).collect()
     }
@@ -84,7 +87,12 @@ impl History {
             run(
                 db,
                 "INSERT INTO steps (entry, pending, path, kept, step) VALUES (?, 1, ?, ?, ?)",
-                params![entry, step.at().path.to_string_lossy(), kept.map(|kept| kept.location.path.to_string_lossy()), json],
+                params![
+                    entry,
+                    step.at().path.to_string_lossy(),
+                    kept.map(|kept| kept.location.path.to_string_lossy()),
+                    json
+                ],
             )?;
             Ok(db.last_insert_rowid())
         })
@@ -114,7 +122,8 @@ impl History {
     }
 
     pub fn step(&self, id: i64) -> Result<Option<Journalled>> {
-        Ok(all(&self.connection(), "SELECT * FROM steps WHERE id = ? AND NOT pending", [id], journalled)?.pop())
+        Ok(all(&self.connection(), "SELECT * FROM steps WHERE id = ? AND NOT pending", [id], journalled)?
+            .pop())
     }
 
     /// Every standing step about `path`, newest first.
@@ -145,7 +154,8 @@ impl History {
     }
 
     pub fn forget_temporary(&self, at: &Location) -> Result<()> {
-        run(&self.connection(), "DELETE FROM temporaries WHERE path = ?", [at.path.to_string_lossy()]).map(drop)
+        run(&self.connection(), "DELETE FROM temporaries WHERE path = ?", [at.path.to_string_lossy()])
+            .map(drop)
     }
 
     pub fn temporaries(&self, entry: i64) -> Result<Vec<Location>> {
@@ -154,14 +164,18 @@ impl History {
 
     pub fn undo_space(&self) -> Result<UndoSpace> {
         let sql = "SELECT coalesce(sum(bytes), 0), count(*) FROM kept";
-        Ok(self.connection().query_row(sql, [], |row| Ok(UndoSpace { bytes: row.get(0)?, items: row.get(1)? }))?)
+        Ok(self
+            .connection()
+            .query_row(sql, [], |row| Ok(UndoSpace { bytes: row.get(0)?, items: row.get(1)? }))?)
     }
 
     /// Copies last needed before `time`, oldest first, each with when that was.
     pub fn kept_before(&self, time: i64) -> Result<Vec<(Kept, i64)>> {
         let sql = "SELECT * FROM kept WHERE last_used < ? AND NOT EXISTS
                    (SELECT 1 FROM steps WHERE steps.kept = kept.path AND pending) ORDER BY last_used";
-        let read = |row: &Row| Ok((Kept { location: location(row)?, bytes: row.get("bytes")? }, row.get("last_used")?));
+        let read = |row: &Row| {
+            Ok((Kept { location: location(row)?, bytes: row.get("bytes")? }, row.get("last_used")?))
+        };
         all(&self.connection(), sql, [time], read)
     }
 
@@ -178,7 +192,8 @@ impl History {
 }
 
 fn keep(db: &Connection, Kept { location, bytes }: &Kept) -> Result<usize> {
-    let values = params![location.path.to_string_lossy(), location.root.to_string_lossy(), bytes, crate::now()];
+    let values =
+        params![location.path.to_string_lossy(), location.root.to_string_lossy(), bytes, crate::now()];
     run(db, "INSERT OR REPLACE INTO kept (path, root, bytes, last_used) VALUES (?, ?, ?, ?)", values)
 }
 

@@ -15,17 +15,41 @@ pub struct Location {
 #[serde(tag = "step", rename_all = "snake_case")]
 pub enum Step {
     /// A file, link or whole tree appeared where there was nothing.
-    Create { at: Location, fingerprint: String },
+    Create {
+        at: Location,
+        fingerprint: String,
+    },
     /// A file's contents changed. `old` and `new` are their BLAKE3 hashes; the old ones are kept.
     /// `modified` and `mode` are the old ones; `draft` names the temporary file beside it.
-    Rewrite { at: Location, old: String, new: String, modified: Timestamp, mode: u32, draft: String },
+    Rewrite {
+        at: Location,
+        old: String,
+        new: String,
+        modified: Timestamp,
+        mode: u32,
+        draft: String,
+    },
     /// An item was renamed into an undo store.
-    Remove { at: Location, kept: Location },
+    Remove {
+        at: Location,
+        kept: Location,
+    },
     /// An item was renamed back out of an undo store.
-    Restore { at: Location, kept: Location },
-    Move { from: Location, at: Location },
+    Restore {
+        at: Location,
+        kept: Location,
+    },
+    Move {
+        from: Location,
+        at: Location,
+    },
     /// An item's times were set `to` another.
-    Touch { at: Location, accessed: Option<Timestamp>, modified: Timestamp, to: Timestamp },
+    Touch {
+        at: Location,
+        accessed: Option<Timestamp>,
+        modified: Timestamp,
+        to: Timestamp,
+    },
 }
 
 impl Step {

@@ -93,9 +93,18 @@ impl Archive {
             Err(error) => Err(context.call.note_failure(error)),
         };
         let performed = if self.operation == Operation::Create { "archive" } else { "unarchive" };
-        let outcome = done.map_or_else(|error| error_fields(&error), |done| self.describe(done, context, dry_run));
-        let item = merged(json!({ "status": "success", "operation": self.operation, "action_performed": performed }), outcome);
-        Ok(envelope(context.tool, vec![item], json!({ "dry_run": dry_run.then_some(true), "undo_id": context.call.undo_id() }), Vec::new()))
+        let outcome =
+            done.map_or_else(|error| error_fields(&error), |done| self.describe(done, context, dry_run));
+        let item = merged(
+            json!({ "status": "success", "operation": self.operation, "action_performed": performed }),
+            outcome,
+        );
+        Ok(envelope(
+            context.tool,
+            vec![item],
+            json!({ "dry_run": dry_run.then_some(true), "undo_id": context.call.undo_id() }),
+            Vec::new(),
+        ))
     }
 
     fn action(&self) -> Result<Action> {
@@ -104,11 +113,23 @@ impl Archive {
         let named = self.format.as_deref().map(Format::named).transpose()?;
         if self.operation == Operation::Extract {
             let destination = required(self.destination_path.clone(), "destination_path")?;
-            return Ok(Action::Unpack(Unpack { archive, destination, overwrite, strip: options.strip_components, only }));
+            return Ok(Action::Unpack(Unpack {
+                archive,
+                destination,
+                overwrite,
+                strip: options.strip_components,
+                only,
+            }));
         }
         let by_name = Format::of_file(&archive);
-        if named.zip(by_name).is_some_and(|(named, by_name)| (named == Format::Zip) != (by_name == Format::Zip)) {
-            return Err(Error::new(Code::ArchiveFormat, "`format` and the ending of archive_path disagree, and no program would open the result. Make them match."));
+        if named
+            .zip(by_name)
+            .is_some_and(|(named, by_name)| (named == Format::Zip) != (by_name == Format::Zip))
+        {
+            return Err(Error::new(
+                Code::ArchiveFormat,
+                "`format` and the ending of archive_path disagree, and no program would open the result. Make them match.",
+            ));
         }
         let format = match (named.or(by_name), self.compression) {
             (Some(Format::Zip), _) | (None, None) => Format::Zip,
@@ -117,7 +138,15 @@ impl Archive {
             (_, Some(Compression::None)) => Format::Tar,
         };
         let recursive = self.recursive_source_listing != Some(false);
-        Ok(Action::Pack(Pack { sources: self.source_paths.clone(), archive, format, overwrite, recursive, prefix: options.prefix, only }))
+        Ok(Action::Pack(Pack {
+            sources: self.source_paths.clone(),
+            archive,
+            format,
+            overwrite,
+            recursive,
+            prefix: options.prefix,
+            only,
+        }))
     }
 
     fn describe(&self, done: Done, context: &Context, dry_run: bool) -> Value {

@@ -40,22 +40,36 @@ impl Criterion {
     pub fn add_to(self, query: &mut Query) -> Result<()> {
         let exact_case = self.case_sensitive.unwrap_or(true);
         match self.r#type {
-            Type::NamePattern => query.names.push(NamePattern::exact(&required(self.pattern, "pattern")?, exact_case)?),
+            Type::NamePattern => {
+                query.names.push(NamePattern::exact(&required(self.pattern, "pattern")?, exact_case)?)
+            }
             Type::ContentPattern => {
                 let pattern = Pattern::new(&required(self.pattern, "pattern")?, self.is_regex, exact_case)?;
                 query.contents.push(ContentPattern::new(pattern, &self.file_types_to_search));
             }
             Type::MetadataFilter => {
-                let (attribute, operator) = (required(self.attribute, "attribute")?, required(self.operator, "operator")?);
-                query.conditions.push(condition(&attribute, &operator, &required(self.value, "value")?, self.case_sensitive == Some(true))?);
+                let (attribute, operator) =
+                    (required(self.attribute, "attribute")?, required(self.operator, "operator")?);
+                query.conditions.push(condition(
+                    &attribute,
+                    &operator,
+                    &required(self.value, "value")?,
+                    self.case_sensitive == Some(true),
+                )?);
             }
         }
         Ok(())
     }
 }
 
-pub(super) fn condition(attribute: &str, operator: &str, value: &str, case_sensitive: bool) -> Result<Condition> {
-    let unknown = |known| Error::invalid(format!("{operator:?} is not an operator for {attribute}. Use {known}."));
+pub(super) fn condition(
+    attribute: &str,
+    operator: &str,
+    value: &str,
+    case_sensitive: bool,
+) -> Result<Condition> {
+    let unknown =
+        |known| Error::invalid(format!("{operator:?} is not an operator for {attribute}. Use {known}."));
     let text = |attribute| {
         let literal = Pattern::escape(value);
         let source = match operator {
@@ -64,7 +78,9 @@ pub(super) fn condition(attribute: &str, operator: &str, value: &str, case_sensi
             "starts_with" => format!(r"\A{literal}"),
             "ends_with" => format!(r"{literal}\z"),
             "matches_regex" => value.to_owned(),
-            _ => return Err(unknown("equals, not_equals, contains, starts_with, ends_with or matches_regex")),
+            _ => {
+                return Err(unknown("equals, not_equals, contains, starts_with, ends_with or matches_regex"));
+            }
         };
         Ok(Condition::Text(attribute, Pattern::new(&source, true, case_sensitive)?, operator != "not_equals"))
     };
@@ -82,7 +98,9 @@ pub(super) fn condition(attribute: &str, operator: &str, value: &str, case_sensi
         "created_at" => times().map(Condition::Created),
         "modified_at" => times().map(Condition::Modified),
         "size_bytes" => {
-            let size: u64 = value.parse().map_err(|_| Error::invalid(format!("{value:?} is not a size. Give a whole number of bytes.")))?;
+            let size: u64 = value.parse().map_err(|_| {
+                Error::invalid(format!("{value:?} is not a size. Give a whole number of bytes."))
+            })?;
             match operator {
                 "eq" | "neq" => Ok(Condition::Size(size..=size, operator == "eq")),
                 "lte" | "gt" => Ok(Condition::Size(0..=size, operator == "lte")),
@@ -90,6 +108,8 @@ pub(super) fn condition(attribute: &str, operator: &str, value: &str, case_sensi
                 _ => Err(unknown("eq, neq, gt, gte, lt or lte")),
             }
         }
-        _ => Err(Error::invalid(format!("{attribute:?} is not an attribute. Use name, entry_type, mime_type, size_bytes, created_at or modified_at."))),
+        _ => Err(Error::invalid(format!(
+            "{attribute:?} is not an attribute. Use name, entry_type, mime_type, size_bytes, created_at or modified_at."
+        ))),
     }
 }

@@ -1,6 +1,8 @@
 use std::collections::BTreeMap;
 
-use porchlight_engine::find::{Arrangement, Condition, ContentPattern, Excludes, Found, Hit, NamePattern, Pattern, Query, wasted_bytes};
+use porchlight_engine::find::{
+    Arrangement, Condition, ContentPattern, Excludes, Found, Hit, NamePattern, Pattern, Query, wasted_bytes,
+};
 use porchlight_engine::{Error, Kind, Result, words};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -99,8 +101,13 @@ impl Tool for Find {
         if found.hits.is_empty() && checks_only_names && !self.duplicates {
             notes.push("Only names were checked. To search the contents of files, use content_pattern or search_documents.".into());
         }
-        let (total, totals) = if self.duplicates { duplicate_totals(&found) } else { (found.hits.len(), if self.compact { totals(&found) } else { Value::Null }) };
-        let wanted = (self.offset..total).take(self.max_results.unwrap_or(usize::MAX).min(context.room() / 12));
+        let (total, totals) = if self.duplicates {
+            duplicate_totals(&found)
+        } else {
+            (found.hits.len(), if self.compact { totals(&found) } else { Value::Null })
+        };
+        let wanted =
+            (self.offset..total).take(self.max_results.unwrap_or(usize::MAX).min(context.room() / 12));
         let mut results: Vec<Value> = wanted
             .map(|index| match (self.duplicates, self.compact) {
                 (true, _) => group(&found, &found.duplicates[index]),
@@ -112,10 +119,23 @@ impl Tool for Find {
         results.truncate(fitting(results.iter().map(|result| json_size(result, 2)), room));
         let next = self.offset.saturating_add(results.len());
         let cut = (found.stopped_early || next < total).then(|| {
-            let of = if found.stopped_early { "; there may be more".to_owned() } else { format!(" of {}", words::grouped(total as u64)) };
-            cut(context, format!("Stopped after {}{of}.", words::count(next, "result")), json!({ "offset": next }))
+            let of = if found.stopped_early {
+                "; there may be more".to_owned()
+            } else {
+                format!(" of {}", words::grouped(total as u64))
+            };
+            cut(
+                context,
+                format!("Stopped after {}{of}.", words::count(next, "result")),
+                json!({ "offset": next }),
+            )
         });
-        Ok(envelope("find", results, merged(if totals.is_null() { json!({}) } else { totals }, cut.unwrap_or_default()), notes))
+        Ok(envelope(
+            "find",
+            results,
+            merged(if totals.is_null() { json!({}) } else { totals }, cut.unwrap_or_default()),
+            notes,
+        ))
     }
 
     fn failure(error: &Error) -> Reply {
@@ -126,7 +146,11 @@ impl Tool for Find {
 impl Find {
     fn query(&mut self, context: &Context) -> Result<Query> {
         // Totals need every match, unless the caller has set a limit of their own.
-        let most = self.max_results.unwrap_or(usize::MAX).min(if self.compact { usize::MAX } else { context.room() / 250 });
+        let most = self.max_results.unwrap_or(usize::MAX).min(if self.compact {
+            usize::MAX
+        } else {
+            context.room() / 250
+        });
         let mut query = Query {
             depth: if self.recursive == Some(false) { 0 } else { context.call.limits().max_depth() },
             kind: match self.entry_type {
@@ -146,7 +170,12 @@ impl Find {
             enough: self.offset.saturating_add(most),
             ..Query::default()
         };
-        query.names.extend(self.name_pattern.as_deref().map(|pattern| NamePattern::new(pattern, self.case_sensitive)).transpose()?);
+        query.names.extend(
+            self.name_pattern
+                .as_deref()
+                .map(|pattern| NamePattern::new(pattern, self.case_sensitive))
+                .transpose()?,
+        );
         if let Some(pattern) = &self.content_pattern {
             let pattern = Pattern::new(pattern, self.content_is_regex, self.content_case_sensitive)?;
             query.contents.push(ContentPattern::new(pattern, &self.file_extensions));
@@ -154,18 +183,30 @@ impl Find {
             query.names.push(NamePattern::of_extensions(&self.file_extensions)?);
         }
         if self.size_min.is_some() || self.size_max.is_some() {
-            query.conditions.push(Condition::Size(self.size_min.unwrap_or(0)..=self.size_max.unwrap_or(u64::MAX), true));
+            query
+                .conditions
+                .push(Condition::Size(self.size_min.unwrap_or(0)..=self.size_max.unwrap_or(u64::MAX), true));
         }
-        let mime_family = self.mime_type.as_deref().map(|mime| mime.trim_end_matches('*')).filter(|mime| mime.ends_with('/'));
+        let mime_family = self
+            .mime_type
+            .as_deref()
+            .map(|mime| mime.trim_end_matches('*'))
+            .filter(|mime| mime.ends_with('/'));
         let filters = [
             ("modified_at", "after", self.modified_after.as_deref()),
             ("modified_at", "before", self.modified_before.as_deref()),
             ("created_at", "after", self.created_after.as_deref()),
             ("created_at", "before", self.created_before.as_deref()),
-            ("mime_type", if mime_family.is_some() { "starts_with" } else { "equals" }, mime_family.or(self.mime_type.as_deref())),
+            (
+                "mime_type",
+                if mime_family.is_some() { "starts_with" } else { "equals" },
+                mime_family.or(self.mime_type.as_deref()),
+            ),
         ];
         for (attribute, operator, value) in filters {
-            query.conditions.extend(value.map(|value| condition(attribute, operator, value, false)).transpose()?);
+            query
+                .conditions
+                .extend(value.map(|value| condition(attribute, operator, value, false)).transpose()?);
         }
         self.match_criteria.drain(..).try_for_each(|criterion| criterion.add_to(&mut query))?;
         Ok(query)
@@ -173,7 +214,11 @@ impl Find {
 }
 
 fn describe(hit: &Hit) -> Value {
-    let matches = hit.lines.shown.iter().map(|line| present(json!({ "line": line.number, "text": line.text, "place": line.place })));
+    let matches = hit
+        .lines
+        .shown
+        .iter()
+        .map(|line| present(json!({ "line": line.number, "text": line.text, "place": line.place })));
     let count = (hit.lines.count > 0).then_some(hit.lines.count);
     merged(entry::describe(&hit.details), json!({ "match_count": count, "matches": some(matches.collect()) }))
 }
@@ -185,19 +230,37 @@ fn relative(found: &Found, hit: &Hit) -> String {
 fn line(found: &Found, hit: &Hit) -> String {
     let stat = &hit.details.stat;
     let size = if stat.kind == Kind::Folder { "folder".to_owned() } else { stat.len.to_string() };
-    let first_match = hit.lines.shown.first().map(|line| format!(" | {}: {}", line.place.clone().unwrap_or(format!("line {}", line.number)), line.text));
-    format!("{} | {size} | {}{}", relative(found, hit), &time::local(stat.modified)[..10], first_match.unwrap_or_default())
+    let first_match = hit.lines.shown.first().map(|line| {
+        format!(" | {}: {}", line.place.clone().unwrap_or(format!("line {}", line.number)), line.text)
+    });
+    format!(
+        "{} | {size} | {}{}",
+        relative(found, hit),
+        &time::local(stat.modified)[..10],
+        first_match.unwrap_or_default()
+    )
 }
 
 fn totals(found: &Found) -> Value {
-    let files = || found.hits.iter().map(|hit| &hit.details).filter(|details| details.stat.kind == Kind::File);
+    let files =
+        || found.hits.iter().map(|hit| &hit.details).filter(|details| details.stat.kind == Kind::File);
     let mut extensions = BTreeMap::<String, u64>::new();
     for details in files() {
-        *extensions.entry(details.path.extension().map_or("(none)".into(), |extension| extension.to_string_lossy().to_lowercase())).or_default() += 1;
+        *extensions
+            .entry(
+                details
+                    .path
+                    .extension()
+                    .map_or("(none)".into(), |extension| extension.to_string_lossy().to_lowercase()),
+            )
+            .or_default() += 1;
     }
     let mut extensions: Vec<_> = extensions.into_iter().collect();
     extensions.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let extensions: Vec<_> = extensions.iter().map(|(extension, count)| format!("{} {count}", words::clipped(extension, 20))).collect();
+    let extensions: Vec<_> = extensions
+        .iter()
+        .map(|(extension, count)| format!("{} {count}", words::clipped(extension, 20)))
+        .collect();
     let totals = json!({ "files": files().count(), "bytes": files().map(|details| details.stat.len).sum::<u64>(), "by_extension": words::some_of(&extensions, 40) });
     json!({ "folder": found.folder.to_string_lossy(), "columns": "path | bytes | modified", "totals": (!found.stopped_early).then_some(totals) })
 }
@@ -206,11 +269,19 @@ fn group(found: &Found, group: &[Hit]) -> Value {
     const MOST_PATHS: usize = 200;
     let paths: Vec<_> = group.iter().take(MOST_PATHS).map(|hit| relative(found, hit)).collect();
     let more = group.len().checked_sub(MOST_PATHS).filter(|&more| more > 0);
-    present(json!({ "size_bytes": group[0].details.stat.len, "wasted_bytes": wasted_bytes(group), "paths": paths, "paths_not_shown": more }))
+    present(
+        json!({ "size_bytes": group[0].details.stat.len, "wasted_bytes": wasted_bytes(group), "paths": paths, "paths_not_shown": more }),
+    )
 }
 
 fn duplicate_totals(found: &Found) -> (usize, Value) {
     let groups = &found.duplicates;
-    let (copies, wasted): (usize, u64) = (groups.iter().map(|group| group.len() - 1).sum(), groups.iter().map(|group| wasted_bytes(group)).sum());
-    (groups.len(), json!({ "folder": found.folder.to_string_lossy(), "totals": { "groups": groups.len(), "extra_copies": copies, "wasted_bytes": wasted } }))
+    let (copies, wasted): (usize, u64) = (
+        groups.iter().map(|group| group.len() - 1).sum(),
+        groups.iter().map(|group| wasted_bytes(group)).sum(),
+    );
+    (
+        groups.len(),
+        json!({ "folder": found.folder.to_string_lossy(), "totals": { "groups": groups.len(), "extra_copies": copies, "wasted_bytes": wasted } }),
+    )
 }

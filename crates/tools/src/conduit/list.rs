@@ -47,7 +47,9 @@ impl Tool for List {
         match self.operation.as_str() {
             "entries" => self.entries(context),
             "system_info" => Ok(envelope("list", self.system_info(context)?, Value::Null, Vec::new())),
-            _ => Err(Error::invalid("`operation` is not one that list has. Use \"entries\" or \"system_info\".")),
+            _ => Err(Error::invalid(
+                "`operation` is not one that list has. Use \"entries\" or \"system_info\".",
+            )),
         }
     }
 
@@ -58,27 +60,45 @@ impl Tool for List {
 
 impl List {
     fn entries(self, context: &Context) -> Result<Reply> {
-        let (asked, allowed) = (usize::try_from(self.recursive_depth).unwrap_or(usize::MAX), context.call.limits().max_depth());
-        let listing = Listing { depth: asked.min(allowed), skip: self.offset, limit: context.room() / 250, folder_sizes: self.calculate_recursive_size, ..Listing::default() };
+        let (asked, allowed) =
+            (usize::try_from(self.recursive_depth).unwrap_or(usize::MAX), context.call.limits().max_depth());
+        let listing = Listing {
+            depth: asked.min(allowed),
+            skip: self.offset,
+            limit: context.room() / 250,
+            folder_sizes: self.calculate_recursive_size,
+            ..Listing::default()
+        };
         let listed = context.call.list(&self.path.unwrap_or_default(), &listing)?;
         let node = |entry: &Entry| {
-            let total = entry.total.map(|(bytes, gap)| json!({ "size_bytes": bytes, "recursive_size_calculation_note": gap }));
+            let total = entry
+                .total
+                .map(|(bytes, gap)| json!({ "size_bytes": bytes, "recursive_size_calculation_note": gap }));
             merged(entry::describe(&entry.details), total.unwrap_or_default())
         };
         let mut notes = listed.notes();
         if asked > allowed && listed.skipped.too_deep > 0 {
-            notes.push(format!("Skipped the contents of {} at the depth limit.", words::count(listed.skipped.too_deep, "folder")));
+            notes.push(format!(
+                "Skipped the contents of {} at the depth limit.",
+                words::count(listed.skipped.too_deep, "folder")
+            ));
         }
-        let sizes = listed.entries.iter().map(|entry| json_size(&node(entry), 2 * entry.depth + 2) + 30 + 8 * entry.depth);
+        let sizes = listed
+            .entries
+            .iter()
+            .map(|entry| json_size(&node(entry), 2 * entry.depth + 2) + 30 + 8 * entry.depth);
         let shown = fitting(sizes, context.room().saturating_sub(notes.concat().len()));
         let next = self.offset + shown;
-        let cut = (listed.has_more || shown < listed.entries.len()).then(|| cut(context, format!("Cut after {}.", words::count(next, "item")), json!({ "offset": next })));
+        let cut = (listed.has_more || shown < listed.entries.len()).then(|| {
+            cut(context, format!("Cut after {}.", words::count(next, "item")), json!({ "offset": next }))
+        });
         Ok(envelope("list", nested(&listed.entries[..shown], &node), cut.unwrap_or_default(), notes))
     }
 
     fn system_info(self, context: &Context) -> Result<Value> {
         let limits = context.call.limits();
-        let folders: Vec<_> = context.call.folders().iter().map(|folder| folder.path.to_string_lossy()).collect();
+        let folders: Vec<_> =
+            context.call.folders().iter().map(|folder| folder.path.to_string_lossy()).collect();
         Ok(match (required(self.info_type, "info_type")?, self.path) {
             (Info::ServerCapabilities, _) => json!({
                 "server_version": VERSION,

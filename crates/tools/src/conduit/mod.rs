@@ -22,7 +22,7 @@ pub(crate) use test::Test;
 pub(crate) use write::Write;
 
 use crate::reply::{merged, present};
-use crate::{Block, Reply, Request, time};
+use crate::{Block, Options, Reply, time};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -42,7 +42,9 @@ fn some<T>(items: Vec<T>) -> Option<Vec<T>> {
 }
 
 fn error_fields(error: &Error) -> Value {
-    present(json!({ "status": "error", "error_code": error.code.as_str(), "error_message": error.to_string(), "http_status_code": error.http_status }))
+    present(
+        json!({ "status": "error", "error_code": error.code.as_str(), "error_message": error.to_string(), "http_status_code": error.http_status }),
+    )
 }
 
 fn failure(tool: &str, error: &Error) -> Reply {
@@ -50,15 +52,19 @@ fn failure(tool: &str, error: &Error) -> Reply {
 }
 
 /// Puts conduit's first-use notice in front of a successful envelope. `false` if `reply` is not one.
-pub fn with_notice(reply: &mut Reply, request: &Request, paths: &[String]) -> bool {
+pub fn with_notice(reply: &mut Reply, tool: &str, options: &Options, paths: &[String]) -> bool {
     let Some(Block::Text { text }) = reply.content.first_mut() else { return false };
-    let is_conduit = crate::catalog::find(&request.tool).is_some_and(|tool| tool.about.sets.contains(&crate::Toolset::Conduit));
-    let Some(envelope) = serde_json::from_str::<Value>(text).ok().filter(|_| is_conduit && !reply.is_error) else { return false };
+    let is_conduit =
+        crate::catalog::find(tool).is_some_and(|tool| tool.about.sets.contains(&crate::Toolset::Conduit));
+    let Some(envelope) = serde_json::from_str::<Value>(text).ok().filter(|_| is_conduit && !reply.is_error)
+    else {
+        return false;
+    };
     let notice = json!({
         "type": "info_notice",
         "notice_code": "DEFAULT_PATHS_USED",
         "message": "CONDUIT_ALLOWED_PATHS was not explicitly set, so the whole home folder and the temporary folder are shared. Set it, or choose folders in Porchlight, to share less.",
-        "details": { "server_version": VERSION, "server_start_time_iso": time::iso(time::from_millis(request.options.started)), "default_paths_used": paths },
+        "details": { "server_version": VERSION, "server_start_time_iso": time::iso(time::from_millis(options.started)), "default_paths_used": paths },
     });
     *text = format!("{:#}", json!([notice, envelope]));
     true

@@ -98,14 +98,27 @@ impl Tool for Read {
         }
         let call = context.call;
         match (self.operation.unwrap_or(Operation::Content), &self.summarize, self.preview) {
-            (Operation::Content, None, None) => self.each(context, |source, room| self.content(context, source, room)),
-            (Operation::Content, None, Some(characters)) => {
-                self.each(context, |source, room| Ok((read_items::preview(&call.preview(source, characters, room.saturating_sub(ITEM_BYTES))?), Vec::new())))
+            (Operation::Content, None, None) => {
+                self.each(context, |source, room| self.content(context, source, room))
             }
+            (Operation::Content, None, Some(characters)) => self.each(context, |source, room| {
+                Ok((
+                    read_items::preview(&call.preview(
+                        source,
+                        characters,
+                        room.saturating_sub(ITEM_BYTES),
+                    )?),
+                    Vec::new(),
+                ))
+            }),
             (Operation::Content, Some(summarize), None) => self.summarize(context, summarize),
-            (Operation::Metadata, None, None) => self.each(context, |source, _| Ok((read_items::metadata(call.details(source)?), Vec::new()))),
+            (Operation::Metadata, None, None) => {
+                self.each(context, |source, _| Ok((read_items::metadata(call.details(source)?), Vec::new())))
+            }
             (Operation::Diff, None, None) => self.diff(context),
-            _ => Err(Error::invalid("Give only one of `preview`, `summarize` and an operation other than content.")),
+            _ => Err(Error::invalid(
+                "Give only one of `preview`, `summarize` and an operation other than content.",
+            )),
         }
     }
 
@@ -124,7 +137,8 @@ impl Read {
         let mut shares = Shares::new(context, self.sources.len() - self.skip);
         let (mut results, mut done) = (Vec::new(), self.skip);
         while let Some(source) = self.sources.get(done).filter(|_| shares.has_room(context)) {
-            let (item, pictures) = read(source, shares.next()).or_else(|error| failed_item(source, error).map(|item| (item, Vec::new())))?;
+            let (item, pictures) = read(source, shares.next())
+                .or_else(|error| failed_item(source, error).map(|item| (item, Vec::new())))?;
             // A `length` is the caller's own choice of size.
             let size = if self.length().is_some() { ITEM_BYTES / 2 } else { json_size(&item, 2) };
             if !shares.take(size, pictures) {
@@ -134,7 +148,13 @@ impl Read {
             done += 1;
         }
         let unread = self.sources.len() - done;
-        let cut = (unread > 0).then(|| cut(context, format!("Not read: {}.", words::count(unread, "more source")), rest_of("sources", &self.sources, done)));
+        let cut = (unread > 0).then(|| {
+            cut(
+                context,
+                format!("Not read: {}.", words::count(unread, "more source")),
+                rest_of("sources", &self.sources, done),
+            )
+        });
         Ok(envelope("read", results, cut.unwrap_or_default(), Vec::new()).with_pictures(shares.pictures))
     }
 
@@ -144,35 +164,58 @@ impl Read {
             Some(Format::Text) => Form::Text,
             Some(Format::Base64) => Form::Bytes,
             Some(Format::Markdown) => Form::Markdown,
-            Some(Format::Checksum) => Form::Checksum(self.checksum_algorithm.as_deref().map_or(Ok(context.call.limits().checksum), str::parse::<Algorithm>)?),
+            Some(Format::Checksum) => Form::Checksum(
+                self.checksum_algorithm
+                    .as_deref()
+                    .map_or(Ok(context.call.limits().checksum), str::parse::<Algorithm>)?,
+            ),
         };
         let reading = Reading {
             form,
-            selection: selection(self.pages.as_deref(), self.sheet.clone(), self.range.clone(), self.formulas)?,
+            selection: selection(
+                self.pages.as_deref(),
+                self.sheet.clone(),
+                self.range.clone(),
+                self.formulas,
+            )?,
             span: self.length().map_or(Span::All, Span::Length),
             offset: self.offset,
             budget: Budget { bytes: room.saturating_sub(ITEM_BYTES + 2 * source.len()), escaped: true },
             draw_scans: true,
         };
-        let go_on = |offset| context.arguments_with(json!({ "sources": [source], "offset": offset, "skip": null }));
+        let go_on =
+            |offset| context.arguments_with(json!({ "sources": [source], "offset": offset, "skip": null }));
         Ok(content_item(context.call.read(source, &reading)?, form, go_on))
     }
 
     fn summarize(&self, context: &Context, summarize: &Summarize) -> Result<Reply> {
-        let request = SummaryRequest { column: summarize.column.clone(), group_by: summarize.group_by.clone(), sheet: summarize.sheet.clone().or(self.sheet.clone()) };
+        let request = SummaryRequest {
+            column: summarize.column.clone(),
+            group_by: summarize.group_by.clone(),
+            sheet: summarize.sheet.clone().or(self.sheet.clone()),
+        };
         super::totals::reply(context, &self.sources[self.skip..], &request)
     }
 
     fn diff(&self, context: &Context) -> Result<Reply> {
         let [before, after] = &self.sources[..] else {
-            return Err(Error::invalid("diff compares exactly two sources. Give the earlier one, then the later one."));
+            return Err(Error::invalid(
+                "diff compares exactly two sources. Give the earlier one, then the later one.",
+            ));
         };
         if self.diff_format.as_ref().is_some_and(|format| format != "unified") {
             return Err(Error::invalid("The only diff_format is \"unified\"."));
         }
-        let budget = Budget { bytes: context.room().saturating_sub(before.len() + after.len()), escaped: true };
+        let budget =
+            Budget { bytes: context.room().saturating_sub(before.len() + after.len()), escaped: true };
         let (names, page) = context.call.compare([before, after], self.offset, budget)?;
-        let cut = page.next.map(|next| cut(context, format!("The diff is cut, with {} to come.", words::size(page.stop - next)), json!({ "offset": next })));
+        let cut = page.next.map(|next| {
+            cut(
+                context,
+                format!("The diff is cut, with {} to come.", words::size(page.stop - next)),
+                json!({ "offset": next }),
+            )
+        });
         let result = json!({ "status": "success", "sources_compared": names, "diff_format_used": "unified", "diff_content": page.text });
         Ok(envelope("read", result, cut.unwrap_or_default(), Vec::new()))
     }

@@ -19,14 +19,21 @@ pub(super) fn content_item(read: Read, form: Form, go_on: impl Fn(u64) -> Value)
             "markdown_conversion_skipped_reason": format!("{} is not a document or web page, so it is given as it is.", read.mime),
         })
     });
-    let as_text = |text: String, size| merged(json!({ "output_format_used": "text", "content": text, "size_bytes": size }), unconverted.clone().unwrap_or_default());
+    let as_text = |text: String, size| {
+        merged(
+            json!({ "output_format_used": "text", "content": text, "size_bytes": size }),
+            unconverted.clone().unwrap_or_default(),
+        )
+    };
     let (mut next, mut pictures) = (None, Vec::new());
     let fields = match read.content {
         Content::Text(page) => {
             next = page.next;
             as_text(page.text, page.end - page.start)
         }
-        Content::Binary => as_text("[Binary content, request with format: 'base64' to view]".into(), read.len),
+        Content::Binary => {
+            as_text("[Binary content, request with format: 'base64' to view]".into(), read.len)
+        }
         Content::Markdown(markdown) => {
             let note;
             (next, (pictures, note)) = (markdown.page.next, scans(markdown.scans));
@@ -43,7 +50,10 @@ pub(super) fn content_item(read: Read, form: Form, go_on: impl Fn(u64) -> Value)
                 Ok(mime) => json!({ "mime_type": mime, "original_size_bytes": read.len, "compression_applied": true }),
                 Err(why) => json!({ "original_size_bytes": read.len, "compression_applied": false, "compression_error_note": why }),
             });
-            merged(json!({ "output_format_used": "base64", "content": base64(&bytes.bytes), "size_bytes": bytes.bytes.len() }), compression.unwrap_or_default())
+            merged(
+                json!({ "output_format_used": "base64", "content": base64(&bytes.bytes), "size_bytes": bytes.bytes.len() }),
+                compression.unwrap_or_default(),
+            )
         }
         Content::Checksum { digest, bytes } => {
             let algorithm = if let Form::Checksum(algorithm) = form { Some(algorithm) } else { None };
@@ -68,8 +78,15 @@ pub(super) fn content_item(read: Read, form: Form, go_on: impl Fn(u64) -> Value)
 }
 
 pub(super) fn preview(preview: &Preview) -> Value {
-    let scan = (preview.scanned_pages > 0).then(|| format!("Scanned, with no text: {}. Look at it with read_file.", words::count(preview.scanned_pages, "page")));
-    present(json!({ "source": preview.source, "status": "success", "title": preview.title, "pages": preview.pages, "content": preview.text, "note": scan }))
+    let scan = (preview.scanned_pages > 0).then(|| {
+        format!(
+            "Scanned, with no text: {}. Look at it with read_file.",
+            words::count(preview.scanned_pages, "page")
+        )
+    });
+    present(
+        json!({ "source": preview.source, "status": "success", "title": preview.title, "pages": preview.pages, "content": preview.text, "note": scan }),
+    )
 }
 
 pub(super) fn metadata(details: Details) -> Value {
@@ -93,8 +110,14 @@ pub(super) fn metadata(details: Details) -> Value {
         }
         Details::Web(response) => {
             let header = |name: &str| response.headers.get(name);
-            let modified = header("last-modified").and_then(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok());
-            let headers: serde_json::Map<_, _> = response.headers.iter().take(50).map(|(name, value)| (words::clipped(name, 100), words::clipped(value, 300).into())).collect();
+            let modified = header("last-modified")
+                .and_then(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok());
+            let headers: serde_json::Map<_, _> = response
+                .headers
+                .iter()
+                .take(50)
+                .map(|(name, value)| (words::clipped(name, 100), words::clipped(value, 300).into()))
+                .collect();
             let metadata = present(json!({
                 "name": response.url.path_segments().and_then(|mut segments| segments.rfind(|name| !name.is_empty())).or(response.url.host_str()),
                 "entry_type": "url",
@@ -104,7 +127,9 @@ pub(super) fn metadata(details: Details) -> Value {
                 "http_headers": headers,
             }));
             let (url, status) = (response.url.as_str(), response.status);
-            present(json!({ "source": url, "source_type": "url", "status": "success", "http_status_code": status, "final_url": response.redirected.then_some(url), "metadata": metadata }))
+            present(
+                json!({ "source": url, "source_type": "url", "status": "success", "http_status_code": status, "final_url": response.redirected.then_some(url), "metadata": metadata }),
+            )
         }
     }
 }

@@ -38,10 +38,21 @@ impl Tool for Test {
             Operation::Echo if self.params_to_echo.to_string().len() > context.call.limits().reply_bytes => {
                 return Err(Error::invalid("params_to_echo is longer than a reply may be. Send less."));
             }
-            Operation::Echo => super::envelope("test", json!({ "status": "success", "echoed_params": self.params_to_echo }), Value::Null, Vec::new()),
+            Operation::Echo => super::envelope(
+                "test",
+                json!({ "status": "success", "echoed_params": self.params_to_echo }),
+                Value::Null,
+                Vec::new(),
+            ),
             Operation::GenerateError => {
-                let (code, message) = (required(self.error_code_to_generate, "error_code_to_generate")?, self.error_message_to_generate.unwrap_or_default());
-                Reply { is_error: true, ..Reply::json(&json!({ "status": "error", "error_code": code, "error_message": message })) }
+                let (code, message) = (
+                    required(self.error_code_to_generate, "error_code_to_generate")?,
+                    self.error_message_to_generate.unwrap_or_default(),
+                );
+                Reply {
+                    is_error: true,
+                    ..Reply::json(&json!({ "status": "error", "error_code": code, "error_message": message }))
+                }
             }
         })
     }

@@ -118,7 +118,8 @@ enum OnConflict {
 type Planned = (Action, Value);
 
 impl Tool for Write {
-    const ABOUT: About = About { name: "write", effect: Effect::ChangesAndFetches, sets: &[Everyday, Conduit] };
+    const ABOUT: About =
+        About { name: "write", effect: Effect::ChangesAndFetches, sets: &[Everyday, Conduit] };
 
     fn run(self, context: &Context) -> Result<Reply> {
         match self.operation {
@@ -135,19 +136,46 @@ impl Tool for Write {
 
 impl Write {
     fn archive(self, operation: archive::Operation, context: &Context) -> Result<Reply> {
-        let Self { source_paths, destination_path, options, overwrite, format, recursive_source_listing, metadata, .. } = self;
+        let Self {
+            source_paths,
+            destination_path,
+            options,
+            overwrite,
+            format,
+            recursive_source_listing,
+            metadata,
+            ..
+        } = self;
         let archive_path = required(self.archive_path, "archive_path")?;
-        Archive { operation, archive_path, source_paths, destination_path, compression: None, options, overwrite, format, recursive_source_listing, metadata }
-            .apply(context, self.dry_run)
+        Archive {
+            operation,
+            archive_path,
+            source_paths,
+            destination_path,
+            compression: None,
+            options,
+            overwrite,
+            format,
+            recursive_source_listing,
+            metadata,
+        }
+        .apply(context, self.dry_run)
     }
 
     fn batch(self, context: &Context) -> Result<Reply> {
         let call = context.call;
         if self.entries.is_empty() {
-            let error = call.note_failure(Error::invalid("`entries` is missing or empty. Give at least one entry."));
-            return Ok(envelope("write", vec![merged(json!({ "action_performed": self.operation }), error_fields(&error))], Value::Null, Vec::new()));
+            let error =
+                call.note_failure(Error::invalid("`entries` is missing or empty. Give at least one entry."));
+            return Ok(envelope(
+                "write",
+                vec![merged(json!({ "action_performed": self.operation }), error_fields(&error))],
+                Value::Null,
+                Vec::new(),
+            ));
         }
-        let plans: Vec<Result<Planned>> = self.entries.iter().map(|entry| self.plan(parse(entry)?, context)).collect();
+        let plans: Vec<Result<Planned>> =
+            self.entries.iter().map(|entry| self.plan(parse(entry)?, context)).collect();
         let actions: Vec<_> = plans.iter().flatten().map(|(action, _)| action).collect();
         let mut outcomes = call.apply(&actions, self.dry_run)?.into_iter();
         let (mut items, mut files) = (Vec::new(), 0);
@@ -156,25 +184,36 @@ impl Write {
             let item = json!({ "status": "success", "action_performed": self.operation, "path": sent("path"), "source_path": sent("source_path"), "destination_path": sent("destination_path") });
             let fields = match plan {
                 Err(error) => error_fields(&call.note_failure(error.clone())),
-                Ok((action, known)) => match outcomes.next().ok_or_else(|| Error::internal("an entry has no outcome"))? {
-                    Err(error) => error_fields(&error),
-                    Ok(done) => {
-                        files += done.files;
-                        merged(self.describe(action, &done), known.clone())
+                Ok((action, known)) => {
+                    match outcomes.next().ok_or_else(|| Error::internal("an entry has no outcome"))? {
+                        Err(error) => error_fields(&error),
+                        Ok(done) => {
+                            files += done.files;
+                            merged(self.describe(action, &done), known.clone())
+                        }
                     }
-                },
+                }
             };
             items.push(merged(item, fields));
         }
         let undo_id = call.undo_id();
-        let mut notes = Vec::from_iter((self.operation == Operation::Delete && undo_id.is_some()).then(|| call.note_on_space_held()).transpose()?);
+        let mut notes = Vec::from_iter(
+            (self.operation == Operation::Delete && undo_id.is_some())
+                .then(|| call.note_on_space_held())
+                .transpose()?,
+        );
         let mut extra = json!({ "dry_run": self.dry_run.then_some(true), "undo_id": undo_id });
-        if items.len() > MOST_ITEMS || items.iter().map(|item| json_size(item, 2)).sum::<usize>() > context.room() {
+        if items.len() > MOST_ITEMS
+            || items.iter().map(|item| json_size(item, 2)).sum::<usize>() > context.room()
+        {
             let total = items.len();
             items.retain(|item| item["status"] == "error");
             extra["summary"] = json!({ "entries": total, "succeeded": total - items.len(), "failed": items.len(), "files": files });
             let shown = fitting(items.iter().map(|item| json_size(item, 2)), context.room());
-            notes.push(format!("This is a large batch, so results lists only failures: {shown} of {}.", items.len()));
+            notes.push(format!(
+                "This is a large batch, so results lists only failures: {shown} of {}.",
+                items.len()
+            ));
             items.truncate(shown);
         }
         Ok(envelope("write", items, extra, notes))
@@ -182,7 +221,9 @@ impl Write {
 
     fn plan(&self, entry: Entry, context: &Context) -> Result<Planned> {
         if entry.name_pattern.is_some() && !matches!(self.operation, Operation::Copy | Operation::Move) {
-            return Err(Error::invalid("name_pattern works only with copy and move. Find the files, then give an entry for each."));
+            return Err(Error::invalid(
+                "name_pattern works only with copy and move. Find the files, then give an entry for each.",
+            ));
         }
         let overwrite = entry.overwrite.unwrap_or(self.overwrite);
         let action = match self.operation {
@@ -196,8 +237,18 @@ impl Write {
                     None if overwrite => Conflict::Replace,
                     Some(OnConflict::Error) | None => Conflict::Refuse,
                 };
-                let transfer = Transfer { source: entry.source_path, destination: entry.destination_path, conflict, folder_goes_inside: true, name_pattern: entry.name_pattern };
-                if self.operation == Operation::Copy { Action::Copy(transfer) } else { Action::Move(transfer) }
+                let transfer = Transfer {
+                    source: entry.source_path,
+                    destination: entry.destination_path,
+                    conflict,
+                    folder_goes_inside: true,
+                    name_pattern: entry.name_pattern,
+                };
+                if self.operation == Operation::Copy {
+                    Action::Copy(transfer)
+                } else {
+                    Action::Move(transfer)
+                }
             }
         };
         Ok((action, Value::Null))
@@ -206,14 +257,29 @@ impl Write {
     fn describe(&self, action: &Action, done: &Done) -> Value {
         let files = words::count(done.files, "file");
         let (sentence, fields) = match action {
-            Action::Put(_) => (None, json!({ "path": done.path.to_string_lossy(), "bytes_written": done.bytes })),
-            Action::MakeFolder { .. } if done.existed => (Some("The directory already exists.".to_owned()), Value::Null),
+            Action::Put(_) => {
+                (None, json!({ "path": done.path.to_string_lossy(), "bytes_written": done.bytes }))
+            }
+            Action::MakeFolder { .. } if done.existed => {
+                (Some("The directory already exists.".to_owned()), Value::Null)
+            }
             Action::MakeFolder { .. } => (Some("Directory created.".to_owned()), Value::Null),
-            Action::Touch { .. } => (Some(if done.existed { "Times set to now." } else { "Empty file created." }.to_owned()), Value::Null),
+            Action::Touch { .. } => (
+                Some(if done.existed { "Times set to now." } else { "Empty file created." }.to_owned()),
+                Value::Null,
+            ),
             Action::Copy(transfer) | Action::Move(transfer) => {
-                let was_chosen = !transfer.destination.ends_with(std::path::is_separator) && done.path.ends_with(words::name(&transfer.destination));
+                let was_chosen = !transfer.destination.ends_with(std::path::is_separator)
+                    && done.path.ends_with(words::name(&transfer.destination));
                 let verb = if self.operation == Operation::Copy { "Copied" } else { "Moved" };
-                (Some(format!("{verb} {files}.")), if was_chosen { Value::Null } else { json!({ "destination_path": done.path.to_string_lossy() }) })
+                (
+                    Some(format!("{verb} {files}.")),
+                    if was_chosen {
+                        Value::Null
+                    } else {
+                        json!({ "destination_path": done.path.to_string_lossy() })
+                    },
+                )
             }
             _ => (Some(format!("Deleted {files}.")), Value::Null),
         };
@@ -227,17 +293,35 @@ fn put(entry: Entry, overwrite: bool, context: &Context) -> Result<Planned> {
     let contents = match (entry.content, entry.markdown_of, entry.input_encoding.as_deref()) {
         (Some(_), Some(_), _) => return Err(Error::invalid("Give `content` or `markdown_of`, not both.")),
         (None, Some(source), _) => Contents::MarkdownOf(source),
-        (content, None, None | Some("text" | "utf8" | "utf-8")) => Contents::Text(required(content, "content")?),
+        (content, None, None | Some("text" | "utf8" | "utf-8")) => {
+            Contents::Text(required(content, "content")?)
+        }
         (content, None, Some("base64")) => {
-            let bytes = base64::engine::general_purpose::STANDARD.decode(required(content, "content")?.replace(|c: char| c.is_ascii_whitespace(), ""));
-            Contents::Bytes(bytes.map_err(|error| Error::new(Code::InvalidBase64, format!("`content` is not valid base64 ({error}). Encode it again, or send it as text.")))?)
+            let bytes = base64::engine::general_purpose::STANDARD
+                .decode(required(content, "content")?.replace(|c: char| c.is_ascii_whitespace(), ""));
+            Contents::Bytes(bytes.map_err(|error| {
+                Error::new(
+                    Code::InvalidBase64,
+                    format!("`content` is not valid base64 ({error}). Encode it again, or send it as text."),
+                )
+            })?)
         }
         (_, None, Some(other)) => {
-            let code = if other == "base64_gzipped_file_ref" { Code::NotImplemented } else { Code::InvalidParameter };
-            return Err(Error::new(code, "That input_encoding is not supported. Use \"text\" or \"base64\"."));
+            let code = if other == "base64_gzipped_file_ref" {
+                Code::NotImplemented
+            } else {
+                Code::InvalidParameter
+            };
+            return Err(Error::new(
+                code,
+                "That input_encoding is not supported. Use \"text\" or \"base64\".",
+            ));
         }
     };
-    let algorithm = entry.checksum_algorithm.as_deref().map_or(Ok(context.call.limits().checksum), str::parse::<Algorithm>)?;
+    let algorithm = entry
+        .checksum_algorithm
+        .as_deref()
+        .map_or(Ok(context.call.limits().checksum), str::parse::<Algorithm>)?;
     let sent = match &contents {
         Contents::Text(text) => Some(text.as_bytes()),
         Contents::Bytes(bytes) => Some(&bytes[..]),
@@ -251,5 +335,10 @@ fn put(entry: Entry, overwrite: bool, context: &Context) -> Result<Planned> {
         Some(Mode::ErrorIfExists) => WriteMode::CreateNew,
     };
     let put = Put { path: entry.path, contents, mode, replace_document: overwrite, formulas: entry.formulas };
-    Ok((Action::Put(put), checksum.map(|checksum| json!({ "checksum": checksum, "checksum_algorithm_used": algorithm })).unwrap_or_default()))
+    Ok((
+        Action::Put(put),
+        checksum
+            .map(|checksum| json!({ "checksum": checksum, "checksum_algorithm_used": algorithm }))
+            .unwrap_or_default(),
+    ))
 }

@@ -31,7 +31,13 @@ impl Tool for WriteFile {
 
     fn run(self, context: &Context) -> Result<Reply> {
         let success = format!("Wrote {}", self.path);
-        let put = Put { path: self.path, contents: Contents::Text(self.content), mode: WriteMode::Overwrite, replace_document: self.overwrite, formulas: false };
+        let put = Put {
+            path: self.path,
+            contents: Contents::Text(self.content),
+            mode: WriteMode::Overwrite,
+            replace_document: self.overwrite,
+            formulas: false,
+        };
         apply(context, &Action::Put(put), success)
     }
 }
@@ -60,10 +66,19 @@ impl Tool for EditFile {
     const ABOUT: About = About { name: "edit_file", effect: Effect::Changes, sets: &[Everyday, Fileport] };
 
     fn run(self, context: &Context) -> Result<Reply> {
-        let replacements: Vec<_> = self.edits.into_iter().map(|edit| Replacement { old: edit.old_text, new: edit.new_text, all: edit.replace_all }).collect();
+        let replacements: Vec<_> = self
+            .edits
+            .into_iter()
+            .map(|edit| Replacement { old: edit.old_text, new: edit.new_text, all: edit.replace_all })
+            .collect();
         let diff = context.call.edit_text(&self.path, &replacements, self.dry_run)?;
         let outcome = if self.dry_run { "Dry run, nothing written: would apply" } else { "Applied" };
-        Ok(Reply::text(format!("{outcome} {} edit(s) to {}\n\n{}", replacements.len(), self.path, context.fenced(&diff, context.room()))))
+        Ok(Reply::text(format!(
+            "{outcome} {} edit(s) to {}\n\n{}",
+            replacements.len(),
+            self.path,
+            context.fenced(&diff, context.room())
+        )))
     }
 }
 
@@ -102,6 +117,16 @@ impl Tool for MoveFile {
         let Self { source, destination, overwrite } = self;
         let success = format!("Moved {source} to {destination}");
         let conflict = if overwrite { Conflict::Replace } else { Conflict::Refuse };
-        apply(context, &Action::Move(Transfer { source, destination, conflict, folder_goes_inside: false, name_pattern: None }), success)
+        apply(
+            context,
+            &Action::Move(Transfer {
+                source,
+                destination,
+                conflict,
+                folder_goes_inside: false,
+                name_pattern: None,
+            }),
+            success,
+        )
     }
 }

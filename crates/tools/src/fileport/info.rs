@@ -44,7 +44,12 @@ impl Tool for SearchFiles {
         if found.hits.is_empty() {
             notes.insert(0, "No matches found. Only names were checked: to search the contents of files, use search_documents or find.".into());
         }
-        let lines = found.hits.iter().skip(self.offset).map(|hit| words::one_line(&hit.details.path.to_string_lossy())).collect();
+        let lines = found
+            .hits
+            .iter()
+            .skip(self.offset)
+            .map(|hit| words::one_line(&hit.details.path.to_string_lossy()))
+            .collect();
         Ok(Reply::text(context.page_of_lines(lines, self.offset, found.stopped_early, notes)))
     }
 }
@@ -81,7 +86,11 @@ impl Tool for GetFileInfo {
 
 /// Such as "rw-r--r--".
 pub(crate) fn permissions(mode: u32) -> String {
-    "rwxrwxrwx".chars().enumerate().map(|(index, letter)| if mode & (0o400 >> index) == 0 { '-' } else { letter }).collect()
+    "rwxrwxrwx"
+        .chars()
+        .enumerate()
+        .map(|(index, letter)| if mode & (0o400 >> index) == 0 { '-' } else { letter })
+        .collect()
 }
 
 /// The folders on the user's computer that they have shared. Start here.
@@ -89,14 +98,17 @@ pub(crate) fn permissions(mode: u32) -> String {
 pub(crate) struct ListAllowedDirectories {}
 
 impl Tool for ListAllowedDirectories {
-    const ABOUT: About = About { name: "list_allowed_directories", effect: Effect::Reads, sets: &[Everyday, Fileport] };
+    const ABOUT: About =
+        About { name: "list_allowed_directories", effect: Effect::Reads, sets: &[Everyday, Fileport] };
 
     fn run(self, context: &Context) -> Result<Reply> {
         let folders = context.call.survey_folders()?;
         let remark = |(folder, state): &(Folder, FolderState)| {
             let remark = match (state, folder.access) {
                 (FolderState::Unavailable, _) => "is unavailable until its disk or share is connected again",
-                (FolderState::BlockedByMacos, _) => "is blocked by macOS; the person can allow Porchlight in System Settings > Privacy & Security > Files & Folders",
+                (FolderState::BlockedByMacos, _) => {
+                    "is blocked by macOS; the person can allow Porchlight in System Settings > Privacy & Security > Files & Folders"
+                }
                 (FolderState::Denied, _) => "cannot be opened, because the system does not permit it",
                 (FolderState::Ready, Access::ReadOnly) => "is read-only",
                 (FolderState::Ready, Access::Ask) => "asks the person before each change",
@@ -104,7 +116,9 @@ impl Tool for ListAllowedDirectories {
             };
             Some(format!("{} {remark}.", folder.path.display()))
         };
-        let none = folders.is_empty().then(|| "No folder is shared. Ask the person to open Porchlight and choose one.".to_owned());
+        let none = folders
+            .is_empty()
+            .then(|| "No folder is shared. Ask the person to open Porchlight and choose one.".to_owned());
         let paths: Vec<_> = folders.iter().map(|(folder, _)| folder.path.to_string_lossy()).collect();
         Ok(Reply::text(noted(paths.join("\n"), folders.iter().filter_map(remark).chain(none))))
     }

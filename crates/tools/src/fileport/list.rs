@@ -32,7 +32,13 @@ impl Tool for ListDirectory {
 
     fn run(self, context: &Context) -> Result<Reply> {
         let depth = self.depth.unwrap_or(1).saturating_sub(1);
-        let listing = Listing { depth, skip: self.offset, limit: context.room() / SHORTEST_LINE, folder_sizes: self.sizes, ..Listing::default() };
+        let listing = Listing {
+            depth,
+            skip: self.offset,
+            limit: context.room() / SHORTEST_LINE,
+            folder_sizes: self.sizes,
+            ..Listing::default()
+        };
         let listed = context.call.list(&self.path, &listing)?;
         let lines = listed.entries.iter().map(|entry| line(&listed, entry, self.sizes, self.dates)).collect();
         Ok(Reply::text(context.page_of_lines(lines, self.offset, listed.has_more, listed.notes())))
@@ -60,16 +66,22 @@ enum Order {
 }
 
 impl Tool for ListDirectoryWithSizes {
-    const ABOUT: About = About { name: "list_directory_with_sizes", effect: Effect::Reads, sets: &[Fileport] };
+    const ABOUT: About =
+        About { name: "list_directory_with_sizes", effect: Effect::Reads, sets: &[Fileport] };
 
     fn run(self, context: &Context) -> Result<Reply> {
-        let mut listed = context.call.list(&self.path, &Listing { limit: usize::MAX, folder_sizes: true, ..Listing::default() })?;
+        let mut listed = context
+            .call
+            .list(&self.path, &Listing { limit: usize::MAX, folder_sizes: true, ..Listing::default() })?;
         if self.sort_by == Some(Order::Size) {
             listed.entries.sort_by_key(|entry| std::cmp::Reverse(entry.size()));
         }
         let mut notes = listed.notes();
-        notes.extend(listed.has_more.then(|| "Partial: time ran out before every entry was measured. List a smaller folder.".to_owned()));
-        let lines = listed.entries.iter().skip(self.offset).map(|entry| line(&listed, entry, true, false)).collect();
+        notes.extend(listed.has_more.then(|| {
+            "Partial: time ran out before every entry was measured. List a smaller folder.".to_owned()
+        }));
+        let lines =
+            listed.entries.iter().skip(self.offset).map(|entry| line(&listed, entry, true, false)).collect();
         Ok(Reply::text(context.page_of_lines(lines, self.offset, false, notes)))
     }
 }

@@ -52,33 +52,63 @@ impl Tool for ReadFile {
     fn run(self, context: &Context) -> Result<Reply> {
         let (text, pictures) = self.read(context, context.room(), &|changes| context.go_on(changes))?;
         let mut reply = Reply::text(text);
-        reply.content.retain(|block| pictures.is_empty() || !matches!(block, Block::Text { text } if text.is_empty()));
+        reply
+            .content
+            .retain(|block| pictures.is_empty() || !matches!(block, Block::Text { text } if text.is_empty()));
         Ok(reply.with_pictures(pictures))
     }
 }
 
 impl ReadFile {
     fn span(&self) -> Result<Span> {
-        let lines = (self.start_line.is_some() || self.end_line.is_some())
-            .then(|| Span::Lines { first: self.start_line.unwrap_or(1).max(1), last: self.end_line.unwrap_or(u64::MAX) });
+        let lines = (self.start_line.is_some() || self.end_line.is_some()).then(|| Span::Lines {
+            first: self.start_line.unwrap_or(1).max(1),
+            last: self.end_line.unwrap_or(u64::MAX),
+        });
         if matches!(lines, Some(Span::Lines { first, last }) if last < first) {
-            return Err(Error::invalid("endLine comes before startLine. Lines are counted from 1, and both are included."));
+            return Err(Error::invalid(
+                "endLine comes before startLine. Lines are counted from 1, and both are included.",
+            ));
         }
         let length = self.length.and_then(|length| length.try_into().ok()).map(Span::Length);
-        let mut spans = [self.head.map(|last| Span::Lines { first: 1, last }), self.tail.map(Span::Tail), lines, length].into_iter().flatten();
+        let mut spans =
+            [self.head.map(|last| Span::Lines { first: 1, last }), self.tail.map(Span::Tail), lines, length]
+                .into_iter()
+                .flatten();
         match (spans.next(), spans.next()) {
             (span, None) => Ok(span.unwrap_or_default()),
-            _ => Err(Error::invalid("Cannot use both: give only one of head, tail, a line range and length.")),
+            _ => {
+                Err(Error::invalid("Cannot use both: give only one of head, tail, a line range and length."))
+            }
         }
     }
 
-    fn read(&self, context: &Context, room: usize, go_on: &dyn Fn(serde_json::Value) -> String) -> Result<(String, Vec<Picture>)> {
-        let selection = selection(self.pages.as_deref(), self.sheet.clone(), self.range.clone(), self.formulas)?;
+    fn read(
+        &self,
+        context: &Context,
+        room: usize,
+        go_on: &dyn Fn(serde_json::Value) -> String,
+    ) -> Result<(String, Vec<Picture>)> {
+        let selection =
+            selection(self.pages.as_deref(), self.sheet.clone(), self.range.clone(), self.formulas)?;
         let form = if self.as_image { Form::PagePictures } else { Form::Natural };
-        let reading = Reading { form, selection, span: self.span()?, offset: self.offset, budget: Budget::plain(room), draw_scans: true };
+        let reading = Reading {
+            form,
+            selection,
+            span: self.span()?,
+            offset: self.offset,
+            budget: Budget::plain(room),
+            draw_scans: true,
+        };
         let cut = |page: &Page, is_whole_known: bool| {
-            let left = if is_whole_known { format!("{} more", words::size(page.stop - page.end)) } else { "more pages".to_owned() };
-            page.next.map(|next| format!("Cut at byte {next}, with {left} to come. {}", go_on(json!({ "offset": next }))))
+            let left = if is_whole_known {
+                format!("{} more", words::size(page.stop - page.end))
+            } else {
+                "more pages".to_owned()
+            };
+            page.next.map(|next| {
+                format!("Cut at byte {next}, with {left} to come. {}", go_on(json!({ "offset": next })))
+            })
         };
         Ok(match read_local(context, &self.path, &reading)?.content {
             Content::Text(page) => {
@@ -87,7 +117,11 @@ impl ReadFile {
                     notes.push("The file ends before that point.".into());
                 }
                 let by_count = notes.is_empty() && (self.head.is_some() || self.tail.is_some());
-                let without_line_end = page.text.strip_suffix('\n').map(|text| text.strip_suffix('\r').unwrap_or(text)).filter(|_| by_count);
+                let without_line_end = page
+                    .text
+                    .strip_suffix('\n')
+                    .map(|text| text.strip_suffix('\r').unwrap_or(text))
+                    .filter(|_| by_count);
                 (noted(without_line_end.map(str::to_owned).unwrap_or(page.text), notes), Vec::new())
             }
             Content::Markdown(markdown) => {
@@ -96,8 +130,12 @@ impl ReadFile {
                 let outline = markdown.outline.map(|outline| format!("[{outline}]\n\n")).unwrap_or_default();
                 (noted(outline + &markdown.page.text, notes), pictures)
             }
-            Content::Pictures(pictures, next) => (noted(String::new(), next.map(|page| more_pages(&reading.selection, page, go_on))), pictures),
-            Content::Binary | Content::Bytes(_) | Content::Checksum { .. } => return Err(text::not_text(&self.path)),
+            Content::Pictures(pictures, next) => {
+                (noted(String::new(), next.map(|page| more_pages(&reading.selection, page, go_on))), pictures)
+            }
+            Content::Binary | Content::Bytes(_) | Content::Checksum { .. } => {
+                return Err(text::not_text(&self.path));
+            }
         })
     }
 }
@@ -109,18 +147,29 @@ fn more_pages(selection: &Selection, page: u32, go_on: &dyn Fn(serde_json::Value
 /// These tools promise clients that they reach no network.
 fn read_local(context: &Context, path: &str, reading: &Reading) -> Result<Read> {
     if porchlight_engine::web::is_url(path) {
-        return Err(Error::invalid(format!("{} reads files only. Use `read` for a web address.", context.tool)));
+        return Err(Error::invalid(format!(
+            "{} reads files only. Use `read` for a web address.",
+            context.tool
+        )));
     }
     context.call.read(path, reading)
 }
 
 /// The pictures of a document's pages without text, and a sentence on which are attached.
 pub(crate) fn scans(scans: Vec<(u32, Option<Picture>)>) -> (Vec<Picture>, Option<String>) {
-    let pages = |drawn: bool| -> Vec<_> { scans.iter().filter(|scan| scan.1.is_some() == drawn).map(|scan| scan.0.to_string()).collect() };
+    let pages = |drawn: bool| -> Vec<_> {
+        scans.iter().filter(|scan| scan.1.is_some() == drawn).map(|scan| scan.0.to_string()).collect()
+    };
     let (drawn, undrawn) = (pages(true), pages(false));
     let sentences = [
-        (!drawn.is_empty()).then(|| format!("Pages with no text, attached as pictures: {}.", drawn.join(", "))),
-        (!undrawn.is_empty()).then(|| format!("Pages with no text: {}. To see a PDF's, call read_file with `pages` and asImage.", words::some_of(&undrawn, 30))),
+        (!drawn.is_empty())
+            .then(|| format!("Pages with no text, attached as pictures: {}.", drawn.join(", "))),
+        (!undrawn.is_empty()).then(|| {
+            format!(
+                "Pages with no text: {}. To see a PDF's, call read_file with `pages` and asImage.",
+                words::some_of(&undrawn, 30)
+            )
+        }),
     ];
     let note = sentences.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
     (scans.into_iter().filter_map(|(_, picture)| picture).collect(), note)
@@ -161,22 +210,35 @@ impl Tool for ReadMultipleFiles {
         let mut shares = Shares::new(context, self.paths.len() - self.skip);
         let (mut parts, mut done) = (Vec::new(), self.skip);
         while let Some(path) = self.paths.get(done).filter(|_| shares.has_room(context)) {
-            let go_on = |changes| format!("To continue, call read_file with {}", crate::reply::merged(json!({ "path": path }), changes));
-            let room = shares.next().saturating_sub(2 * path.len() + 200);
-            let (part, pictures) = match (ReadFile { path: path.clone(), ..ReadFile::default() }).read(context, room, &go_on) {
-                Ok((text, pictures)) if text.is_empty() && !pictures.is_empty() => (format!("{path}:\n[Attached as a picture.]\n---"), pictures),
-                Ok((text, pictures)) => (format!("{path}:\n{text}\n---"), pictures),
-                Err(error) if error.stops_the_call() => return Err(error),
-                Err(error) => (format!("{}: Error - {error}", words::clipped(path, 1000)), Vec::new()),
+            let go_on = |changes| {
+                format!(
+                    "To continue, call read_file with {}",
+                    crate::reply::merged(json!({ "path": path }), changes)
+                )
             };
+            let room = shares.next().saturating_sub(2 * path.len() + 200);
+            let (part, pictures) =
+                match (ReadFile { path: path.clone(), ..ReadFile::default() }).read(context, room, &go_on) {
+                    Ok((text, pictures)) if text.is_empty() && !pictures.is_empty() => {
+                        (format!("{path}:\n[Attached as a picture.]\n---"), pictures)
+                    }
+                    Ok((text, pictures)) => (format!("{path}:\n{text}\n---"), pictures),
+                    Err(error) if error.stops_the_call() => return Err(error),
+                    Err(error) => (format!("{}: Error - {error}", words::clipped(path, 1000)), Vec::new()),
+                };
             if !shares.take(part.len() + 1, pictures) {
                 break;
             }
             parts.push(part);
             done += 1;
         }
-        let unread = (done < self.paths.len())
-            .then(|| format!("Not read: {}. {}", words::count(self.paths.len() - done, "more file"), context.go_on(rest_of("paths", &self.paths, done))));
+        let unread = (done < self.paths.len()).then(|| {
+            format!(
+                "Not read: {}. {}",
+                words::count(self.paths.len() - done, "more file"),
+                context.go_on(rest_of("paths", &self.paths, done))
+            )
+        });
         Ok(Reply::text(noted(parts.join("\n"), unread)).with_pictures(shares.pictures))
     }
 }
@@ -192,7 +254,11 @@ impl Tool for ReadMediaFile {
     const ABOUT: About = About { name: "read_media_file", effect: Effect::Reads, sets: &[Fileport] };
 
     fn run(self, context: &Context) -> Result<Reply> {
-        let read = read_local(context, &self.path, &Reading::new(Form::Media, Budget::plain(MOST_MEDIA_BYTES / 3 * 4)))?;
+        let read = read_local(
+            context,
+            &self.path,
+            &Reading::new(Form::Media, Budget::plain(MOST_MEDIA_BYTES / 3 * 4)),
+        )?;
         let content = match read.content {
             Content::Pictures(pictures, _) => pictures.into_iter().map(Block::from).collect(),
             Content::Bytes(bytes) if bytes.next.is_none() => {
@@ -201,15 +267,23 @@ impl Tool for ReadMediaFile {
                     Some(mime) => Block::Audio { data, mime_type: mime.to_owned() },
                     None => {
                         // No model takes SVG as an image, and one bad image can break the rest of a chat.
-                        let mime = if read.mime == "image/svg+xml" { &read.mime } else { "application/octet-stream" };
-                        let uri = url::Url::from_file_path(&read.source).map_or(read.source.clone(), String::from);
+                        let mime = if read.mime == "image/svg+xml" {
+                            &read.mime
+                        } else {
+                            "application/octet-stream"
+                        };
+                        let uri =
+                            url::Url::from_file_path(&read.source).map_or(read.source.clone(), String::from);
                         Block::Resource { resource: json!({ "uri": uri, "mimeType": mime, "blob": data }) }
                     }
                 }]
             }
             _ => {
                 let (size, limit) = (words::size(read.len), words::size(MOST_MEDIA_BYTES as u64));
-                let message = format!("{} is {size}, and a reply can carry {limit}. Use `read` with format \"base64\" to get it in parts.", self.path);
+                let message = format!(
+                    "{} is {size}, and a reply can carry {limit}. Use `read` with format \"base64\" to get it in parts.",
+                    self.path
+                );
                 return Err(Error::new(Code::LimitExceeded, message));
             }
         };
@@ -218,6 +292,12 @@ impl Tool for ReadMediaFile {
 }
 
 fn sound_type(path: &str) -> Option<&'static str> {
-    let types = [(".mp3", "audio/mpeg"), (".wav", "audio/wav"), (".ogg", "audio/ogg"), (".flac", "audio/flac"), (".m4a", "audio/mp4")];
+    let types = [
+        (".mp3", "audio/mpeg"),
+        (".wav", "audio/wav"),
+        (".ogg", "audio/ogg"),
+        (".flac", "audio/flac"),
+        (".m4a", "audio/mp4"),
+    ];
     types.into_iter().find(|(ending, _)| path.to_lowercase().ends_with(ending)).map(|(_, mime)| mime)
 }

@@ -30,20 +30,37 @@ impl Tool for DirectoryTree {
             let kind = if entry.details.stat.kind == Kind::Folder { "directory" } else { "file" };
             json!({ "name": words::name(&entry.details.path), "type": kind })
         };
-        let size = |entry: &Entry| json_size(&node(entry), 2 * entry.depth + 2) + if entry.is_opened { 40 + 8 * entry.depth } else { 0 };
-        let listing = Listing { depth: context.call.limits().max_depth(), excludes: Excludes::new(&self.exclude_patterns)?, limit: context.room() / 50, ..Listing::default() };
-        let (listed, depth) = context.call.list_as_deep_as_fits(&self.path, listing, |entries| entries.iter().map(size).sum::<usize>() <= context.room())?;
+        let size = |entry: &Entry| {
+            json_size(&node(entry), 2 * entry.depth + 2)
+                + if entry.is_opened { 40 + 8 * entry.depth } else { 0 }
+        };
+        let listing = Listing {
+            depth: context.call.limits().max_depth(),
+            excludes: Excludes::new(&self.exclude_patterns)?,
+            limit: context.room() / 50,
+            ..Listing::default()
+        };
+        let (listed, depth) = context.call.list_as_deep_as_fits(&self.path, listing, |entries| {
+            entries.iter().map(size).sum::<usize>() <= context.room()
+        })?;
         let shown = fitting(listed.entries.iter().map(size), context.room());
         let mut notes = listed.notes();
         if listed.has_more || shown < listed.entries.len() {
-            notes.push(format!("Truncated after {shown} entries. For the rest, call list_directory with {}", json!({ "path": self.path, "offset": shown })));
+            notes.push(format!(
+                "Truncated after {shown} entries. For the rest, call list_directory with {}",
+                json!({ "path": self.path, "offset": shown })
+            ));
         }
         if listed.skipped.too_deep > 0 {
-            let (levels, folders) = (words::count(depth + 1, "level"), words::count(listed.skipped.too_deep, "folder"));
+            let (levels, folders) =
+                (words::count(depth + 1, "level"), words::count(listed.skipped.too_deep, "folder"));
             notes.push(format!("Truncated to {levels}: skipped the contents of {folders}, shown without `children`. Ask for one by its path."));
         }
-        let (children, notes) = (nested(&listed.entries[..shown], &node), Some(notes).filter(|notes| !notes.is_empty()));
-        Ok(Reply::json(&present(json!({ "name": words::name(&listed.folder), "type": "directory", "children": children, "notes": notes }))))
+        let (children, notes) =
+            (nested(&listed.entries[..shown], &node), Some(notes).filter(|notes| !notes.is_empty()));
+        Ok(Reply::json(&present(
+            json!({ "name": words::name(&listed.folder), "type": "directory", "children": children, "notes": notes }),
+        )))
     }
 }
 

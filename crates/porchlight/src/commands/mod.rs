@@ -1,0 +1,160 @@
+//! Carries out each command, and prints what came of it.
+
+mod documents;
+mod permissions;
+
+use std::io::{IsTerminal, Read, Write};
+
+use anyhow::{Result, ensure};
+use porchlight_api::{ActivityFilter, CacheOrder, Connection, Outcome, Topic, UndoState};
+use porchlight_engine::{Caller, Scope, secrets, words};
+use porchlight_tools::time;
+use serde::Serialize;
+
+use crate::cli::{Cache, Cli, Command, Mcp};
+use crate::{doctor, environment, indexer, server, setup, sidecar};
+
+pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
+    let Some(command) = command.filter(|_| !version) else { return say(setup::VERSION) };
+    let engine = &setup::engine(None)?;
+    match command {
+        Command::Mcp(arguments) => server::run(&arguments),
+        Command::Serve => sidecar::run(),
+        Command::Indexer => indexer::run(),
+        Command::ToolDocs => say(porchlight_tools::manual().trim_end()),
+        Command::List { path } => documents::list(engine, &path, json),
+        Command::Read { path } => documents::read(engine, &path),
+        Command::Convert { file } => documents::convert(engine, &file),
+        Command::Search { query, limit } => documents::search(engine, &query, limit, json),
+        Command::Folders(command) => permissions::folders(engine, command, json),
+        Command::Privacy(command) => permissions::privacy(engine, command, json),
+        Command::Pause => engine
+            .set_paused(true)
+            .map_err(Into::into)
+            .and_then(|()| say("Paused. Assistants can do nothing until `porchlight resume`.")),
+        Command::Resume => engine.set_paused(false).map_err(Into::into).and_then(|()| say("Resumed.")),
+        Command::Clients => print(&setup::registry(engine)?.list(), json, "", |assistant| {
+            let state = match assistant.connection {
+                Connection::NotConnected if !assistant.installed => "Not installed",
+                Connection::NotConnected => "Not connected",
+                Connection::RestartNeeded => "Restart needed",
+                Connection::Connected => "Connected",
+                Connection::NeedsRepair => "Needs repair",
+            };
+            format!(
+                "{:<16}{:<26}{state}{}",
+                assistant.id,
+                assistant.name,
+                assistant.problem.as_ref().map(|problem| format!(". {problem}")).unwrap_or_default()
+            )
+        }),
+        Command::Connect { id, hooks } => {
+            let registry = setup::registry(engine)?;
+            registry.connect(&id, hooks.then_some(true))?;
+            engine.home().signal(Topic::Assistants);
+            registry.list().iter().filter(|assistant| assistant.id == id).try_for_each(|assistant| {
+                let warning = if assistant.may_overwrite {
+                    " It is running and may undo this when it quits; if so, connect again."
+                } else {
+                    ""
+                };
+                say(&format!("Added Porchlight to {}. {}{warning}", assistant.name, assistant.restart_hint))
+            })
+        }
+        Command::Disconnect { id } => {
+            setup::registry(engine)?.disconnect(&id)?;
+            engine.home().signal(Topic::Assistants);
+            say("Disconnected.")
+        }
+        Command::Activity { limit } => {
+            engine.recover()?;
+            let entries = engine.history()?.activity(
+                ActivityFilter::All,
+                "",
+                None,
+                limit.unwrap_or(if json { u32::MAX } else { 50 }),
+            )?;
+            print(&entries, json, "Nothing has happened yet.", |entry| {
+                let state = match (entry.outcome, entry.undo) {
+                    (Outcome::Running, _) => " (running)",
+                    (_, UndoState::Undone) => " (undone)",
+                    _ => "",
+                };
+                let why = entry.explanation.as_ref().map(|why| format!(". {why}")).unwrap_or_default();
+                words::one_line(&format!(
+                    "{:>6}  {}  {}{state}{why}",
+                    entry.id,
+                    time::local(time::from_millis(entry.time)),
+                    entry.sentence()
+                ))
+            })
+        }
+        Command::Undo { id, since } => say(&porchlight_tools::tell_undo(
+            &engine.undo(porchlight_tools::undo_target(id, since.as_deref())?)?,
+        )),
+        Command::Cache(Cache::List) => print(
+            &engine.cache()?.list("", CacheOrder::Recent, 0, u32::MAX)?.entries,
+            json,
+            "The cache is empty.",
+            |entry| {
+                let part = entry.part.as_ref().map(|part| format!(" ({part})")).unwrap_or_default();
+                words::one_line(&format!(
+                    "{:>10}  {:>9}  {}{part}",
+                    words::size(entry.bytes),
+                    words::count(entry.hits, "hit"),
+                    entry.source
+                ))
+            },
+        ),
+        Command::Cache(Cache::Clear) => {
+            engine.clear_cache().map_err(Into::into).and_then(|()| say("The cache is empty."))
+        }
+        Command::Doctor => {
+            let checks = doctor::check(engine, &setup::registry(engine)?);
+            print(&checks, json, "", |check| {
+                format!("{}  {}: {}", if check.passed { "ok  " } else { "FAIL" }, check.title, check.detail)
+            })?;
+            ensure!(
+                checks.iter().all(|check| check.passed),
+                "Not every check passed. Each that failed says what to do."
+            );
+            Ok(())
+        }
+        Command::Token { renew } => say(&server::http::token(renew)?),
+        Command::ServiceKey { url } => {
+            let key = if std::io::stdin().is_terminal() {
+                rpassword::prompt_password("Key: ")
+            } else {
+                std::io::read_to_string(std::io::stdin())
+            }?;
+            ensure!(!key.trim().is_empty(), "The key is empty. Type it at the prompt, or pipe it in.");
+            secrets::set(&secrets::service_key_name(&url), key.trim())?;
+            say("The key is in the keyring.")
+        }
+        // A hook that fails would show an error at every read, so it never does.
+        Command::Hook => hook(engine).or(Ok(())),
+    }
+}
+
+fn hook(engine: &std::sync::Arc<porchlight_engine::Engine>) -> Result<()> {
+    let event = serde_json::from_reader(std::io::BufReader::new(std::io::stdin().take(64 << 20)))?;
+    let scope =
+        environment::given_folders(&Mcp::default(), engine.user_home())?.map_or(Scope::Saved, Scope::Given);
+    let caller =
+        Caller { actor: "Claude Code".into(), scope, limits: environment::limits(), ..Caller::default() };
+    porchlight_tools::mdify::hook(engine, &caller, &environment::options(engine.user_home()), &event)
+        .map_or(Ok(()), |output| say(&output))
+}
+
+/// Unlike `println!`, it does not panic when the reader has gone.
+fn say(text: &str) -> Result<()> {
+    Ok(writeln!(std::io::stdout(), "{text}")?)
+}
+
+fn print<T: Serialize>(items: &[T], json: bool, if_none: &str, line: impl Fn(&T) -> String) -> Result<()> {
+    match items {
+        _ if json => say(&serde_json::to_string_pretty(items)?),
+        [] => say(if_none),
+        _ => items.iter().try_for_each(|item| say(&line(item))),
+    }
+}

@@ -1,0 +1,178 @@
+//! `porchlight indexer`: the sidecar's child, which keeps the search index up with the shared folders.
+//!
+//! It is a process of its own so that it, and the converters it starts, can run at low priority.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::Duration;
+
+use anyhow::Result;
+use notify::event::{AccessKind, AccessMode};
+use notify::{Config, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use porchlight_api::Topic;
+use porchlight_engine::index::Indexer;
+use porchlight_engine::{Code, real_path};
+use porchlight_store::Home;
+
+/// Saving a file is a burst of events.
+const SETTLING: Duration = Duration::from_millis(150);
+/// How often a folder that cannot be watched, or an index that cannot be written, is tried again.
+const BETWEEN_TRIES: Duration = Duration::from_secs(60);
+/// Past this many unhandled events, surveying everything is cheaper than remembering them.
+const MOST_NEWS: usize = 20_000;
+
+pub fn run() -> Result<()> {
+    #[cfg(unix)]
+    let _ = rustix::process::nice(15);
+    std::thread::spawn(|| {
+        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+        std::process::exit(0);
+    });
+    let engine = crate::setup::engine(None)?;
+    let (sender, receiver) = mpsc::sync_channel(MOST_NEWS);
+    let inbox = Inbox { sender, has_missed_some: Arc::default(), state: real_path(engine.home().path())? };
+    let _settings = crate::sidecar::watch_signals(engine.home(), {
+        let inbox = inbox.clone();
+        move |topic| {
+            if topic == Topic::Settings {
+                inbox.tell(News::Settings)
+            }
+        }
+    })?;
+    let mut following = Following {
+        indexer: Indexer::start(engine.clone())?,
+        inbox,
+        watchers: HashMap::new(),
+        changed: BTreeSet::new(),
+        must_review: true,
+    };
+    loop {
+        let wait = following.step().unwrap_or_else(|error| {
+            following.give_up(engine.home());
+            // Resuming and mending the settings are both news.
+            (!matches!(error.code, Code::Paused | Code::SettingsDamaged))
+                .then_some(if error.code == Code::Cancelled { SETTLING } else { BETWEEN_TRIES })
+        });
+        following.wait_for_news(&receiver, wait);
+    }
+}
+
+enum News {
+    Settings,
+    Changed(PathBuf),
+}
+
+#[derive(Clone)]
+struct Inbox {
+    sender: SyncSender<News>,
+    has_missed_some: Arc<AtomicBool>,
+    /// Porchlight's own folder, whose changes would keep the indexer awake for ever.
+    state: PathBuf,
+}
+
+impl Inbox {
+    fn tell(&self, news: News) {
+        if self.sender.try_send(news).is_err() {
+            self.has_missed_some.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn hear(&self, event: notify::Result<notify::Event>) {
+        match event.ok().filter(|event| !event.need_rescan()) {
+            Some(notify::Event { kind: EventKind::Access(access), .. })
+                if access != AccessKind::Close(AccessMode::Write) => {}
+            Some(event) => event
+                .paths
+                .into_iter()
+                .filter(|path| !path.starts_with(&self.state))
+                .for_each(|path| self.tell(News::Changed(path))),
+            None => {
+                self.has_missed_some.store(true, Ordering::Relaxed);
+                self.tell(News::Settings);
+            }
+        }
+    }
+}
+
+struct Following {
+    indexer: Indexer,
+    inbox: Inbox,
+    /// `None` for a folder that could not be watched.
+    watchers: HashMap<PathBuf, Option<RecommendedWatcher>>,
+    changed: BTreeSet<PathBuf>,
+    must_review: bool,
+}
+
+impl Following {
+    /// Does what is due, and says how long it may then sleep: with `None`, until there is news.
+    fn step(&mut self) -> porchlight_engine::Result<Option<Duration>> {
+        if self.inbox.has_missed_some.swap(false, Ordering::Relaxed) {
+            self.watchers.clear();
+            self.must_review = true;
+        }
+        // A shared folder that is itself moved, deleted or unplugged takes its watch with it.
+        let watched = self.watchers.len();
+        self.watchers.retain(|folder, _| !(self.changed.contains(folder) && self.indexer.is_gone(folder)));
+        if std::mem::take(&mut self.must_review) || self.watchers.len() < watched {
+            self.review_folders()?;
+        }
+        let mut changed = Vec::from_iter(std::mem::take(&mut self.changed));
+        // Surveying a folder covers all that is in it.
+        changed.dedup_by(|inner, outer| inner.starts_with(outer));
+        self.indexer.changed(&changed)?;
+        if self.indexer.read_some()? {
+            return Ok(Some(Duration::ZERO));
+        }
+        Ok(self.watchers.values().any(Option::is_none).then_some(BETWEEN_TRIES))
+    }
+
+    fn review_folders(&mut self) -> porchlight_engine::Result<()> {
+        let folders = self.indexer.folders()?;
+        self.watchers.retain(|watched, _| folders.iter().any(|(folder, _)| folder == watched));
+        for (folder, is_followed) in folders {
+            let known = self.watchers.remove(&folder);
+            let (was_watched, was_tried) = (matches!(known, Some(Some(_))), known.is_some());
+            let watcher = known.flatten().or_else(|| self.watch(&folder));
+            // One that cannot be watched is surveyed once here, and after that by each search.
+            if if watcher.is_some() { !(was_watched && is_followed) } else { !was_tried } {
+                self.indexer.adopt(&folder, watcher.is_some())?;
+            }
+            self.watchers.insert(folder, watcher);
+        }
+        Ok(())
+    }
+
+    fn watch(&self, folder: &std::path::Path) -> Option<RecommendedWatcher> {
+        let inbox = self.inbox.clone();
+        let mut watcher = RecommendedWatcher::new(
+            move |event| inbox.hear(event),
+            Config::default().with_follow_symlinks(false),
+        )
+        .ok()?;
+        watcher.watch(folder, RecursiveMode::Recursive).ok().map(|()| watcher)
+    }
+
+    /// Stops following anything, so that searches look for themselves, until the next review.
+    fn give_up(&mut self, home: &Home) {
+        self.watchers.drain().for_each(|(folder, _)| drop(self.indexer.release(&folder)));
+        self.must_review = true;
+        home.signal(Topic::Index);
+    }
+
+    fn wait_for_news(&mut self, receiver: &Receiver<News>, most: Option<Duration>) {
+        let first = most.map_or_else(|| receiver.recv().ok(), |most| receiver.recv_timeout(most).ok());
+        if most != Some(Duration::ZERO) {
+            self.must_review |= first.is_none();
+            std::thread::sleep(SETTLING);
+        }
+        for news in first.into_iter().chain(receiver.try_iter().take(MOST_NEWS)) {
+            match news {
+                News::Settings => self.must_review = true,
+                News::Changed(path) => drop(self.changed.insert(path)),
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The private socket on which `porchlight mcp` hands tool calls to the sidecar.
+//!
+//! One connection carries one call, as lines of JSON: a [`Handover`] one way, [`Answer`]s the other.
+//! Closing it cancels the call. Nothing but tool calls can be said on it.
+
+use std::io;
+use std::sync::Arc;
+
+use interprocess::local_socket::tokio::{Listener, Stream};
+use interprocess::local_socket::traits::tokio::{Listener as _, Stream as _};
+use interprocess::local_socket::{GenericFilePath, ListenerOptions, ToFsName};
+use porchlight_engine::{Code, Error, Progress};
+use porchlight_store::Home;
+use porchlight_tools::{Reply, Request};
+use serde::{Deserialize, Serialize};
+use tokio::io::{AsyncBufReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::sync::mpsc;
+
+use crate::server::{Report, Runner};
+
+/// Raise it when an older process would misunderstand a message. That process then does the work itself.
+const PROTOCOL: u32 = 1;
+const ADDRESS_FILE: &str = "sidecar-address";
+/// Held by the sidecar that listens.
+pub const SIDECAR_LOCK: &str = "sidecar";
+
+#[derive(Serialize, Deserialize)]
+struct Handover<R> {
+    protocol: u32,
+    request: R,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Answer {
+    /// Sent before any work is done. Without it, the caller may safely do the work itself.
+    Accepted,
+    Declined,
+    Progress(Progress),
+    Reply(Reply),
+}
+
+/// `None` if no sidecar took the call on.
+pub async fn hand_over(home: &Home, request: &Request, report: &Report) -> Option<Reply> {
+    let address = String::from_utf8(home.read(ADDRESS_FILE).ok()??).ok()?;
+    // The name of a pipe whose owner has gone is free for anybody to take.
+    if cfg!(windows) && !is_sidecar_running(home) {
+        return None;
+    }
+    let stream = Stream::connect(address.to_fs_name::<GenericFilePath>().ok()?).await.ok()?;
+    send(&mut &stream, &Handover { protocol: PROTOCOL, request }).await.ok()?;
+    let mut lines = BufReader::new(&stream).lines();
+    let mut next = async || serde_json::from_str(&lines.next_line().await.ok()??).ok();
+    let Some(Answer::Accepted) = next().await else { return None };
+    loop {
+        match next().await {
+            Some(Answer::Progress(progress)) => report(progress),
+            Some(Answer::Reply(reply)) => return Some(reply),
+            _ => {
+                let message = "The Porchlight app stopped during this call, so it may or may not have finished. It was not repeated. Check `history` before you try a change again.";
+                return Some(porchlight_tools::failure(&request.tool, &Error::new(Code::Failed, message)));
+            }
+        }
+    }
+}
+
+pub fn is_sidecar_running(home: &Home) -> bool {
+    home.try_lock(SIDECAR_LOCK).is_ok_and(|lock| lock.is_none())
+}
+
+/// Answers calls for as long as it is polled. The caller must hold [`SIDECAR_LOCK`].
+pub async fn listen(home: Home, runner: Arc<Runner>) -> anyhow::Result<()> {
+    let (listener, address, _folder) = bind(&home)?;
+    home.write(ADDRESS_FILE, address.as_bytes())?;
+    loop {
+        match listener.accept().await {
+            Ok(stream) => drop(tokio::spawn(answer(stream, runner.clone()))),
+            Err(error) => {
+                // Such as too many open files, which passes.
+                tracing::warn!(%error, "a call could not be accepted");
+                tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+            }
+        }
+    }
+}
+
+/// In a folder that only this user can enter.
+#[cfg(unix)]
+fn bind(home: &Home) -> anyhow::Result<(Listener, String, Option<tempfile::TempDir>)> {
+    use std::os::unix::fs::PermissionsExt;
+    /// What macOS allows for a socket's path.
+    const LONGEST_PATH: usize = 103;
+    let usual = home.folder("run")?.join("socket");
+    let private_folder = || {
+        tempfile::Builder::new().prefix("porchlight-").permissions(PermissionsExt::from_mode(0o700)).tempdir()
+    };
+    let folder = (usual.as_os_str().len() > LONGEST_PATH).then(private_folder).transpose()?;
+    let address =
+        folder.as_ref().map_or(usual, |folder| folder.path().join("socket")).to_string_lossy().into_owned();
+    let listener = ListenerOptions::new()
+        .name(address.as_str().to_fs_name::<GenericFilePath>()?)
+        .try_overwrite(true)
+        .create_tokio()?;
+    Ok((listener, address, folder))
+}
+
+/// Under a name that cannot be guessed beforehand, and open to its owner alone.
+#[cfg(windows)]
+fn bind(_: &Home) -> anyhow::Result<(Listener, String, ())> {
+    use interprocess::os::windows::local_socket::ListenerOptionsExt;
+    use interprocess::os::windows::security_descriptor::SecurityDescriptor;
+    let address = format!(r"\\.\pipe\porchlight-{}", porchlight_engine::random_hex::<16>()?);
+    let owner_only = SecurityDescriptor::deserialize(widestring::u16cstr!("D:P(A;;GA;;;OW)"))?;
+    let listener = ListenerOptions::new()
+        .name(address.as_str().to_fs_name::<GenericFilePath>()?)
+        .security_descriptor(owner_only)
+        .create_tokio()?;
+    Ok((listener, address, ()))
+}
+
+async fn answer(stream: Stream, runner: Arc<Runner>) -> io::Result<()> {
+    let (mut lines, mut output) = (BufReader::new(&stream).lines(), &stream);
+    let handover = serde_json::from_str::<Handover<Request>>(&lines.next_line().await?.unwrap_or_default());
+    let Some(Handover { request, .. }) = handover.ok().filter(|handover| handover.protocol == PROTOCOL)
+    else {
+        return send(&mut output, &Answer::Declined).await;
+    };
+    send(&mut output, &Answer::Accepted).await?;
+    let (sender, mut reports) = mpsc::unbounded_channel();
+    let mut running =
+        std::pin::pin!(runner.run(request, Arc::new(move |progress| drop(sender.send(progress)))));
+    loop {
+        tokio::select! {
+            reply = &mut running => return send(&mut output, &Answer::Reply(reply)).await,
+            Some(progress) = reports.recv() => send(&mut output, &Answer::Progress(progress)).await?,
+            _ = lines.next_line() => return Ok(()),
+        }
+    }
+}
+
+async fn send(stream: &mut (impl AsyncWrite + Unpin), message: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    stream.write_all(&line).await
+}
