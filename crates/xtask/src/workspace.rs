@@ -39,7 +39,7 @@ fn debug_build(name: &str) -> PathBuf {
 }
 
 pub fn build_server() -> Result<()> {
-    cargo("build").args(["--package", "porchlight"]).run()
+    cargo("build").args(PRODUCT).args(["--bin", "porchlight"]).run()
 }
 
 pub fn command(program: impl AsRef<OsStr>) -> Command {

@@ -179,13 +179,23 @@ export type FileChanges = {
  */
 changes: Array<FileChange>, total: number, };
 
-export type Folder = { path: string, name: string, access: Access, state: FolderState, };
+export type Folder = { path: string, name: string, access: Access, state: FolderState,
+/**
+ * Whether searching by contents covers it.
+ */
+indexed: boolean, };
 
 export type FolderState = "ready" | "unavailable" | "blocked_by_macos" | "denied";
 
 export type Folders = { shared: Array<Folder>, suggested: Array<SuggestedFolder>, };
 
 export type HttpEndpoint = { url: string, token: string, };
+
+export type IndexProgress = { files: number,
+/**
+ * How many of them are still to be read.
+ */
+waiting: number, };
 
 export type LineKind = "same" | "removed" | "added" | "gap";
 
@@ -204,6 +214,10 @@ export type Preferences = { web_access: boolean,
  * `host` or `host:port` on a private network that may be read all the same.
  */
 allowed_hosts: Array<string>, http_enabled: boolean, http_port: number, undo_days: number, undo_budget_bytes: number, cache_limit_bytes: number,
+/**
+ * Has no effect in a build that has no update key.
+ */
+check_for_updates: boolean,
 /**
  * The first-run steps are finished or skipped.
  */
@@ -237,12 +251,37 @@ code: string,
  */
 message: string, };
 
-export type Request = { "method": "status", "params": Record<symbol, never> } | { "method": "set_paused", "params": { paused: boolean, } } | { "method": "answer_approval", "params": { id: number, answer: Answer, } } | { "method": "folders", "params": Record<symbol, never> } | { "method": "share_folder", "params": { path: string, access: Access, confirmed: boolean, } } | { "method": "unshare_folder", "params": { path: string, } } | { "method": "privacy", "params": Record<symbol, never> } | { "method": "set_privacy_rule", "params": { id: string, active: boolean, } } | { "method": "set_privacy_patterns", "params": { patterns: Array<string>, } } | { "method": "assistants", "params": Record<symbol, never> } | { "method": "connect", "params": { id: string, hooks: boolean | null, } } | { "method": "disconnect", "params": { id: string, } } | { "method": "disconnect_everything", "params": Record<symbol, never> } | { "method": "check_setup", "params": Record<symbol, never> } | { "method": "activity", "params": { filter: ActivityFilter, search: string, before: number | null, limit: number, } } | { "method": "export_activity", "params": { filter: ActivityFilter, search: string, path: string, } } | { "method": "file_changes", "params": { id: number, } } | { "method": "compare", "params": { step: number, } } | { "method": "versions", "params": { path: string, } } | { "method": "restore_version", "params": { step: number, } } | { "method": "undo", "params": { id: number | null, } } | { "method": "undo_since", "params": { time: number, } } | { "method": "undo_space", "params": Record<symbol, never> } | { "method": "free_undo_space", "params": Record<symbol, never> } | { "method": "cache", "params": { search: string, order: CacheOrder, offset: number, limit: number, } } | { "method": "cache_text", "params": { key: string, offset: number, } } | { "method": "convert_file", "params": { path: string, again: boolean, } } | { "method": "remove_from_cache", "params": { key: string, } } | { "method": "clear_cache", "params": Record<symbol, never> } | { "method": "locked_documents", "params": Record<symbol, never> } | { "method": "unlock_document", "params": { path: string, password: string, } } | { "method": "preferences", "params": Record<symbol, never> } | { "method": "set_preferences", "params": { preferences: Preferences, } } | { "method": "reset_settings", "params": Record<symbol, never> } | { "method": "http_endpoint", "params": { renew: boolean, } };
+export type Request = { "method": "status", "params": Record<symbol, never> } | { "method": "set_paused", "params": { paused: boolean, } } | { "method": "answer_approval", "params": { id: number, answer: Answer, } } | { "method": "folders", "params": Record<symbol, never> } | { "method": "share_folder", "params": { path: string, access: Access, confirmed: boolean, } } | { "method": "unshare_folder", "params": { path: string, } } | { "method": "set_indexed", "params": { path: string, indexed: boolean, } } | { "method": "privacy", "params": Record<symbol, never> } | { "method": "set_privacy_rule", "params": { id: string, active: boolean, } } | { "method": "set_privacy_patterns", "params": { patterns: Array<string>, } } | { "method": "assistants", "params": Record<symbol, never> } | { "method": "connect", "params": { id: string, hooks: boolean | null, } } | { "method": "disconnect", "params": { id: string, } } | { "method": "disconnect_everything", "params": Record<symbol, never> } | { "method": "check_setup", "params": Record<symbol, never> } | { "method": "activity", "params": { filter: ActivityFilter, search: string, before: number | null, limit: number, } } | { "method": "export_activity", "params": { filter: ActivityFilter, search: string, path: string, } } | { "method": "file_changes", "params": { id: number, } } | { "method": "compare", "params": { step: number, } } | { "method": "versions", "params": { path: string, } } | { "method": "restore_version", "params": { step: number, } } | { "method": "undo", "params": { id: number | null, } } | { "method": "undo_since", "params": { time: number, } } | { "method": "undo_space", "params": Record<symbol, never> } | { "method": "free_undo_space", "params": Record<symbol, never> } | { "method": "search", "params": { query: string, } } | { "method": "index_progress", "params": Record<symbol, never> } | { "method": "cache", "params": { search: string, order: CacheOrder, offset: number, limit: number, } } | { "method": "cache_text", "params": { key: string, offset: number, } } | { "method": "convert_file", "params": { path: string, again: boolean, } } | { "method": "remove_from_cache", "params": { key: string, } } | { "method": "clear_cache", "params": Record<symbol, never> } | { "method": "locked_documents", "params": Record<symbol, never> } | { "method": "unlock_document", "params": { path: string, password: string, } } | { "method": "preferences", "params": Record<symbol, never> } | { "method": "set_preferences", "params": { preferences: Preferences, } } | { "method": "reset_settings", "params": Record<symbol, never> } | { "method": "http_endpoint", "params": { renew: boolean, } };
 
 /**
  * What each method returns. Only its TypeScript twin is used.
  */
-export type Results = { status: Status, set_paused: null, answer_approval: null, folders: Folders, share_folder: null, unshare_folder: null, privacy: Privacy, set_privacy_rule: null, set_privacy_patterns: null, assistants: Assistants, connect: null, disconnect: null, disconnect_everything: null, check_setup: Array<Check>, activity: Array<Activity>, export_activity: number, file_changes: FileChanges, compare: Comparison, versions: Array<Version>, restore_version: string, undo: UndoReport, undo_since: UndoReport, undo_space: UndoSpace, free_undo_space: null, cache: CacheListing, cache_text: CacheText, convert_file: CacheEntry, remove_from_cache: null, clear_cache: null, locked_documents: Array<LockedDocument>, unlock_document: CacheEntry, preferences: Preferences, set_preferences: null, reset_settings: null, http_endpoint: HttpEndpoint, };
+export type Results = { status: Status, set_paused: null, answer_approval: null, folders: Folders, share_folder: null, unshare_folder: null, set_indexed: null, privacy: Privacy, set_privacy_rule: null, set_privacy_patterns: null, assistants: Assistants, connect: null, disconnect: null, disconnect_everything: null, check_setup: Array<Check>, activity: Array<Activity>, export_activity: number, file_changes: FileChanges, compare: Comparison, versions: Array<Version>, restore_version: string, undo: UndoReport, undo_since: UndoReport, undo_space: UndoSpace, free_undo_space: null, search: SearchResults, index_progress: IndexProgress, cache: CacheListing, cache_text: CacheText, convert_file: CacheEntry, remove_from_cache: null, clear_cache: null, locked_documents: Array<LockedDocument>, unlock_document: CacheEntry, preferences: Preferences, set_preferences: null, reset_settings: null, http_endpoint: HttpEndpoint, };
+
+/**
+ * One passage.
+ */
+export type SearchHit = { path: string,
+/**
+ * Such as "Page 3 (printed iii)" or "Sheet Costs".
+ */
+place: string | null, modified: number,
+/**
+ * Empty for a file that has no text.
+ */
+snippet: Array<SnippetPart>, };
+
+export type SearchResults = { hits: Array<SearchHit>,
+/**
+ * Sentences on what could not be searched.
+ */
+notes: Array<string>, };
+
+export type SnippetPart = { text: string,
+/**
+ * It is one of the words searched for.
+ */
+matched: boolean, };
 
 export type Status = { version: string,
 /**
@@ -259,7 +298,7 @@ attention: Problem | null, work: Array<Work>, approvals: Array<Approval>, };
  */
 export type SuggestedFolder = { path: string, name: string, shared: boolean, };
 
-export type Topic = "activity" | "assistants" | "cache" | "settings" | "status";
+export type Topic = "activity" | "assistants" | "cache" | "index" | "settings" | "status";
 
 export type UndoReport = {
 /**
