@@ -16,6 +16,7 @@ const ALWAYS_UNPACKED_BYTES: u64 = 64 << 20;
 const MAX_RATIO: u64 = 100;
 /// The most that is held in memory of one part.
 const MAX_PART_BYTES: u64 = 128 << 20;
+const LARGE_MEDIA_BYTES: u64 = 64 << 10;
 
 pub struct Package<'a> {
     zip: ZipArchive<Cursor<&'a [u8]>>,
@@ -104,16 +105,30 @@ impl<'a> Package<'a> {
         self.related("", "officeDocument").pop().unwrap_or_default()
     }
 
-    /// A copy of the package in which `part` holds `content`.
-    pub fn with_part(&mut self, part: &str, content: &str) -> zip::result::ZipResult<Vec<u8>> {
+    /// A copy for `anydoc`, with each of `changes` giving a part new content. Large pictures and films
+    /// are cut to a stub: only their descriptions are shown, and it would hold them all in memory.
+    pub fn copy(&mut self, changes: &[(&str, &str)]) -> Option<Vec<u8>> {
         let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
-        let replaced = self.zip.index_for_name(part);
-        for index in (0..self.zip.len()).filter(|index| Some(*index) != replaced) {
-            copy.raw_copy_file(self.zip.by_index_raw(index)?)?;
+        for index in 0..self.zip.len() {
+            let entry = self.zip.by_index_raw(index).ok()?;
+            let name = entry.name().ok()?.to_string();
+            let is_media = name.starts_with("word/media/")
+                || name.starts_with("ppt/media/")
+                || image::ImageFormat::from_path(&name).is_ok();
+            if changes.iter().any(|(part, _)| *part == name) {
+                continue;
+            } else if is_media && entry.size() > LARGE_MEDIA_BYTES {
+                copy.start_file(&name, SimpleFileOptions::default()).ok()?;
+                copy.write_all(name.as_bytes()).ok()?;
+            } else {
+                copy.raw_copy_file(entry).ok()?;
+            }
         }
-        copy.start_file(part, SimpleFileOptions::default())?;
-        copy.write_all(content.as_bytes())?;
-        Ok(copy.finish()?.into_inner())
+        for (part, content) in changes {
+            copy.start_file(part, SimpleFileOptions::default()).ok()?;
+            copy.write_all(content.as_bytes()).ok()?;
+        }
+        Some(copy.finish().ok()?.into_inner())
     }
 }
 

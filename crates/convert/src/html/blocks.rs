@@ -103,6 +103,11 @@ impl<'a> Walk<'a> {
                 self.children(node);
                 self.end_paragraph();
             }
+            _ if stands_apart(node, name) => {
+                self.text(" ");
+                self.children(node);
+                self.text(" ");
+            }
             _ => self.children(node),
         }
     }
@@ -168,10 +173,22 @@ impl<'a> Walk<'a> {
     }
 }
 
+/// Whether a browser draws an inline element as a box, whose words do not run into its neighbours'.
+fn stands_apart(node: NodeRef, name: &str) -> bool {
+    let is_box = |style: String| {
+        ["display:table-cell", "display:block", "display:flex"].iter().any(|rule| style.contains(rule))
+    };
+    matches!(name, "button" | "label") || own_style(node).is_some_and(is_box)
+}
+
+fn own_style(node: NodeRef) -> Option<String> {
+    node.attr("style").map(|style| style.to_ascii_lowercase().replace(' ', ""))
+}
+
 fn is_hidden(node: NodeRef) -> bool {
-    let style = node.attr("style").map(|style| style.to_ascii_lowercase().replace(' ', ""));
     node.has_attr("hidden")
-        || style.is_some_and(|style| style.contains("display:none") || style.contains("visibility:hidden"))
+        || own_style(node)
+            .is_some_and(|style| style.contains("display:none") || style.contains("visibility:hidden"))
 }
 
 /// What a person filled in or ticked.

@@ -37,7 +37,8 @@ pub fn write_text(bytes: &[u8], format: Format, out: &mut Writer) -> Result<(), 
     };
     let mut had_deletions = false;
     let prepared = match (format, &mut package) {
-        (Format::Odt, Some(package)) => odt::prepare(package),
+        (Format::Odt, Some(package)) => odt::prepare(package).or_else(|| package.copy(&[])),
+        (_, Some(package)) => package.copy(&[]),
         (Format::Doc, _) => doc::prepare(bytes).map(|(copy, deletions)| {
             had_deletions = deletions;
             copy

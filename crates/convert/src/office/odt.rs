@@ -28,7 +28,7 @@ pub(super) fn prepare(package: &mut Package) -> Option<Vec<u8>> {
         }
         (done > 0).then(|| content + &source[done..])
     })??;
-    package.with_part("content.xml", &content).ok()
+    package.copy(&[("content.xml", &content)])
 }
 
 fn edits(node: Node, source: &str, titles: &[&str]) -> Vec<(Range<usize>, &'static str)> {

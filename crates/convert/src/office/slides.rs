@@ -73,8 +73,7 @@ fn with_every_slide_linked(package: &mut Package, parts: &[String]) -> Option<Ve
         ));
     }
     package
-        .with_part(&links_part, &format!(r#"<Relationships xmlns="{RELATIONSHIPS}">{links}</Relationships>"#))
-        .ok()
+        .copy(&[(&links_part, &format!(r#"<Relationships xmlns="{RELATIONSHIPS}">{links}</Relationships>"#))])
 }
 
 /// Each slide's blocks by its number.

@@ -47,6 +47,12 @@ fn a_declared_code_page_is_used_and_markup_in_text_stays_text() {
 }
 
 #[test]
+fn boxes_side_by_side_do_not_run_together() {
+    let page = r#"<html><span style="display: table-cell">4</span><span style="display: table-cell">85</span><button>Buy</button>H<sub>2</sub>O"#;
+    assert_eq!(markdown(page, "html"), "4 85 Buy H2O\n\n");
+}
+
+#[test]
 fn a_page_with_only_scripts_or_a_robot_check_is_refused() {
     for page in
         ["<html><div id=app></div><script src=app.js></script>", "<html><title>Just a moment...</title>"]

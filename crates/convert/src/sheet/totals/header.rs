@@ -1,6 +1,6 @@
 //! Finds the wanted columns, wherever a title or a preamble has pushed the header.
 
-use super::typed::Typed;
+use super::typed::is_label;
 use super::{Row, SummaryRequest};
 use crate::Error;
 use crate::markdown::inline;
@@ -87,8 +87,4 @@ fn columns(row: &Row, wanted: &str, how: Match) -> Vec<u32> {
         (None, _) => false,
     };
     row.cells().filter(|(_, name)| matches(name)).map(|(column, _)| column).collect()
-}
-
-fn is_label(text: &str) -> bool {
-    Typed::parse(text).is_none()
 }

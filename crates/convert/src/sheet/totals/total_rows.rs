@@ -1,8 +1,11 @@
 //! Tells the rows that sum up other rows, and so would count twice, from data such as "Total Wine".
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use super::Row;
 use super::decimal::Decimal;
-use super::typed::Typed;
+use super::typed::is_label;
 use crate::sheet::address::Position;
 
 const WORDS: &str = "total totals subtotal subtotals sum average summe gesamt gesamtsumme gesamtbetrag \
@@ -24,8 +27,7 @@ pub struct TotalRows {
 impl TotalRows {
     /// Call it once for each row, in order, with the row's number in the totalled column.
     pub fn is_total(&mut self, row: &Row, value: Option<Decimal>, by_formula: bool) -> bool {
-        let labels: Vec<&str> =
-            row.cells().map(|(_, text)| text).filter(|text| Typed::parse(text).is_none()).collect();
+        let labels: Vec<&str> = row.cells().map(|(_, text)| text).filter(|text| is_label(text)).collect();
         let units = value.map(|value| value.units);
         let adds_up =
             units.is_some_and(|units| units != 0 && [self.overall, self.since_total].contains(&units));
@@ -59,10 +61,11 @@ enum Wording {
 }
 
 fn wording(label: &str) -> Wording {
+    static TOTALS: LazyLock<HashSet<&str>> = LazyLock::new(|| WORDS.split(' ').collect());
     let label = label.to_lowercase();
     let words = label.split(|c: char| !c.is_alphabetic());
     let words: Vec<&str> = words.filter(|word| !word.is_empty() && !QUALIFIERS.contains(word)).collect();
-    let says_total = |word: &str| WORDS.split(' ').any(|total| total == word);
+    let says_total = |word: &str| TOTALS.contains(word);
     match words.as_slice() {
         [only] if says_total(only) => Wording::OnlyTotal,
         [first, .., last] if says_total(first) || says_total(last) => Wording::WithTotal,

@@ -1,5 +1,8 @@
 //! Numbers as people type them: `1.234,50`, `$1,199.00`, `(45)`, `12 %`, `CHF 1'200.–`.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use super::decimal::Decimal;
 
 const CURRENCY_SIGNS: &str = "$€£¥₹₩₽₺₪₫₴₦₱฿￥円元";
@@ -104,9 +107,17 @@ impl Typed {
     }
 }
 
+/// Whether a cell is anything but a number. Most cells show that without being parsed.
+pub fn is_label(text: &str) -> bool {
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    let is_plain_number = digits > 0 && digits + usize::from(text.contains('.')) == text.len();
+    !is_plain_number && Typed::parse(text).is_none()
+}
+
 fn is_currency(unit: &str) -> bool {
-    unit.chars().count() == 1 && CURRENCY_SIGNS.contains(unit)
-        || CURRENCY_NAMES.split(' ').any(|name| name.eq_ignore_ascii_case(unit))
+    static NAMES: LazyLock<HashSet<String>> =
+        LazyLock::new(|| CURRENCY_NAMES.split(' ').map(str::to_lowercase).collect());
+    unit.chars().count() == 1 && CURRENCY_SIGNS.contains(unit) || NAMES.contains(&unit.to_lowercase())
 }
 
 /// The digits of a whole number, if any groups are thousands or India's lakhs.
