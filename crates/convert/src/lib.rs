@@ -19,6 +19,7 @@ pub mod picture;
 mod selection;
 mod sheet;
 pub mod text;
+pub mod zip_headers;
 
 use serde::{Deserialize, Serialize};
 
@@ -98,6 +99,7 @@ pub fn convert(bytes: &[u8], request: &Request) -> Result<Converted, Error> {
 
 /// `depth` counts the mails this document is attached inside.
 fn convert_nested(bytes: &[u8], request: &Request, depth: u8) -> Result<Converted, Error> {
+    let bytes = &*zip_headers::mended(bytes);
     let format = format::detect(bytes, request.hint)?;
     request.selection.check_applies_to(format)?;
     let mut out = Writer::new(format);

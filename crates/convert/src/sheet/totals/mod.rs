@@ -31,6 +31,7 @@ pub struct SummaryRequest {
 
 /// Totals one column. Of `request`, only the hint and the character set are used.
 pub fn summarize(bytes: &[u8], request: &Request, wanted: &SummaryRequest) -> Result<Totals, Error> {
+    let bytes = &*crate::zip_headers::mended(bytes);
     let format = format::detect(bytes, request.hint)?;
     let read = || match format {
         Format::Csv | Format::Tsv => total_delimited(&Delimited::open(bytes, format, request), wanted),
