@@ -3,6 +3,7 @@
 
 pub mod documents;
 mod home;
+mod pdf;
 mod peer;
 
 pub use home::Home;
