@@ -1,6 +1,8 @@
 //! The project's chores: `cargo xtask <job>`. Each job installs what it needs and has a file of its own.
 #![expect(clippy::disallowed_methods, reason = "it works on the checkout, not on a person's files")]
 
+#[cfg(target_os = "linux")]
+mod bench;
 mod clients;
 mod conformance;
 mod corpus;
@@ -25,6 +27,8 @@ const JOBS: &[Job] = &[
     Job { name: "generate", does: "Rewrite the window's types and docs/tools.md", run: generate::run },
     Job { name: "clients", does: "Connect the real Claude Code, Codex and Gemini CLI", run: clients::run },
     Job { name: "conformance", does: "Run MCP's own schema lint and scenarios", run: conformance::run },
+    #[cfg(target_os = "linux")]
+    Job { name: "bench", does: "Measure the release build beside its peers", run: bench::run },
 ];
 
 fn main() -> ExitCode {

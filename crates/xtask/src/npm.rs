@@ -42,7 +42,7 @@ pub fn test_with_tools(job: &str, packages: &[&str]) -> Result<()> {
     script(&format!("test:{job}")).env("PORCHLIGHT_TEST_TOOLS", tools).run()
 }
 
-fn install_tools(folder: &Path, packages: &[&str]) -> Result<PathBuf> {
+pub fn install_tools(folder: &Path, packages: &[&str]) -> Result<PathBuf> {
     let (receipt, wanted) = (folder.join("installed.txt"), packages.join("\n"));
     if fs::read_to_string(&receipt).ok().as_ref() != Some(&wanted) {
         fs::create_dir_all(folder)?;

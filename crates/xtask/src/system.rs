@@ -47,6 +47,11 @@ pub const TO_TEST: &[Package] = &[
     Package("python3", Program("python3")),
 ];
 
+#[cfg(target_os = "linux")]
+pub const RIPGREP: &[Package] = &[Package("ripgrep", Program("rg"))];
+#[cfg(target_os = "linux")]
+pub const FD: &[Package] = &[Package("fd-find", Program("fdfind"))];
+
 /// Installs what is missing with `apt-get`, or names it where there is none.
 pub fn install(groups: &[&[Package]]) -> Result<()> {
     if !cfg!(target_os = "linux") {
@@ -91,6 +96,6 @@ impl Sign {
     }
 }
 
-fn on_path(program: &str) -> bool {
+pub fn on_path(program: &str) -> bool {
     env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(program).is_file())
 }
