@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use porchlight_api::{ActivityKind, Outcome};
+use porchlight_api::{Access, ActivityKind, Outcome};
 use porchlight_sandbox::{Folder, Link, Place, Sandbox};
 use porchlight_store::{Location, Record, Running, SavedFolder, Settings};
 
@@ -15,7 +15,7 @@ use crate::{Caller, Code, Control, Engine, Error, Limits, Progress, Result, lock
 
 /// Reading stops here and answers with what it has, well before any client gives up.
 const READING_TIME: Duration = Duration::from_secs(35);
-/// How often long work looks whether the person has paused it or taken a folder away.
+/// How often long work looks whether the person has paused it or tightened what is allowed.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
 /// One call in progress. Clones are handles on the same call, for other threads.
@@ -50,7 +50,7 @@ impl Engine {
         let permitted = self.settings().and_then(|settings| {
             // Reading goes on when the records cannot be kept, but not in another version's folder.
             self.history()
-                .map(drop)
+                .and_then(|history| Ok(history.check_format()?))
                 .or_else(|error| if error.code == Code::NewerData { Err(error) } else { Ok(()) })?;
             let sandbox = self.sandbox(&caller.scope, &settings)?;
             if settings.paused { Err(paused()) } else { Ok((settings, sandbox)) }
@@ -130,7 +130,7 @@ impl Call {
             (&record.tool, record.outcome, &record.paths, record.explanation.as_deref());
         tracing::info!(tool, ?outcome, ?paths, error, "call");
         let recorded = match running {
-            Some(running) => self.engine.conclude(running, &record, &self.context.settings.preferences),
+            Some(running) => self.engine.conclude(running, &record),
             None => self.engine.history().and_then(|history| Ok(history.record(&record)?)),
         };
         if let Err(error) = recorded {
@@ -186,7 +186,7 @@ impl Call {
 
     /// A place that the journal names.
     pub(crate) fn reach(&self, location: &Location) -> Result<Place> {
-        Ok(self.rules(&location.root).resolve_path(&location.path, Link::Keep)?)
+        Ok(self.rules(&location.root).resolve_recorded(&location.path)?)
     }
 
     /// Does something that activity should tell of.
@@ -218,7 +218,7 @@ impl Call {
         })
     }
 
-    /// Fails once the call is cancelled, or the person has paused or taken a folder away.
+    /// Fails once the call is cancelled, or the person has paused or tightened what is allowed.
     pub(crate) fn check(&self) -> Result<()> {
         if self.control.is_cancelled() {
             return Err(Error::new(
@@ -241,20 +241,9 @@ impl Call {
         if now.paused {
             return Err(paused());
         }
-        let still_shared = |folder: &SavedFolder| {
-            now.folders
-                .iter()
-                .flatten()
-                .any(|other| (&other.path, other.access) == (&folder.path, folder.access))
-        };
-        if self.uses_saved_folders() && !before.folders.iter().flatten().all(still_shared) {
-            let message =
-                "The person changed the shared folders during this call, so it was stopped. Make it again.";
-            return Err(Error::refused(
-                Code::Cancelled,
-                message,
-                "You changed the shared folders while it ran.",
-            ));
+        if hides_more(before, &now) || (self.uses_saved_folders() && shares_less(before, &now)) {
+            let message = "The person changed the shared folders or privacy rules during this call, so it was stopped. Make it again.";
+            return Err(Error::refused(Code::Cancelled, message, "You changed what is shared while it ran."));
         }
         Ok(())
     }
@@ -294,6 +283,23 @@ impl Call {
         self.control.set_entry(id);
         Ok(id)
     }
+}
+
+fn hides_more(before: &Settings, now: &Settings) -> bool {
+    before.lifted_rules.iter().any(|rule| !now.lifted_rules.contains(rule))
+        || now.hidden_patterns.iter().any(|pattern| !before.hidden_patterns.contains(pattern))
+}
+
+/// A new folder shares less if it is a stricter one inside another.
+fn shares_less(before: &Settings, now: &Settings) -> bool {
+    let [before, now] = [before, now].map(|settings| settings.folders.as_deref().unwrap_or_default());
+    let is_in = |folder: &SavedFolder, folders: &[SavedFolder]| {
+        folders.iter().any(|other| (&other.path, other.access) == (&folder.path, folder.access))
+    };
+    let narrows = |new: &SavedFolder| {
+        new.access != Access::ReadWrite && before.iter().any(|old| new.path.starts_with(&old.path))
+    };
+    before.iter().any(|old| !is_in(old, now)) || now.iter().any(|new| !is_in(new, before) && narrows(new))
 }
 
 fn paused() -> Error {

@@ -96,7 +96,15 @@ pub struct Error {
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), excerpt: None, refusal: None, http_status: None }
+        /// A message may quote an argument of any length. Its two ends hold the cause and the next step.
+        const END_BYTES: usize = 2000;
+        let mut message: String = message.into();
+        if message.len() > 2 * END_BYTES {
+            let middle =
+                message.floor_char_boundary(END_BYTES)..message.ceil_char_boundary(message.len() - END_BYTES);
+            message.replace_range(middle, "…");
+        }
+        Self { code, message, excerpt: None, refusal: None, http_status: None }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -153,6 +161,7 @@ impl From<Refusal> for Error {
                 denied("Assistants may never change files that start programs or grant access.")
             }
             Refusal::SharedFolder(_) => denied("A shared folder itself cannot be moved or deleted."),
+            Refusal::Redirected(_) => denied("The shared folder has become a link. Share it again."),
             Refusal::Ambiguous { .. } | Refusal::InvalidPath { .. } => (Code::InvalidPath, None),
             Refusal::InvalidPattern { .. } => (Code::InvalidParameter, None),
             Refusal::Unavailable(_) => (Code::Unavailable, None),
@@ -163,7 +172,7 @@ impl From<Refusal> for Error {
             Refusal::Special(_) => (Code::UnsupportedType, None),
             Refusal::OnlineOnly(_) => (Code::NotDownloaded, None),
             Refusal::BlockedByMacos(_) | Refusal::Denied(_) => (Code::PermissionDenied, None),
-            Refusal::Busy(_) => (Code::Busy, None),
+            Refusal::Busy(_) | Refusal::Displaced(_) => (Code::Busy, None),
             Refusal::OtherDisk(_) | Refusal::DiskFull(_) | Refusal::Io { .. } => (Code::Failed, None),
         };
         Self { refusal, ..Self::new(code, error.to_string()) }

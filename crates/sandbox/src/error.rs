@@ -43,6 +43,14 @@ pub enum Error {
     InvalidPattern { pattern: String, reason: String },
     #[error("The shared folder {0} is not available. Reconnect its disk or network share, then try again.")]
     Unavailable(PathBuf),
+    #[error(
+        "Access denied: the shared folder {0} has been replaced by a link. Ask the person to share it again in Porchlight."
+    )]
+    Redirected(PathBuf),
+    #[error(
+        "The folder of {0} was moved or deleted during this call, so nothing was changed there. Check where it is now, then try again."
+    )]
+    Displaced(PathBuf),
     #[error("Path not found: {0}. List its folder to check the name.")]
     NotFound(PathBuf),
     #[error("{0} already exists and was left as it is. Choose another name.")]

@@ -38,22 +38,29 @@ impl Folder {
     /// Tries the folder now, giving up quickly on a share that hangs.
     pub fn state(&self) -> FolderState {
         let path = self.path.clone();
-        match patiently(move || open(&path)?.entries().map(drop))
-            .map_err(|error| Error::io(&self.path, error))
-        {
-            Ok(()) => FolderState::Ready,
+        let look = move || open(&path).and_then(|dir| dir.entries().map(|_| is_really_at(&dir, &path)));
+        match patiently(look).map_err(|error| Error::io(&self.path, error)) {
+            Ok(true) => FolderState::Ready,
             Err(Error::BlockedByMacos(_)) => FolderState::BlockedByMacos,
             Err(Error::Denied(_)) => FolderState::Denied,
-            Err(_) => FolderState::Unavailable,
+            Ok(false) | Err(_) => FolderState::Unavailable,
         }
     }
+}
 
-    pub(crate) fn open(&self) -> Result<Dir> {
-        open(&self.path).map_err(|error| match Error::io(&self.path, error) {
-            refusal @ (Error::BlockedByMacos(_) | Error::Denied(_)) => refusal,
-            _ => Error::Unavailable(self.path.clone()),
-        })
+/// Opens a shared folder. Unless `through_links`, no part of `path` may have become a link.
+pub(crate) fn open_shared(path: &Path, through_links: bool) -> Result<Dir> {
+    match open(path).map_err(|error| Error::io(path, error)) {
+        Ok(dir) if through_links || is_really_at(&dir, path) => Ok(dir),
+        Ok(_) => Err(Error::Redirected(path.to_owned())),
+        Err(refusal @ (Error::BlockedByMacos(_) | Error::Denied(_))) => Err(refusal),
+        Err(_) => Err(Error::Unavailable(path.to_owned())),
     }
+}
+
+fn is_really_at(dir: &Dir, path: &Path) -> bool {
+    real_path(path).is_ok_and(|real| names::folded_path(&real) == names::folded_path(path))
+        && crate::os::is_named(dir, path)
 }
 
 /// `path` with its links resolved, as far as it exists.

@@ -29,7 +29,7 @@ pub use os::{DiskSpace, copy_attributes, has_other_names, set_mode};
 pub use place::Place;
 pub use policy::{Arrival, Tally};
 pub use porchlight_api::Access;
-pub use privacy::{OWN_PREFIX, Privacy, RULES, Rule};
+pub use privacy::{EARLIER_VERSION, OWN_PREFIX, Privacy, RULES, Rule, TEMPORARY_PREFIX};
 pub use protected::Protected;
 pub use resolve::Link;
 pub use stat::{Kind, Stat};
@@ -41,18 +41,23 @@ pub struct Sandbox {
     home: PathBuf,
     privacy: Arc<Privacy>,
     protected: Protected,
+    /// The owner's folders may lie behind links. An assistant's must still be the ones that were shared.
+    is_owners: bool,
 }
 
 impl Sandbox {
     pub fn new(folders: Vec<Folder>, home: PathBuf, privacy: Arc<Privacy>, protected: Protected) -> Self {
-        Self { folders, home, privacy, protected }
+        Self { folders, home, privacy, protected, is_owners: false }
     }
 
     /// For what the person does themselves, and for Porchlight's own stores: confined to `root`,
     /// with nothing hidden or protected.
     pub fn for_owner(root: &Path) -> Self {
         let folder = Folder { path: root.to_owned(), alias: None, access: Access::ReadWrite };
-        Self::new(vec![folder], PathBuf::new(), Arc::default(), Protected::default())
+        Self {
+            is_owners: true,
+            ..Self::new(vec![folder], PathBuf::new(), Arc::default(), Protected::default())
+        }
     }
 
     pub fn folders(&self) -> &[Folder] {

@@ -92,6 +92,21 @@ impl Place {
         if self.exists() { 0 } else { self.tail.iter().count() }
     }
 
+    /// Fails if the folder that is held open is no longer where the path says. Whatever was checked
+    /// or recorded about the path would then be true of somewhere else.
+    pub fn require_unmoved(&self) -> Result<()> {
+        let held = self.up(self.tail.iter().count())?;
+        let identity = |dir: &Dir| dir.dir_metadata().map(|metadata| (metadata.dev(), metadata.ino()));
+        let mut dir = Ok(crate::folder::open_shared(&self.root, false)?);
+        for name in held.path.strip_prefix(&self.root).into_iter().flatten() {
+            dir = dir.and_then(|dir| dir.open_dir_nofollow(name));
+        }
+        match dir.and_then(|dir| Ok(identity(&dir)? == identity(&self.dir)?)) {
+            Ok(true) => Ok(()),
+            Ok(false) | Err(_) => Err(Error::Displaced(self.path.clone())),
+        }
+    }
+
     fn up(&self, levels: usize) -> Result<Self> {
         let mut place = self.clone();
         for _ in 0..levels {
@@ -220,8 +235,12 @@ impl Place {
         self.act(os::make_private)
     }
 
+    /// Where the disk or the account may not have links, which each system says its own way, it is `Denied`.
     pub fn create_link(&self, target: &Path) -> Result<()> {
-        self.act(|at| os::create_link(at, target))
+        self.act(|at| os::create_link(at, target)).map_err(|error| match error {
+            Error::Io { path, .. } | Error::BlockedByMacos(path) => Error::Denied(path),
+            error => error,
+        })
     }
 
     pub fn link_target(&self) -> Result<PathBuf> {

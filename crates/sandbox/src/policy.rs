@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use crate::{Access, Error, Kind, Place, Result, Sandbox, Walk, names};
+use crate::{Access, Error, Kind, Place, Result, Sandbox, TEMPORARY_PREFIX, Walk, names};
+
+/// Nothing is put deeper than this. Walking a tree holds a handle for each level, and macOS allows 256.
+pub(crate) const MOST_LEVELS: usize = 128;
 
 /// The size of something about to be moved or deleted.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,6 +50,9 @@ impl Sandbox {
     }
 
     fn check_writable(&self, path: &Path) -> Result<Access> {
+        if path.components().count() > MOST_LEVELS {
+            return Err(too_deep(path));
+        }
         if let Some(rule) = self.privacy.hides(path) {
             return Err(Error::Hidden { path: path.to_owned(), rule: rule.to_owned() });
         }
@@ -86,6 +92,10 @@ impl Sandbox {
         while let Some(entry) = walk.next() {
             let path = entry.place.path();
             let relative = path.strip_prefix(source.path()).unwrap_or(path);
+            if entry.place.name().as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes()) {
+                walk.prune();
+                continue;
+            }
             if self.privacy.hides(path).is_some() {
                 if destination.is_none_or(|top| self.privacy.hides(&top.join(relative)).is_none()) {
                     return Err(Error::HoldsHidden(source.path().to_owned()));
@@ -122,4 +132,10 @@ impl Sandbox {
             self.folders.iter().flat_map(|folder| std::iter::once(&folder.path).chain(&folder.alias));
         spellings.any(|folder| names::folded_path(folder).starts_with(&path))
     }
+}
+
+pub(crate) fn too_deep(path: &Path) -> Error {
+    let start: std::path::PathBuf = path.components().take(12).collect();
+    let reason = format!("it is more than {MOST_LEVELS} folders deep. Choose a place higher up.");
+    Error::invalid(start.join("…").display(), reason)
 }

@@ -8,6 +8,9 @@ use crate::{Error, Result, names};
 
 /// Starts the name of every temporary file and undo store that Porchlight puts in a shared folder.
 pub const OWN_PREFIX: &str = ".porchlight-";
+pub const TEMPORARY_PREFIX: &str = ".porchlight-tmp-";
+/// Marks what undo puts beside a changed item: "a (earlier version).txt". It is as hidden as `a.txt`.
+pub const EARLIER_VERSION: &str = "earlier version";
 
 const OWN_FILES: &str = "Porchlight's own files";
 const PERSONS_PATTERN: &str = "one of the person's own patterns";
@@ -23,11 +26,11 @@ pub struct Rule {
 
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
-    Rule { id: "env", title: "Secret settings of programs", patterns: &[".env", ".env.*", ".envrc"] },
+    Rule { id: "env", title: "Secret settings of programs", patterns: &[".env", ".env.*", "*.env", ".envrc"] },
     Rule {
         id: "keys",
         title: "SSH and signing keys",
-        patterns: &[".ssh", ".gnupg", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "*.pem", "*.p12", "*.pfx", "*.ppk"],
+        patterns: &[".ssh", ".gnupg", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_*_sk", "*.pem", "*.p12", "*.pfx", "*.ppk"],
     },
     Rule {
         id: "cloud",
@@ -35,7 +38,7 @@ pub const RULES: &[Rule] = &[
         patterns: &[
             ".aws", ".azure", ".kube", ".config/gcloud", "Roaming/gcloud", ".config/gh", ".docker/config.json", ".netrc",
             ".npmrc", ".pypirc", ".pgpass", ".git-credentials", ".cargo/credentials.toml", ".claude/.credentials.json",
-            ".codex/auth.json", ".gemini/oauth_creds.json",
+            ".codex/auth.json", ".gemini/oauth_creds.json", ".vault-token", ".terraform.d/credentials.tfrc.json",
         ],
     },
     Rule {
@@ -110,7 +113,10 @@ impl Privacy {
     pub(crate) fn hides(&self, path: &Path) -> Option<&'static str> {
         self.state.as_ref()?;
         let path = names::folded_path(path);
-        self.hides_everywhere(&path).or_else(|| self.within.is_match(&path).then_some(PERSONS_PATTERN))
+        let rule = |path: &Path| {
+            self.hides_everywhere(path).or_else(|| self.within.is_match(path).then_some(PERSONS_PATTERN))
+        };
+        rule(&path).or_else(|| rule(without_version_marks(path.to_str()?)?.as_ref()))
     }
 
     /// The rule that hides `path`, or any folder above it, in the shared folder `root`.
@@ -138,6 +144,17 @@ impl Privacy {
         let mut titles = self.everywhere.matches(folded).into_iter().map(|index| self.titles[index]);
         titles.find(|&title| title == PERSONS_PATTERN || !ENV_TEMPLATES.contains(&name))
     }
+}
+
+/// `None` if it has none.
+fn without_version_marks(path: &str) -> Option<String> {
+    let (before, mark) = path.split_once(EARLIER_VERSION)?;
+    let after = mark.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).strip_prefix(')');
+    let rest = |text: &str| without_version_marks(text).unwrap_or_else(|| text.to_owned());
+    Some(match before.strip_suffix(" (").zip(after) {
+        Some((before, after)) => format!("{before}{}", rest(after)),
+        None => format!("{before}{EARLIER_VERSION}{}", rest(mark)),
+    })
 }
 
 fn slashed(path: &Path) -> String {

@@ -23,6 +23,13 @@ pub enum Link {
     Keep,
 }
 
+/// Whether a name that is missing may stand for one that looks the same.
+#[derive(Clone, Copy, PartialEq)]
+enum Spelling {
+    Typed,
+    Exact,
+}
+
 enum Descent {
     Arrived(Place),
     /// Start again from this absolute path.
@@ -58,17 +65,35 @@ impl Sandbox {
             _ => self.resolve_relative(&path, link),
         };
         // Where a link leads is not for the caller to learn.
-        resolved
-            .map_err(|error| if matches!(error, Error::Outside { .. }) { self.outside(text) } else { error })
+        let place = resolved.map_err(|error| {
+            if matches!(error, Error::Outside { .. }) { self.outside(text) } else { error }
+        })?;
+        // Here a path typed the Windows way would become one file with backslashes in its name.
+        if !cfg!(windows) && text.contains('\\') {
+            let mut missing = place.path().iter().rev().take(place.missing_names());
+            if missing.any(|name| name.as_encoded_bytes().contains(&b'\\')) {
+                return Err(Error::invalid(text, "on this computer, folders are separated by /. Use that."));
+            }
+        }
+        Ok(place)
     }
 
     /// The place at the absolute `path`.
     pub fn resolve_path(&self, path: &Path, link: Link) -> Result<Place> {
+        self.follow(path, link, Spelling::Typed)
+    }
+
+    /// The place at a real path that was recorded earlier, which no look-alike may stand in for.
+    pub fn resolve_recorded(&self, path: &Path) -> Result<Place> {
+        self.follow(path, Link::Keep, Spelling::Exact)
+    }
+
+    fn follow(&self, path: &Path, link: Link, spelling: Spelling) -> Result<Place> {
         let mut next = path.to_owned();
         let mut links = 0;
         while links <= MAX_LINKS {
             next = match self.locate(&next) {
-                Some((folder, rest)) => match self.descend(folder, rest, link)? {
+                Some((folder, rest)) => match self.descend(folder, rest, link, spelling)? {
                     Descent::Arrived(place) => return Ok(place),
                     Descent::ViaParent(path) => path,
                     Descent::ViaLink(path) => {
@@ -143,13 +168,13 @@ impl Sandbox {
         self.resolve_path(&only, link).ok().filter(|place| place.missing_names() == 0)
     }
 
-    fn descend(&self, folder: &Folder, rest: PathBuf, link: Link) -> Result<Descent> {
+    fn descend(&self, folder: &Folder, rest: PathBuf, link: Link, spelling: Spelling) -> Result<Descent> {
         let mut path = folder.path.clone();
         let hidden = |rule: Option<&str>, path: &Path| {
             rule.map_or(Ok(()), |rule| Err(Error::Hidden { path: path.to_owned(), rule: rule.to_owned() }))
         };
         hidden(self.privacy.hides_within(&path, &path), &path)?;
-        let mut dir = folder.open()?;
+        let mut dir = crate::folder::open_shared(&folder.path, self.is_owners)?;
         // The names from `dir` on: the last one, and any missing folders before it.
         let mut tail = PathBuf::new();
         let mut components = rest.components();
@@ -165,8 +190,11 @@ impl Sandbox {
                 Component::Prefix(_) | Component::RootDir => return Err(self.outside(rest.display())),
             };
             check_name(typed)?;
+            if tail.iter().count() > crate::policy::MOST_LEVELS {
+                return Err(crate::policy::too_deep(&path));
+            }
             hidden(self.privacy.hides(&path.join(typed)), &path.join(typed))?;
-            let found = if tail.as_os_str().is_empty() { find(&dir, &path, typed)? } else { None };
+            let found = if tail.as_os_str().is_empty() { find(&dir, &path, typed, spelling)? } else { None };
             let Some((name, metadata)) = found else {
                 path.push(typed);
                 tail.push(typed);
@@ -211,7 +239,12 @@ pub(crate) fn check_name(name: &OsStr) -> Result<()> {
 }
 
 /// The entry of `dir` called `name`, or else the one whose name only looks the same.
-fn find(dir: &Dir, dir_path: &Path, name: &OsStr) -> Result<Option<(OsString, Metadata)>> {
+fn find(
+    dir: &Dir,
+    dir_path: &Path,
+    name: &OsStr,
+    spelling: Spelling,
+) -> Result<Option<(OsString, Metadata)>> {
     let failed = |error| Error::io(&dir_path.join(name), error);
     match dir.symlink_metadata(name) {
         // A short name such as `PRIVAT~1` must meet the rules under its long one.
@@ -225,7 +258,9 @@ fn find(dir: &Dir, dir_path: &Path, name: &OsStr) -> Result<Option<(OsString, Me
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         Err(error) => return Err(failed(error)),
     }
-    let Some(text) = name.to_str().filter(|text| !text.is_ascii() || text.contains(' ')) else {
+    let has_look_alikes =
+        |text: &&str| spelling == Spelling::Typed && (!text.is_ascii() || text.contains(' '));
+    let Some(text) = name.to_str().filter(has_look_alikes) else {
         return Ok(None);
     };
     let Ok(entries) = dir.entries() else { return Ok(None) };

@@ -113,11 +113,11 @@ impl Call {
         let changed =
             actions.iter().filter(|_| self.may_need_approval()).flat_map(|action| action.changed_paths());
         // A path may end in a link, and which of the two is changed depends on the action.
-        let places: Vec<_> = changed
+        let paths: Vec<_> = changed
             .flat_map(|path| [Link::Keep, Link::Follow].map(|link| self.resolve(path, link)))
-            .flatten()
+            .filter_map(|place| Some(place.ok()?.path().to_owned()))
             .collect();
-        self.seek_approval(places.iter().map(|place| place.path()), files_to_delete, || {
+        self.seek_approval(paths.iter().map(PathBuf::as_path), files_to_delete, || {
             let first = actions[0].deed();
             let object = if actions.len() > 1 { words::count(actions.len(), "item") } else { first.object };
             Proposal {

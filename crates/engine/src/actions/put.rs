@@ -168,7 +168,7 @@ impl Call {
         if !dry_run {
             let now = SystemTime::now();
             self.atomically(|operation| {
-                if existed {
+                if place.exists() {
                     operation.set_times(&place, Some(now), now)
                 } else {
                     operation.create(&place, b"")

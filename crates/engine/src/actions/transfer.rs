@@ -248,6 +248,7 @@ impl Call {
         let original = moving.then(|| crate::change::fingerprint_of(source)).transpose()?;
         let mut copy = || {
             tree.copy_from(source, moving)?;
+            tree.seek_approval(conflict == Conflict::Replace)?;
             self.atomically(|operation| {
                 tree.install(operation, conflict == Conflict::Replace)?;
                 if let Some(original) = &original {

@@ -3,12 +3,12 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
 use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Place, Skipped, Stat, set_mode};
 
-use crate::change::{Operation, Staged, Watched};
+use crate::change::{Operation, Proposal, Staged, Watched};
 use crate::checksum::content_hash;
 use crate::error::Using;
 use crate::{Call, Code, Error, Result, words};
@@ -23,7 +23,7 @@ pub(crate) struct LeftOut {
 
 impl LeftOut {
     pub fn add(&mut self, name: impl std::fmt::Display, why: &str) {
-        self.others.push(format!("{name} ({why})"));
+        self.others.push(format!("{} ({why})", words::one_line(&words::clipped(&name.to_string(), 200))));
     }
 
     pub fn add_skipped(&mut self, skipped: Skipped) {
@@ -114,9 +114,8 @@ impl Tree<'_> {
         Ok(())
     }
 
-    pub fn add_link(&mut self, place: &Place, target: &Path) -> Result<()> {
-        self.files += 1;
-        Ok(place.create_link(target)?)
+    pub fn add_link(&mut self, place: &Place, target: &Path) -> std::result::Result<(), Refusal> {
+        place.create_link(target).inspect(|()| self.files += 1)
     }
 
     pub fn add_stream(
@@ -196,7 +195,7 @@ impl Tree<'_> {
     ) -> Result<std::result::Result<(), Refusal>> {
         match stat.kind {
             Kind::Folder => self.add_folder(place, Some(stat.mode), Some(stat.modified))?,
-            Kind::Link => self.add_link(&place, &source.link_target()?)?,
+            Kind::Link => return Ok(self.add_link(&place, &source.link_target()?)),
             Kind::File | Kind::Other => {
                 let (file, stat) = match source.open() {
                     Ok(opened) => opened,
@@ -223,6 +222,31 @@ impl Tree<'_> {
         Ok(Ok(()))
     }
 
+    /// A merge can reach an "ask first" folder inside the destination, which shows only now.
+    pub fn seek_approval(&self, replace: bool) -> Result<()> {
+        if !self.call.may_need_approval() {
+            return Ok(());
+        }
+        let moves = self.moves(replace)?;
+        let describe = |(_, to, taken): &Move| {
+            format!("{} {}.", if *taken { "Replace" } else { "Add" }, to.path().display())
+        };
+        self.call.seek_approval(moves.iter().map(|(_, to, _)| to.path()), 0, || Proposal {
+            summary: format!(
+                "put {} in {}",
+                words::count(self.files, "file"),
+                words::name(self.destination.path())
+            ),
+            details: moves.iter().map(describe).collect(),
+            ..Proposal::default()
+        })
+    }
+
+    fn moves(&self, replace: bool) -> Result<Vec<Move>> {
+        let mut moves = Vec::new();
+        plan_merge(self.staged.place.clone(), self.destination.clone(), replace, &mut moves).map(|()| moves)
+    }
+
     /// Folders that exist are merged into. Without `replace`, a file in the way fails the whole.
     pub fn install(&self, operation: &Operation, replace: bool) -> Result<()> {
         for (folder, mode, modified) in self.folders.iter().rev() {
@@ -230,9 +254,7 @@ impl Tree<'_> {
             mode.map(|mode| folder.set_folder_mode(mode & 0o777 | 0o700)).transpose()?;
             modified.map(|time| folder.set_times(None, time)).transpose()?;
         }
-        let mut moves = Vec::new();
-        plan_merge(self.staged.place.clone(), self.destination.clone(), replace, &mut moves)?;
-        moves.iter().try_for_each(|(staged, destination, taken)| {
+        self.moves(replace)?.iter().try_for_each(|(staged, destination, taken)| {
             taken.then(|| operation.remove(destination)).transpose()?;
             operation.install(staged, destination)
         })
@@ -243,18 +265,16 @@ impl Tree<'_> {
     }
 }
 
-fn plan_merge(
-    staged: Place,
-    destination: Place,
-    replace: bool,
-    moves: &mut Vec<(Place, Place, bool)>,
-) -> Result<()> {
+/// A staged item, where it goes, and whether something is there already.
+type Move = (Place, Place, bool);
+
+fn plan_merge(staged: Place, destination: Place, replace: bool, moves: &mut Vec<Move>) -> Result<()> {
     match (staged.stat()?.kind, destination.try_stat()?.map(|stat| stat.kind)) {
         (_, None) => moves.push((staged, destination, false)),
         (Kind::Folder, Some(Kind::Folder)) => {
             for (child, _) in staged.children()? {
-                let inner = destination.join(PathBuf::from(child.name()))?;
-                plan_merge(child, inner, replace, moves)?;
+                // By name, since keeping each `child` would keep every merged folder open.
+                plan_merge(staged.join(child.name())?, destination.join(child.name())?, replace, moves)?;
             }
         }
         (Kind::Folder, Some(_)) | (_, Some(Kind::Folder)) => {

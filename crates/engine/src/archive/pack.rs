@@ -32,7 +32,7 @@ pub struct Pack {
 
 impl Call {
     pub(crate) fn pack(&self, pack: &Pack, dry_run: bool, deed: &mut Deed) -> Result<Done> {
-        let sources = self.sources(pack)?;
+        self.check_sources(pack)?;
         let archive = self.target(&pack.archive, Link::Follow, deed)?;
         let existed = match archive.try_stat()? {
             Some(stat) if stat.kind == Kind::Folder => {
@@ -70,7 +70,9 @@ impl Call {
                 bytes: 0,
                 left_out: LeftOut::default(),
             };
-            sources.iter().try_for_each(|source| packing.add_source(source))?;
+            pack.sources
+                .iter()
+                .try_for_each(|path| packing.add_source(&self.resolve(path, Link::Follow)?))?;
             (done.files, done.notes) = (packing.files, packing.left_out.notes());
             packing
                 .writer
@@ -91,7 +93,8 @@ impl Call {
         Ok(done)
     }
 
-    fn sources(&self, pack: &Pack) -> Result<Vec<Place>> {
+    /// Keeps none of them open, since there may be thousands.
+    fn check_sources(&self, pack: &Pack) -> Result<()> {
         if pack.sources.is_empty() {
             return Err(Error::new(
                 Code::ArchiveNoSources,
@@ -99,7 +102,7 @@ impl Call {
             ));
         }
         let mut names = HashSet::new();
-        let source = |path: &String| {
+        let check = |path: &String| {
             let place = self.resolve(path, Link::Follow)?;
             place.stat()?;
             if !names.insert(place.name().to_owned()) {
@@ -109,9 +112,9 @@ impl Call {
                 );
                 return Err(Error::new(Code::ArchiveCreationFailed, message));
             }
-            Ok(place)
+            Ok(())
         };
-        pack.sources.iter().map(source).collect()
+        pack.sources.iter().try_for_each(check)
     }
 }
 

@@ -84,6 +84,7 @@ impl Call {
                 Format::Tar => unpacking.tar(BufReader::new(&file)),
                 Format::TarGz => unpacking.tar(flate2::read::MultiGzDecoder::new(&file)),
             }?;
+            unpacking.tree.seek_approval(unpack.overwrite)?;
             self.atomically(|operation| unpacking.tree.install(operation, unpack.overwrite))
         };
         run().map_err(|error| {
@@ -158,8 +159,7 @@ impl Unpacking<'_> {
                 What::File
             };
             // DOS attributes say nothing of who may read, so those files get the usual mode.
-            let mode =
-                entry.unix_mode().filter(|mode| entry.system() != zip::System::Dos && mode & 0o400 != 0);
+            let mode = entry.unix_mode().filter(|_| entry.system() != zip::System::Dos);
             self.add(Item { name, what, mode, modified: zip_details::modified(&entry) }, &mut entry)?;
         }
         Ok(())
@@ -178,6 +178,8 @@ impl Unpacking<'_> {
             };
             let target = || text(&entry.link_name_bytes().unwrap_or_default());
             let what = match entry.header().entry_type() {
+                // The oldest tar format has no type for folders.
+                tar::EntryType::Regular if entry.path_bytes().ends_with(b"/") => What::Folder,
                 tar::EntryType::Regular | tar::EntryType::Continuous | tar::EntryType::GNUSparse => {
                     What::File
                 }
@@ -217,6 +219,8 @@ impl Unpacking<'_> {
     fn add(&mut self, item: Item, reader: &mut dyn Read) -> Result<bool> {
         self.call.check()?;
         let Item { name, what, mode, modified } = item;
+        // A mode that shuts out even the owner was never really set.
+        let mode = mode.filter(|mode| mode & 0o400 != 0);
         // macOS puts its own bookkeeping in this folder.
         if name.starts_with("__MACOSX/") || !is_wanted(name.trim_start_matches("./"), &self.unpack.only) {
             return Ok(false);
@@ -244,7 +248,10 @@ impl Unpacking<'_> {
         let (left, limit, archive) = (self.limit.saturating_sub(self.tree.bytes), self.limit, self.archive);
         match what {
             What::Folder => self.tree.add_folder(place, mode, modified),
-            What::Link(target) => self.tree.add_link(&place, &target),
+            What::Link(target) => self
+                .tree
+                .add_link(&place, &target)
+                .or_else(|refusal| self.tree.left_out.excuse(&name, refusal)),
             What::Twin(original) => {
                 let original = self
                     .relative(&original)

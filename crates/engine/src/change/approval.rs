@@ -47,6 +47,7 @@ impl Call {
             return Ok(());
         }
         self.rules(place.root()).check_change(place.path())?;
+        place.require_unmoved()?;
         match self.folder_to_ask_about(place.path()) {
             None => Ok(()),
             Some(_) => Err(not_approved(
@@ -104,7 +105,8 @@ impl Call {
             let cause = format!("{request}, and the Porchlight app is not running to ask them");
             return Err(not_approved(&cause, "It needed your yes, and Porchlight was not open to ask."));
         };
-        let deadline = Instant::now() + PATIENCE.saturating_sub(self.control.elapsed());
+        let patience = super::fault::patience().unwrap_or(PATIENCE);
+        let deadline = Instant::now() + patience.saturating_sub(self.control.elapsed());
         let is_wanted = || {
             let waited = self.control.elapsed().as_secs();
             self.control.progress(|| crate::Progress {

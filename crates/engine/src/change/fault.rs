@@ -1,25 +1,37 @@
-//! Lets the tests of a debug build stop the real server between any two writes.
+//! Lets the tests of a debug build stop the real server between any two writes. A release build
+//! has none of this.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use porchlight_store::Home;
 
 use crate::Result;
 
-/// At the Nth such point of the process, `PORCHLIGHT_FAULT=crash:N` ends it on the spot,
-/// `full:N` fails as a full disk would, and `panic:N` panics.
-#[cfg(debug_assertions)]
+/// At the Nth such point of the process, `PORCHLIGHT_FAULT=crash:N` ends it on the spot, `full:N`
+/// fails as a full disk would, `panic:N` panics, and `hold:N` writes the file `held` in Porchlight's
+/// folder and waits for the lock of that name.
 pub(crate) fn point(path: &Path) -> Result<()> {
-    use std::sync::atomic::{AtomicU64, Ordering};
     static PASSED: AtomicU64 = AtomicU64::new(0);
-    let Ok(fault) = std::env::var("PORCHLIGHT_FAULT") else { return Ok(()) };
+    let Some(fault) = variable("PORCHLIGHT_FAULT") else { return Ok(()) };
     match fault.strip_suffix(&format!(":{}", PASSED.fetch_add(1, Ordering::Relaxed) + 1)) {
         Some("crash") => std::process::exit(137),
         Some("full") => Err(porchlight_sandbox::Error::DiskFull(path.to_owned()).into()),
         Some("panic") => panic!("PORCHLIGHT_FAULT asked for a panic"),
+        Some("hold") => {
+            let home = Home::from_environment()?;
+            Ok(home.write("held", b"").and_then(|()| home.lock("held")).map(drop)?)
+        }
         _ => Ok(()),
     }
 }
 
-#[cfg(not(debug_assertions))]
-pub(crate) fn point(_: &Path) -> Result<()> {
-    Ok(())
+/// How long to wait for the person's answer, if `PORCHLIGHT_PATIENCE_MS` says.
+pub(super) fn patience() -> Option<Duration> {
+    variable("PORCHLIGHT_PATIENCE_MS")?.parse().ok().map(Duration::from_millis)
+}
+
+fn variable(name: &str) -> Option<String> {
+    if cfg!(debug_assertions) { std::env::var(name).ok() } else { None }
 }

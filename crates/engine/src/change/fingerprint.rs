@@ -18,8 +18,13 @@ pub(crate) fn of(place: &Place) -> Result<String> {
     if stat.kind == Kind::File && stat.len <= MOST_BYTES_HASHED {
         return content_hash(place.open()?.0).using(place);
     }
+    by_names_and_times(place)
+}
+
+/// Reads no file, so it costs the same however large they are.
+pub(super) fn by_names_and_times(place: &Place) -> Result<String> {
     let mut hasher = blake3::Hasher::new_derive_key("tree");
-    if stat.kind != Kind::Folder {
+    if place.stat()?.kind != Kind::Folder {
         add(&mut hasher, Path::new(""), place)?;
     } else {
         for entry in Walk::everything(place)?

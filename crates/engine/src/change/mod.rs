@@ -14,13 +14,14 @@ mod operation;
 mod recover;
 mod retention;
 mod rewrite;
+mod rollback;
 mod staging;
 mod stream;
 mod undo;
 mod vault;
 mod versions;
 
-use porchlight_sandbox::{Link, Place, Sandbox};
+use porchlight_sandbox::{Place, Sandbox};
 use porchlight_store::Location;
 
 pub(crate) use approval::Consent;
@@ -43,8 +44,8 @@ fn location(place: &Place) -> Location {
 }
 
 /// A place for Porchlight's own housekeeping, to which no assistant's rules apply.
-fn own_place(location: &Location) -> Result<Place> {
-    Ok(Sandbox::for_owner(&location.root).resolve_path(&location.path, Link::Keep)?)
+fn own_place(location: &Location) -> porchlight_sandbox::Result<Place> {
+    Sandbox::for_owner(&location.root).resolve_recorded(&location.path)
 }
 
 /// `place` if nothing is there, else the first free of "name (label).ext", "name (label 2).ext"…

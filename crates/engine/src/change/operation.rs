@@ -8,9 +8,10 @@ use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Place, Tally};
 use porchlight_store::{History, Kept, Location, Step};
 
 use super::rewrite::timestamp;
+use super::rollback::When;
 use super::{CHANGE_LOCK, Staged, fault, fingerprint, location, own_place, vault};
 use crate::error::Using;
-use crate::{Call, Result};
+use crate::{Call, Code, Error, Result};
 
 /// Steps that happen together or not at all, while no other process changes anything.
 pub(crate) struct Operation<'a> {
@@ -18,8 +19,8 @@ pub(crate) struct Operation<'a> {
     pub(super) history: &'a History,
     began: Cell<bool>,
     abandoned: Cell<bool>,
-    /// Outlive a rollback, which may need them.
-    pub(super) drafts: RefCell<Vec<Staged>>,
+    /// The new contents of the file being rewritten. They outlive a rollback, which may need them.
+    pub(super) draft: RefCell<Option<Staged>>,
     /// The entries that this operation takes back.
     pub(super) undoes: RefCell<Vec<i64>>,
 }
@@ -35,7 +36,7 @@ impl Call {
             history,
             began: false.into(),
             abandoned: false.into(),
-            drafts: RefCell::default(),
+            draft: RefCell::default(),
             undoes: RefCell::default(),
         };
         let changed = change(&operation)?;
@@ -50,7 +51,7 @@ impl Call {
 impl Drop for Operation<'_> {
     fn drop(&mut self) {
         if let Some(entry) = self.call.control.entry().filter(|_| self.began.get())
-            && let Err(error) = self.call.engine.roll_back(entry)
+            && let Err(error) = self.call.engine.roll_back(entry, When::AtOnce)
         {
             tracing::error!(%error, "rolling back failed and will be tried again");
         }
@@ -147,6 +148,7 @@ impl Operation<'_> {
     pub fn rename(&self, from: &Place, to: &Place) -> Result<bool> {
         self.call.allow(from)?;
         self.call.allow(to)?;
+        self.require_idle(from)?;
         self.call.rules(from.root()).check_removal(from, (!self.call.is_person()).then_some(to.path()))?;
         if !from.is_same_entry(to) {
             self.require_free(to)?;
@@ -167,15 +169,20 @@ impl Operation<'_> {
     /// `slot` is where it was kept before, so that the step that first put it there stays true.
     pub(super) fn remove_to(&self, place: &Place, slot: Option<&Location>) -> Result<Tally> {
         self.call.allow(place)?;
-        let tally = self.call.rules(place.root()).check_removal(place, None)?;
+        self.require_idle(place)?;
+        let rules = self.call.rules(place.root());
+        let tally = rules.check_removal(place, None)?;
         if tally.online_only > 0 {
             return Err(Refusal::OnlineOnly(place.path().to_owned()).into());
         }
-        for slot in slot.cloned().into_iter().chain(self.call.engine.slots_for(place)?) {
+        let mut denial = None;
+        for slot in slot.cloned().into_iter().chain(self.call.engine.slots_for(place, &rules)?) {
             let step = Step::Remove { at: location(place), kept: slot.clone() };
             let kept = Kept { location: slot, bytes: tally.bytes };
             match self.step(&step, Some(&kept), &[place], || vault::put_away(place, &kept.location))? {
                 Err(Refusal::OtherDisk(_)) => {}
+                // It may be this store that cannot be made, and not the item that cannot be moved.
+                Err(Refusal::Denied(_)) => denial = Some(Refusal::Denied(place.path().to_owned()).into()),
                 removed => {
                     removed?;
                     own_place(&kept.location)?.flush_name()?;
@@ -187,7 +194,7 @@ impl Operation<'_> {
             "{} cannot be saved for undo on its disk, so it was left alone. Ask the person to delete it.",
             place.path().display()
         );
-        Err(crate::Error::new(crate::Code::DeleteFailed, message))
+        Err(denial.unwrap_or_else(|| Error::new(Code::DeleteFailed, message)))
     }
 
     /// Brings an item back out of an undo store.
@@ -195,7 +202,8 @@ impl Operation<'_> {
         self.call.allow(place)?;
         self.make_parents(place)?;
         let item = own_place(kept)?;
-        let step = Step::Restore { at: location(place), kept: kept.clone() };
+        let fingerprint = fingerprint::by_names_and_times(&item)?;
+        let step = Step::Restore { at: location(place), kept: kept.clone(), fingerprint };
         Ok(self.step(&step, None, &[place], || item.rename(place))??)
     }
 
@@ -212,6 +220,18 @@ impl Operation<'_> {
             to: timestamp(modified),
         };
         Ok(self.step(&step, None, &[], || place.set_times(accessed, modified))??)
+    }
+
+    /// A temporary file that went along with its folder could never be cleared away.
+    fn require_idle(&self, place: &Place) -> Result<()> {
+        if self.history.has_temporary_in(place.path())? {
+            let message = format!(
+                "Another call is still writing inside {}, so it was left alone. Try again when that has finished.",
+                place.path().display()
+            );
+            return Err(Error::new(Code::Busy, message));
+        }
+        Ok(())
     }
 
     /// The rename refuses too; this keeps a step that cannot happen out of the journal.

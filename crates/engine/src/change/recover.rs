@@ -1,27 +1,12 @@
-//! Puts back what a failed or crashed operation had half done.
-//!
-//! The journal says what was meant to happen, and the disk how far it got. Rolling back writes no
-//! new steps, so that it works on a full disk, and may be repeated any number of times.
+//! Settles journal entries: those of calls that end, and those whose process died.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read};
+use porchlight_api::{ActivityKind, Outcome};
+use porchlight_sandbox::{Error as Refusal, Place, Sandbox};
+use porchlight_store::{Kept, Location, Record, Running, Step};
 
-use porchlight_api::Preferences;
-use porchlight_sandbox::{Kind, Place, has_other_names, set_mode};
-use porchlight_store::{Record, Running, Step};
-
-use super::rewrite::{system_time, write_in_place};
-use super::{CHANGE_LOCK, fingerprint, own_place, vault};
-use crate::checksum::content_hash;
-use crate::error::Using;
-use crate::{Engine, Result};
-
-enum Rollback {
-    /// The disk is as it was before the step.
-    Done,
-    /// The person has built on the step since, so it stays and can be undone like any other.
-    Stands,
-}
+use super::rollback::When;
+use super::{CHANGE_LOCK, own_place, vault};
+use crate::{Engine, Result, words};
 
 impl Engine {
     /// Settles whatever crashed processes have left.
@@ -33,8 +18,13 @@ impl Engine {
     pub(super) fn recover_locked(&self) -> Result<()> {
         let history = self.history()?;
         for orphan in history.adopt_orphans()? {
+            let settle = |entry| {
+                self.roll_back(entry, When::Later)?;
+                self.remove_temporaries(entry)?;
+                self.emptied_slots(entry)?.iter().try_for_each(|slot| self.forget_if_empty(slot))
+            };
             // An unplugged disk must not stop changes elsewhere. The entry stays unsettled.
-            if let Err(error) = self.roll_back(orphan.id).and_then(|()| self.remove_temporaries(orphan.id)) {
+            if let Err(error) = settle(orphan.id) {
                 tracing::warn!(entry = orphan.id, %error, "recovery will be tried again");
             }
             history.finish(orphan, None)?;
@@ -43,24 +33,25 @@ impl Engine {
     }
 
     /// Ends a call that has changed something.
-    pub(crate) fn conclude(
-        &self,
-        running: Running,
-        record: &Record,
-        preferences: &Preferences,
-    ) -> Result<()> {
-        let history = self.history()?;
-        for restored in history.steps(running.id, false)? {
-            if let Step::Restore { kept, .. } = &restored.step {
-                let _lock = self.home().lock(CHANGE_LOCK)?;
-                self.forget_if_empty(kept)?;
-            }
+    pub(crate) fn conclude(&self, running: Running, record: &Record) -> Result<()> {
+        let slots = self.emptied_slots(running.id);
+        self.history()?.finish(running, Some(record))?;
+        for slot in slots? {
+            let _lock = self.home().lock(CHANGE_LOCK)?;
+            self.forget_if_empty(&slot)?;
         }
-        history.finish(running, Some(record))?;
-        self.enforce_retention(preferences)
+        // Settings that cannot be read may ask for more to be kept than the defaults do.
+        self.enforce_retention(&self.settings()?.preferences)
     }
 
-    fn forget_if_empty(&self, slot: &porchlight_store::Location) -> Result<()> {
+    fn emptied_slots(&self, entry: i64) -> Result<Vec<Location>> {
+        let steps = self.history()?.steps(entry, false)?.into_iter().map(|journalled| journalled.step);
+        Ok(steps
+            .filter_map(|step| if let Step::Restore { kept, .. } = step { Some(kept) } else { None })
+            .collect())
+    }
+
+    pub(super) fn forget_if_empty(&self, slot: &Location) -> Result<()> {
         if own_place(slot)?.try_stat()?.is_none() {
             self.history()?.forget_kept(slot)?;
             vault::tidy(slot);
@@ -77,97 +68,34 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) fn roll_back(&self, entry: i64) -> Result<()> {
-        let history = self.history()?;
-        for pending in history.steps(entry, true)?.iter().rev() {
-            match self.reverse(&pending.step)? {
-                Rollback::Done => history.discard(pending.id)?,
-                // Earlier steps stand with it: one may be the copy whose original this one removed.
-                Rollback::Stands => return Ok(history.commit(entry, &[])?),
+    /// Takes `item`, which a dead call left `at` this place, into an undo store. It gets an entry of
+    /// its own, which the person can undo: they may have seen a copy and thrown the original away.
+    pub(super) fn set_aside(&self, item: &Place, at: &Location) -> Result<()> {
+        let (history, rules) = (self.history()?, Sandbox::for_owner(item.root()));
+        let bytes = rules.check_removal(item, None)?.bytes;
+        let record = Record {
+            time: porchlight_store::now(),
+            actor: "Porchlight".into(),
+            tool: "recovery".into(),
+            kind: ActivityKind::Undo,
+            outcome: Outcome::Done,
+            summary: format!("took back an unfinished change to {}", words::name(&at.path)),
+            paths: vec![at.path.to_string_lossy().into_owned()],
+            explanation: None,
+        };
+        let running = history.begin(&record)?;
+        for slot in self.slots_for(item, &rules)? {
+            let step = Step::Remove { at: at.clone(), kept: slot.clone() };
+            let id = history.intend(running.id, &step, Some(&Kept { location: slot.clone(), bytes }))?;
+            if vault::put_away(item, &slot).is_ok() {
+                own_place(&slot)?.flush_name()?;
+                history.commit(running.id, &[])?;
+                return Ok(history.finish(running, None)?);
             }
+            history.discard(id)?;
+            history.forget_kept(&slot)?;
         }
-        Ok(())
-    }
-
-    fn reverse(&self, step: &Step) -> Result<Rollback> {
-        let place = own_place(step.at())?;
-        match step {
-            Step::Create { .. } if place.try_stat()?.is_none() => Ok(Rollback::Done),
-            Step::Create { fingerprint, .. } if fingerprint::of(&place)? != *fingerprint => {
-                Ok(Rollback::Stands)
-            }
-            Step::Create { .. } => Ok(place.destroy().map(|()| Rollback::Done)?),
-            Step::Move { from, .. } => {
-                let from = own_place(from)?;
-                if from.try_stat()?.is_some() { Ok(Rollback::Done) } else { rename_back(&place, &from) }
-            }
-            Step::Remove { kept, .. } => {
-                let reversed = rename_back(&own_place(kept)?, &place)?;
-                self.forget_if_empty(kept)?;
-                Ok(reversed)
-            }
-            Step::Restore { kept, .. } if own_place(kept)?.exists() || !place.exists() => Ok(Rollback::Done),
-            Step::Restore { kept, .. } => Ok(vault::put_away(&place, kept).map(|()| Rollback::Done)?),
-            Step::Touch { accessed, modified, to, .. } => {
-                if place.try_stat()?.is_some_and(|stat| super::undo::is_about(stat.modified, *to)) {
-                    place.set_times(accessed.map(system_time), system_time(*modified))?;
-                }
-                Ok(Rollback::Done)
-            }
-            Step::Rewrite { old, new, modified, mode, draft, .. } => {
-                let kept = self.kept_contents(old)?;
-                let (copy, draft) = (own_place(&kept)?, place.sibling(draft)?);
-                if copy.try_stat()?.is_none() {
-                    // The copy comes first, so the file was never touched.
-                    return Ok(self.history()?.forget_kept(&kept).map(|()| Rollback::Done)?);
-                }
-                match place.try_stat()? {
-                    // Windows moves the old file away just before it moves the new one in.
-                    None if cfg!(windows) && draft.exists() => {
-                        set_mode(&place.create_file()?, *mode | 0o200).using(&place)?
-                    }
-                    Some(stat) if stat.kind == Kind::File => {
-                        let hash = content_hash(place.open()?.0).using(&place)?;
-                        if hash == *old {
-                            return Ok(Rollback::Done);
-                        }
-                        let torn = || is_torn(place.open()?.0, draft.open()?.0, copy.open()?.0).using(&place);
-                        if hash != *new && !(draft.exists() && torn()?) {
-                            // Someone else wrote it. A draft still waiting to be renamed shows that we never did.
-                            let never_written =
-                                draft.exists() && !has_other_names(&place.open()?.0).using(&place)?;
-                            return Ok(if never_written { Rollback::Done } else { Rollback::Stands });
-                        }
-                    }
-                    _ => return Ok(Rollback::Stands),
-                }
-                write_in_place(&place, &copy.open()?.0, || Ok(()))?;
-                Ok(place.set_times(None, system_time(*modified)).map(|()| Rollback::Done)?)
-            }
-        }
-    }
-}
-
-fn rename_back(item: &Place, home: &Place) -> Result<Rollback> {
-    if item.try_stat()?.is_none() {
-        Ok(Rollback::Done)
-    } else if home.exists() || !home.missing_parents()?.is_empty() {
-        Ok(Rollback::Stands)
-    } else {
-        Ok(item.rename(home).and_then(|()| home.flush_name()).map(|()| Rollback::Done)?)
-    }
-}
-
-/// Whether `file` is the front of `new` and the rest of `old`: our own write, cut off.
-fn is_torn(file: File, new: File, old: File) -> io::Result<bool> {
-    let [mut file, mut new, mut old] = [file, new, old].map(|file| BufReader::new(file).bytes());
-    let mut in_front = true;
-    loop {
-        let [byte, in_new, in_old] =
-            [file.next().transpose()?, new.next().transpose()?, old.next().transpose()?];
-        in_front &= byte.is_some() && byte == in_new;
-        if !in_front && (byte != in_old || byte.is_none()) {
-            return Ok(byte == in_old);
-        }
+        history.finish(running, Some(&Record { outcome: Outcome::Failed, ..record }))?;
+        Err(Refusal::Denied(at.path.clone()).into())
     }
 }

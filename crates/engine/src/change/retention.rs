@@ -42,6 +42,8 @@ impl Engine {
         let (history, place) = (self.history()?, own_place(&kept.location)?);
         history.expire(&kept.location)?;
         place.destroy()?;
+        // On Windows, the store cannot be tidied away while it is held open.
+        drop(place);
         history.forget_kept(&kept.location)?;
         vault::tidy(&kept.location);
         self.home().signal(Topic::Activity);

@@ -18,8 +18,8 @@ pub(super) enum Contents<'a> {
     Bytes(&'a [u8]),
     /// The old contents, then these.
     Appended(&'a [u8]),
-    /// A kept version, with the time it had.
-    Earlier(&'a File, SystemTime),
+    /// A kept version, with the hash and time it had.
+    Earlier(&'a File, &'a str, SystemTime),
 }
 
 impl Contents<'_> {
@@ -27,7 +27,7 @@ impl Contents<'_> {
         Ok(match *self {
             Self::Bytes(bytes) => Box::new(bytes),
             Self::Appended(bytes) => Box::new(old.rewind().map(|()| old.chain(bytes))?),
-            Self::Earlier(mut file, _) => Box::new(file.rewind().map(|()| file)?),
+            Self::Earlier(mut file, ..) => Box::new(file.rewind().map(|()| file)?),
         })
     }
 }
@@ -50,6 +50,13 @@ impl Operation<'_> {
         }
         let old = content_hash(&file).using(place)?;
         let new = contents.reader(&file).and_then(content_hash).using(place)?;
+        if matches!(contents, Contents::Earlier(_, hash, _) if *hash != new) {
+            let message = format!(
+                "The saved copy of {} is damaged, so nothing was undone. Restore the file from a backup.",
+                place.path().display()
+            );
+            return Err(Error::new(Code::CannotUndo, message));
+        }
         if old == new {
             return Ok(());
         }
@@ -69,7 +76,7 @@ impl Operation<'_> {
         };
         self.intend(&step, Some(&kept))?;
 
-        if copy.try_stat()?.is_none_or(|copy| copy.len != stat.len) {
+        if !copy.open().is_ok_and(|(copy, _)| content_hash(copy).is_ok_and(|hash| hash == old)) {
             self.keep(&file, place, &old, &unfinished_copy.place, &copy).map_err(|error| Error {
                 message: format!(
                     "{} could not be saved for undo first, so it was left alone. {error}",
@@ -78,11 +85,12 @@ impl Operation<'_> {
                 ..error
             })?;
         }
-        let swapped = self
-            .swap_in(file, place, seen, contents, &staged.place)
-            .map_err(|error| staged.blame(place, error));
-        self.drafts.borrow_mut().push(staged);
-        swapped
+        let mut draft = self.draft.borrow_mut();
+        let staged = draft.insert(staged);
+        self.swap_in(file, place, seen, contents, &staged.place)
+            .map_err(|error| staged.blame(place, error))?;
+        *draft = None;
+        Ok(())
     }
 
     fn keep(&self, file: &File, place: &Place, hash: &str, unfinished: &Place, copy: &Place) -> Result<()> {
@@ -124,7 +132,7 @@ impl Operation<'_> {
             draft.replace(place)?;
             place.flush_name()?;
         }
-        if let Contents::Earlier(_, modified) = contents {
+        if let Contents::Earlier(.., modified) = contents {
             place.set_times(None, *modified)?;
         }
         fault::point(place.path())

@@ -1,6 +1,6 @@
 //! Builds new things under a hidden, temporary name, so that they appear whole or not at all.
 
-use porchlight_sandbox::{OWN_PREFIX, Place};
+use porchlight_sandbox::{Place, TEMPORARY_PREFIX};
 
 use super::{fault, location};
 use crate::{Call, Error, Result, random_hex};
@@ -58,5 +58,5 @@ impl Drop for Staged {
 }
 
 pub(super) fn temporary_name() -> Result<String> {
-    Ok(format!("{OWN_PREFIX}tmp-{}", random_hex::<8>()?))
+    Ok(format!("{TEMPORARY_PREFIX}{}", random_hex::<8>()?))
 }

@@ -4,13 +4,13 @@
 //! What the person has changed since is never overwritten: the earlier version is put beside it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
 use porchlight_api::{Activity, Outcome, UndoReport, UndoState};
-use porchlight_sandbox::{Kind, Place, set_mode};
+use porchlight_sandbox::{EARLIER_VERSION, Kind, Place, set_mode};
 use porchlight_store::{Journalled, Location, Step};
 
 use super::rewrite::{Contents, system_time, timestamp};
@@ -19,8 +19,6 @@ use crate::checksum::content_hash;
 use crate::deed::{Deed, Verb};
 use crate::error::Using;
 use crate::{Call, Code, Engine, Error, Result, words};
-
-pub(super) const EARLIER: &str = "earlier version";
 
 #[derive(Clone, Copy, Debug)]
 pub enum UndoTarget {
@@ -89,7 +87,13 @@ impl Call {
             match self.undoable(entry.id) {
                 Ok(entry) if matches!(target, UndoTarget::Latest) => return Ok(vec![entry]),
                 Ok(entry) => entries.push(entry),
-                Err(error) if error.code == Code::CannotUndo => left_alone.push(error.message),
+                // Going on to an older change would undo something that was not meant.
+                Err(error) if error.code == Code::Busy && matches!(target, UndoTarget::Latest) => {
+                    return Err(error);
+                }
+                Err(error) if matches!(error.code, Code::CannotUndo | Code::Busy) => {
+                    left_alone.push(error.message)
+                }
                 Err(error) if error.code == Code::AccessDenied => out_of_reach += 1,
                 Err(error) => return Err(error),
             }
@@ -124,9 +128,10 @@ impl Call {
             ));
         }
         match entry.undo {
-            _ if entry.outcome == Outcome::Running => {
-                Err(cannot(&format!("Entry {id} is still running. Try again when it has finished.")))
-            }
+            _ if entry.outcome == Outcome::Running => Err(Error::new(
+                Code::Busy,
+                format!("Entry {id} is still running. Try again when it has finished."),
+            )),
             UndoState::Available => Ok(entry),
             UndoState::Nothing => {
                 Err(cannot(&format!("Entry {id} changed nothing. Choose an entry that made a change.")))
@@ -152,8 +157,9 @@ impl Call {
 struct Undoing<'a> {
     operation: &'a Operation<'a>,
     report: &'a mut UndoReport,
-    /// Files that the person has changed since, each with the oldest of its steps so far.
-    overtaken: BTreeMap<PathBuf, &'a Step>,
+    /// Files that the person has changed since, by where they are now: the shared folder of each, and
+    /// the oldest of its steps so far.
+    overtaken: BTreeMap<PathBuf, (PathBuf, &'a Step)>,
 }
 
 impl<'a> Undoing<'a> {
@@ -162,12 +168,17 @@ impl<'a> Undoing<'a> {
         for (done, Journalled { step, .. }) in steps.iter().enumerate() {
             call.progress("Undoing", &step.at().path, done as u64, Some(steps.len() as u64))?;
             let place = call.reach(step.at())?;
-            // The person may have put a link where a folder was. What it leads to is not ours.
-            let untouched = place.path() == step.at().path && self.reverse(step, &place)?;
-            if untouched {
+            // The person may have put a link where a folder was. What it leads to is not ours to change,
+            // though a deleted item may go there, since it replaces nothing.
+            let is_ours = place.path() == step.at().path || matches!(step, Step::Remove { .. });
+            if matches!(step, Step::Create { .. }) {
+                // Before this there was no file, and so no earlier version.
+                self.overtaken.remove(&step.at().path);
+            }
+            if is_ours && self.reverse(step, &place)? {
                 self.report.restored += 1;
             } else if matches!(step, Step::Rewrite { .. }) {
-                self.overtaken.insert(step.at().path.clone(), step);
+                self.overtaken.insert(step.at().path.clone(), (step.at().root.clone(), step));
             } else if !self.overtaken.contains_key(&step.at().path) {
                 let state = if place.exists() {
                     "has been changed since, so it was left as it is"
@@ -177,9 +188,16 @@ impl<'a> Undoing<'a> {
                 self.report.conflicts.push(format!("{} {state}.", step.at().path.display()));
             }
         }
-        for step in std::mem::take(&mut self.overtaken).into_values() {
-            let copy = self.operation.copy_earlier_version(step)?;
-            self.both_kept(step.at(), &copy);
+        for (path, (root, step)) in std::mem::take(&mut self.overtaken) {
+            let at = Location { root, path };
+            let copy = self.operation.copy_earlier_version(step, &at)?;
+            if copy.path() == at.path {
+                let path = at.path.display();
+                self.report
+                    .conflicts
+                    .push(format!("{path} was no longer there, so its earlier version was put back."));
+            }
+            self.both_kept(&at, &copy);
         }
         Ok(())
     }
@@ -192,7 +210,7 @@ impl<'a> Undoing<'a> {
                 if !own_place(kept)?.exists() {
                     return Ok(false);
                 }
-                let free = free_name(place, EARLIER)?;
+                let free = free_name(place, EARLIER_VERSION)?;
                 operation.restore(kept, &free)?;
                 self.both_kept(at, &free);
             }
@@ -203,15 +221,20 @@ impl<'a> Undoing<'a> {
                 }
                 operation.remove(place)?;
             }
-            (Step::Restore { kept, .. }, Some(_)) => {
+            (Step::Restore { kept, fingerprint, .. }, Some(_)) => {
+                if fingerprint::by_names_and_times(place)? != *fingerprint {
+                    return Ok(false);
+                }
                 operation.remove_to(place, (!own_place(kept)?.exists()).then_some(kept))?;
             }
             (Step::Move { from, .. }, Some(_)) => {
                 let origin = operation.call.reach(from)?;
-                let free = if origin.is_same_entry(place) { origin } else { free_name(&origin, EARLIER)? };
+                let free =
+                    if origin.is_same_entry(place) { origin } else { free_name(&origin, EARLIER_VERSION)? };
                 if !operation.rename(place, &free)? {
                     return Ok(false);
                 }
+                self.follow_move(place.path(), &free);
                 self.both_kept(from, &free);
             }
             (Step::Touch { accessed, modified, to, .. }, Some(stat)) => {
@@ -226,15 +249,26 @@ impl<'a> Undoing<'a> {
                     return Ok(false);
                 }
                 let (earlier, _) = own_place(&operation.call.engine.kept_contents(old)?)?.open()?;
-                operation.put(place, &stat, &Contents::Earlier(&earlier, system_time(*modified)))?;
+                operation.put(place, &stat, &Contents::Earlier(&earlier, old, system_time(*modified)))?;
             }
         }
         Ok(true)
     }
 
+    fn follow_move(&mut self, from: &Path, to: &Place) {
+        let moved: Vec<_> = self.overtaken.extract_if(.., |path, _| path.starts_with(from)).collect();
+        for (path, (_, step)) in moved {
+            let inside = path.components().skip(from.components().count());
+            self.overtaken
+                .insert(to.path().components().chain(inside).collect(), (to.root().to_owned(), step));
+        }
+    }
+
     fn both_kept(&mut self, wanted: &Location, got: &Place) {
         if wanted.path != got.path() {
-            let (wanted, got) = (wanted.path.display(), words::name(got.path()));
+            let is_beside = wanted.path.parent() == got.path().parent();
+            let got = if is_beside { words::name(got.path()) } else { got.path().display().to_string() };
+            let wanted = wanted.path.display();
             self.report.conflicts.push(format!(
                 "{wanted} has been changed since, so both versions were kept: the earlier one is “{got}”."
             ));
@@ -243,10 +277,10 @@ impl<'a> Undoing<'a> {
 }
 
 impl Operation<'_> {
-    /// Puts the file as it was before `step` beside whatever is there now.
-    pub(super) fn copy_earlier_version(&self, step: &Step) -> Result<Place> {
+    /// Puts the file as it was before `step` beside whatever is `at` this place now.
+    pub(super) fn copy_earlier_version(&self, step: &Step, at: &Location) -> Result<Place> {
         let (earlier, mode, modified) = self.call.engine.earlier_version(step)?;
-        let destination = free_name(&self.call.reach(step.at())?, EARLIER)?;
+        let destination = free_name(&self.call.reach(at)?, EARLIER_VERSION)?;
         let staged = self.call.stage(&destination)?;
         let copy = self.call.copy_contents(&earlier.open()?.0, &staged.place, destination.path(), 0)?;
         copy.set_modified(modified)

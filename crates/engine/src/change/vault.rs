@@ -3,7 +3,7 @@
 //! Old contents are copied to `undo/contents`, once for each hash. Deleted items are only ever
 //! renamed: to `undo/removed`, or on another disk to a hidden folder as high up on it as is shared.
 
-use porchlight_sandbox::{Error as Refusal, OWN_PREFIX, Place};
+use porchlight_sandbox::{Access, Error as Refusal, OWN_PREFIX, Place, Sandbox};
 use porchlight_store::Location;
 
 use super::own_place;
@@ -22,11 +22,12 @@ impl Engine {
     }
 
     /// The places to try for `item`, until one is on its disk.
-    pub(super) fn slots_for(&self, item: &Place) -> Result<Vec<Location>> {
+    pub(super) fn slots_for(&self, item: &Place, rules: &Sandbox) -> Result<Vec<Location>> {
         let name = crate::random_hex::<12>()?;
         let own = self.home().folder("undo/removed")?;
         let folders = item.path().ancestors().skip(1).take_while(|folder| folder.starts_with(item.root()));
         let mut slots: Vec<_> = folders
+            .filter(|folder| rules.access(folder) != Access::ReadOnly)
             .map(|folder| Location {
                 root: item.root().to_owned(),
                 path: folder.join(store_name()).join(&name),
@@ -40,8 +41,7 @@ impl Engine {
 
 /// Renames `item` into `slot`, making the slot's hidden folder if need be.
 pub(super) fn put_away(item: &Place, slot: &Location) -> std::result::Result<(), Refusal> {
-    let place = porchlight_sandbox::Sandbox::for_owner(&slot.root)
-        .resolve_path(&slot.path, porchlight_sandbox::Link::Keep)?;
+    let place = own_place(slot)?;
     let prepared = place.missing_parents()?.iter().try_for_each(|store| {
         store.create_private_folder()?;
         let ignore = store.join(IGNORE_FILE)?;

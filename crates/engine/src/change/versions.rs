@@ -38,7 +38,7 @@ impl Call {
                 let page = history.activity(ActivityFilter::Changes, "", before, 200)?;
                 let Some(last) = page.last() else { return Ok(found) };
                 before = Some(last.id);
-                for activity in page {
+                for mut activity in page {
                     self.check()?;
                     let steps = history.steps(activity.id, false)?;
                     let mut changed = steps.iter().flat_map(|step| step.step.locations());
@@ -47,6 +47,11 @@ impl Call {
                         .is_none_or(|within| changed.any(|at| at.path.starts_with(within.path())))
                         && self.may_change_all(&steps)
                     {
+                        // The sentence may name what a copy was made from.
+                        let is_shown = |path: &String| self.rules(path.as_ref()).reveals(path.as_ref());
+                        if !activity.paths.iter().all(is_shown) {
+                            activity.summary = format!("made {}", words::count(steps.len(), "change"));
+                        }
                         found.push(HistoryEntry {
                             activity,
                             changes: steps.iter().map(file_change).collect(),
@@ -101,7 +106,7 @@ impl Engine {
         let step = self.journalled(step)?.step;
         self.as_person("restore").run(|call| {
             call.attempt(Deed::on(Verb::RESTORE, &step.at().path.to_string_lossy()), |deed| {
-                let copy = call.atomically(|operation| operation.copy_earlier_version(&step))?;
+                let copy = call.atomically(|operation| operation.copy_earlier_version(&step, step.at()))?;
                 deed.object = format!("an earlier version of {}", deed.object);
                 deed.paths.insert(0, copy.path().to_string_lossy().into_owned());
                 Ok(copy.path().to_owned())

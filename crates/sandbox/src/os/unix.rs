@@ -46,6 +46,12 @@ fn open_folder(dir: &Dir, name: impl rustix::path::Arg) -> io::Result<File> {
     Ok(rustix::fs::openat(dir, name, flags, Mode::empty())?.into())
 }
 
+/// Whether `path` names `dir` itself, and not a link that led there a moment ago.
+pub(crate) fn is_named(dir: &Dir, path: &Path) -> bool {
+    let both = rustix::fs::fstat(dir).and_then(|held| Ok((held, rustix::fs::lstat(path)?)));
+    both.is_ok_and(|(held, named)| (held.st_dev, held.st_ino) == (named.st_dev, named.st_ino))
+}
+
 pub(crate) fn set_folder_mode(at: &At, mode: u32) -> io::Result<()> {
     set_mode(&open_folder(&at.dir, at.name)?, mode)
 }

@@ -49,6 +49,11 @@ pub fn set_mode(file: &File, mode: u32) -> io::Result<()> {
     file.set_permissions(permissions)
 }
 
+/// A folder that is held open keeps its name.
+pub(crate) fn is_named(_: &Dir, _: &Path) -> bool {
+    true
+}
+
 /// Folders inherit their ACL and have no mode.
 pub(crate) fn set_folder_mode(_: &At, _: u32) -> io::Result<()> {
     Ok(())

@@ -23,7 +23,7 @@ pub struct Record {
 impl History {
     /// Records a call that changed nothing.
     pub fn record(&self, record: &Record) -> Result<()> {
-        save(&self.connection(), None, record)?;
+        self.quickly(|db| save(db, None, record))?;
         self.home.signal(Topic::Activity);
         Ok(())
     }

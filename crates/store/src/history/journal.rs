@@ -71,6 +71,7 @@ impl History {
 
     /// Takes over each unsettled entry whose owner has died, newest first.
     pub fn adopt_orphans(&self) -> Result<Vec<Running>> {
+        self.check_format()?;
         let ids =
             all(&self.connection(), "SELECT id FROM activity WHERE unsettled ORDER BY id DESC", [], |row| {
                 row.get(0)
@@ -102,7 +103,7 @@ impl History {
     pub fn commit(&self, entry: i64, undoes: &[i64]) -> Result<()> {
         self.durably(|db| {
             if run(db, "UPDATE steps SET pending = 0 WHERE entry = ? AND pending = 1", [entry])? > 0 {
-                let sql = "UPDATE activity SET undo = 'available', undoes = ?2,
+                let sql = "UPDATE activity SET undo = 'available', undoes = ?2, kind = iif(?2 = '[]', kind, 'undo'),
                            last_step = (SELECT max(id) FROM steps WHERE entry = ?1 AND pending = 0) WHERE id = ?1";
                 run(db, sql, params![entry, serde_json::to_string(undoes)?])?;
             }
@@ -162,6 +163,12 @@ impl History {
         all(&self.connection(), "SELECT * FROM temporaries WHERE entry = ?", [entry], location)
     }
 
+    /// Whether some call has a temporary file anywhere inside `folder`.
+    pub fn has_temporary_in(&self, folder: &Path) -> Result<bool> {
+        let temporaries = all(&self.connection(), "SELECT * FROM temporaries", [], location)?;
+        Ok(temporaries.iter().any(|temporary| temporary.path.starts_with(folder)))
+    }
+
     pub fn undo_space(&self) -> Result<UndoSpace> {
         let sql = "SELECT coalesce(sum(bytes), 0), count(*) FROM kept";
         Ok(self
@@ -171,6 +178,7 @@ impl History {
 
     /// Copies last needed before `time`, oldest first, each with when that was.
     pub fn kept_before(&self, time: i64) -> Result<Vec<(Kept, i64)>> {
+        self.check_format()?;
         let sql = "SELECT * FROM kept WHERE last_used < ? AND NOT EXISTS
                    (SELECT 1 FROM steps WHERE steps.kept = kept.path AND pending) ORDER BY last_used";
         let read = |row: &Row| {

@@ -4,6 +4,7 @@ mod activity;
 mod journal;
 mod step;
 
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rusqlite::{Connection, Transaction};
@@ -12,19 +13,31 @@ pub use activity::Record;
 pub use journal::{Journalled, Kept, Running};
 pub use step::{Location, Step};
 
-use crate::{Home, Result, database};
+use crate::{Error, Home, Result, database};
 
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
 
 pub struct History {
     home: Home,
+    path: PathBuf,
     connection: Mutex<Connection>,
 }
 
 impl History {
     pub fn open(home: &Home) -> Result<Self> {
-        let connection = database::open(home, &home.folder("history")?.join("history.db"), MIGRATIONS)?;
-        Ok(Self { home: home.clone(), connection: Mutex::new(connection) })
+        let path = home.folder("history")?.join("history.db");
+        let connection = Mutex::new(database::open(home, &path, MIGRATIONS)?);
+        Ok(Self { home: home.clone(), path, connection })
+    }
+
+    /// Fails if a newer Porchlight has taken the history over since this process opened it.
+    pub fn check_format(&self) -> Result<()> {
+        self.check_format_of(&self.connection())
+    }
+
+    fn check_format_of(&self, connection: &Connection) -> Result<()> {
+        let format: usize = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        if format > MIGRATIONS.len() { Err(Error::Newer(self.path.clone())) } else { Ok(()) }
     }
 
     fn connection(&self) -> MutexGuard<'_, Connection> {
@@ -34,22 +47,27 @@ impl History {
     /// A transaction that survives the death of this process. A power cut may lose it, until a
     /// durable one follows.
     fn quickly<T>(&self, write: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
-        transact(&mut self.connection(), write)
+        self.transact(&mut self.connection(), write)
     }
 
     /// A transaction that is on the disk when this returns.
     fn durably<T>(&self, write: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         let mut connection = self.connection();
         connection.execute_batch("PRAGMA synchronous = full")?;
-        let written = transact(&mut connection, write);
+        let written = self.transact(&mut connection, write);
         connection.execute_batch("PRAGMA synchronous = normal")?;
         written
     }
-}
 
-fn transact<T>(connection: &mut Connection, write: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
-    let transaction = connection.transaction()?;
-    let written = write(&transaction)?;
-    transaction.commit()?;
-    Ok(written)
+    fn transact<T>(
+        &self,
+        connection: &mut Connection,
+        write: impl FnOnce(&Transaction) -> Result<T>,
+    ) -> Result<T> {
+        let transaction = connection.transaction()?;
+        self.check_format_of(&transaction)?;
+        let written = write(&transaction)?;
+        transaction.commit()?;
+        Ok(written)
+    }
 }

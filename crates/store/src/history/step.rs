@@ -38,6 +38,7 @@ pub enum Step {
     Restore {
         at: Location,
         kept: Location,
+        fingerprint: String,
     },
     Move {
         from: Location,
