@@ -3,9 +3,13 @@
 
 #[cfg(target_os = "linux")]
 mod bench;
+mod checkers;
 mod clients;
+mod conda;
 mod conformance;
 mod corpus;
+mod cross;
+mod dist;
 mod generate;
 mod npm;
 mod run;
@@ -24,6 +28,8 @@ struct Job {
 const JOBS: &[Job] = &[
     Job { name: "run", does: "Build the app and open it", run: run::run },
     Job { name: "test", does: "Run every check and test", run: test::run },
+    Job { name: "dist", does: "Build this system's installer and .mcpb", run: dist::run },
+    Job { name: "cross", does: "Lint for macOS and Windows, and test under Wine", run: cross::run },
     Job { name: "generate", does: "Rewrite the window's types and docs/tools.md", run: generate::run },
     Job { name: "clients", does: "Connect the real Claude Code, Codex and Gemini CLI", run: clients::run },
     Job { name: "conformance", does: "Run MCP's own schema lint and scenarios", run: conformance::run },

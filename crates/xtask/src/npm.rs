@@ -37,17 +37,21 @@ pub fn script(name: &str) -> Command {
 /// Cargo's, which the script finds in `PORCHLIGHT_TEST_TOOLS`.
 pub fn test_with_tools(job: &str, packages: &[&str]) -> Result<()> {
     install()?;
-    let tools = install_tools(&workspace::target().join("tools").join(job), packages)?;
+    let tools = install_tools(&workspace::tools(job), packages)?;
     workspace::build_server()?;
     script(&format!("test:{job}")).env("PORCHLIGHT_TEST_TOOLS", tools).run()
 }
 
+/// Returns their `node_modules`.
 pub fn install_tools(folder: &Path, packages: &[&str]) -> Result<PathBuf> {
-    let (receipt, wanted) = (folder.join("installed.txt"), packages.join("\n"));
-    if fs::read_to_string(&receipt).ok().as_ref() != Some(&wanted) {
-        fs::create_dir_all(folder)?;
-        npm().arg("install").arg("--prefix").arg(folder).args(QUIETLY).args(packages).run()?;
-        fs::write(receipt, wanted)?;
-    }
+    workspace::install_once(folder, packages, || {
+        npm().arg("install").arg("--prefix").arg(folder).args(QUIETLY).args(packages).run()
+    })?;
     Ok(folder.join("node_modules"))
+}
+
+/// A program that an installed package provides.
+pub fn program(node_modules: &Path, name: &str) -> Command {
+    let extension = if cfg!(windows) { "cmd" } else { "" };
+    workspace::command(node_modules.join(".bin").join(name).with_extension(extension))
 }

@@ -52,6 +52,13 @@ pub const RIPGREP: &[Package] = &[Package("ripgrep", Program("rg"))];
 #[cfg(target_os = "linux")]
 pub const FD: &[Package] = &[Package("fd-find", Program("fdfind"))];
 
+pub const TO_CROSS: &[Package] = &[
+    Package("build-essential", Program("cc")),
+    Package("gcc-mingw-w64-x86-64", Program("x86_64-w64-mingw32-gcc")),
+    Package("wine", Program("wine")),
+    Package("wine64", Program("wine")),
+];
+
 /// Installs what is missing with `apt-get`, or names it where there is none.
 pub fn install(groups: &[&[Package]]) -> Result<()> {
     if !cfg!(target_os = "linux") {

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use crate::workspace::{PRODUCT, Run, cargo};
-use crate::{corpus, generate, npm, system};
+use crate::workspace::{LINT_EVERYTHING, PRODUCT, Run, cargo};
+use crate::{checkers, corpus, generate, npm, system};
 
 pub fn run() -> Result<()> {
     system::install(&[system::TO_BUILD, system::TO_TEST])?;
@@ -11,11 +11,12 @@ pub fn run() -> Result<()> {
 
     cargo("fmt").args(["--all", "--check"]).run()?;
     generate::check(&generate::WINDOW_TYPES)?;
+    checkers::run()?;
     npm::script("lint").run()?;
     npm::script("check").run()?;
     // The app embeds the built window, even to be linted.
     npm::script("build").run()?;
-    cargo("clippy").args(["--workspace", "--all-targets", "--", "--deny", "warnings"]).run()?;
+    cargo("clippy").args(LINT_EVERYTHING).run()?;
 
     // With the tests, so that their dependencies' features do not cause a second build.
     cargo("build").args(PRODUCT).args(["--bins", "--tests"]).run()?;

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -11,6 +12,8 @@ use anyhow::{Context, Result, ensure};
 /// Building all packages in one go gives their dependencies one set of features, so each compiles once.
 /// This program is left out because Windows cannot replace it while it runs.
 pub const PRODUCT: [&str; 3] = ["--workspace", "--exclude", "xtask"];
+
+pub const LINT_EVERYTHING: [&str; 5] = ["--workspace", "--all-targets", "--", "--deny", "warnings"];
 
 /// A development build needs no `externalBin`: Cargo puts the server beside the app, which is where the app
 /// looks for it. With it, Tauri would want the server before compiling and copy that file over the new one.
@@ -24,6 +27,35 @@ pub fn root() -> &'static Path {
 pub fn target() -> PathBuf {
     let xtask = env::current_exe().ok();
     xtask.and_then(|path| Some(path.parent()?.parent()?.to_owned())).unwrap_or_else(|| root().join("target"))
+}
+
+/// Where a job keeps the programs it installs.
+pub fn tools(job: &str) -> PathBuf {
+    target().join("tools").join(job)
+}
+
+/// Has `install` fill `folder` from empty, unless it already holds these `packages`.
+pub fn install_once(folder: &Path, packages: &[&str], install: impl FnOnce() -> Result<()>) -> Result<()> {
+    let (receipt, wanted) = (folder.join("installed.txt"), packages.join("\n"));
+    if fs::read_to_string(&receipt).ok().as_ref() != Some(&wanted) {
+        emptied(folder.to_owned())?;
+        install()?;
+        fs::write(receipt, wanted)?;
+    }
+    Ok(())
+}
+
+pub fn emptied(folder: PathBuf) -> Result<PathBuf> {
+    if folder.exists() {
+        fs::remove_dir_all(&folder).with_context(|| format!("could not empty {}", folder.display()))?;
+    }
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+pub fn read_json(path: &str) -> Result<serde_json::Value> {
+    let text = fs::read_to_string(root().join(path)).with_context(|| format!("could not read {path}"))?;
+    serde_json::from_str(&text).with_context(|| format!("{path} is not JSON"))
 }
 
 pub fn server() -> PathBuf {
@@ -45,17 +77,21 @@ pub fn build_server() -> Result<()> {
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(root());
+    // These describe this crate. Some build scripts watch them, and would run again on every plain `cargo build`.
+    for (name, _) in env::vars_os() {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            command.env_remove(name);
+        }
+    }
     command
 }
 
 pub fn cargo(subcommand: &str) -> Command {
-    let mut cargo = command(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    // These describe this crate. Some build scripts watch them, and would run again on every plain `cargo build`.
-    for (name, _) in env::vars_os() {
-        if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
-            cargo.env_remove(name);
-        }
-    }
+    as_cargo(command(env::var_os("CARGO").unwrap_or_else(|| "cargo".into())), subcommand)
+}
+
+/// Sets up any toolchain's `cargo` for this workspace.
+pub fn as_cargo(mut cargo: Command, subcommand: &str) -> Command {
     cargo.env("TAURI_CONFIG", WITHOUT_BUNDLED_SIDECAR).arg(subcommand);
     cargo
 }

@@ -1,0 +1,138 @@
+# A tag such as v1.2.3 becomes a draft release. docs/releasing.md lists the secrets; all are optional.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        # An old Ubuntu, so that the .deb also runs on old C libraries.
+        os: [macos-latest, ubuntu-22.04, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - name: Check that the tag names the version
+        run: |
+          if ! grep -qxF "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml; then
+            echo "::error::$GITHUB_REF_NAME is not the version in Cargo.toml. Change one of them."
+            exit 1
+          fi
+      - uses: ./.github/actions/set-up
+      - name: Import the Windows certificate, if there is one
+        if: runner.os == 'Windows'
+        shell: pwsh
+        env:
+          CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
+          PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
+        run: |
+          if (-not $env:CERTIFICATE) { exit 0 }
+          $file = Join-Path $env:RUNNER_TEMP certificate.pfx
+          [IO.File]::WriteAllBytes($file, [Convert]::FromBase64String($env:CERTIFICATE))
+          $password = ConvertTo-SecureString $env:PASSWORD -AsPlainText -Force
+          $imported = Import-PfxCertificate -FilePath $file -CertStoreLocation Cert:\CurrentUser\My -Password $password
+          Remove-Item $file
+          $thumbprint = ($imported | Where-Object HasPrivateKey).Thumbprint
+          Add-Content $env:GITHUB_ENV "WINDOWS_CERTIFICATE_THUMBPRINT=$thumbprint"
+      # Not in Git's bash on Windows, whose own `link` can hide the linker.
+      - run: cargo xtask dist
+        shell: pwsh
+        env:
+          APPLE_CERTIFICATE: ${{ runner.os == 'macOS' && secrets.APPLE_CERTIFICATE || '' }}
+          APPLE_CERTIFICATE_PASSWORD: ${{ runner.os == 'macOS' && secrets.APPLE_CERTIFICATE_PASSWORD || '' }}
+          APPLE_ID: ${{ runner.os == 'macOS' && secrets.APPLE_ID || '' }}
+          APPLE_PASSWORD: ${{ runner.os == 'macOS' && secrets.APPLE_PASSWORD || '' }}
+          APPLE_TEAM_ID: ${{ runner.os == 'macOS' && secrets.APPLE_TEAM_ID || '' }}
+          WINDOWS_TIMESTAMP_URL: ${{ vars.WINDOWS_TIMESTAMP_URL }}
+          UPDATER_PUBLIC_KEY: ${{ vars.UPDATER_PUBLIC_KEY }}
+          TAURI_SIGNING_PRIVATE_KEY: ${{ secrets.TAURI_SIGNING_PRIVATE_KEY }}
+          TAURI_SIGNING_PRIVATE_KEY_PASSWORD: ${{ secrets.TAURI_SIGNING_PRIVATE_KEY_PASSWORD }}
+          RELEASES_URL: ${{ github.server_url }}/${{ github.repository }}/releases
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ runner.os }}
+          path: target/dist/
+          if-no-files-found: error
+
+  # On new machines, which have nothing left over from the build.
+  install:
+    needs: build
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, ubuntu-24.04, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: ${{ runner.os }}
+      - name: Install the .dmg
+        if: runner.os == 'macOS'
+        env:
+          IS_NOTARISED: ${{ secrets.APPLE_ID != '' }}
+        run: |
+          app=/Applications/Porchlight.app
+          hdiutil attach ./*.dmg -nobrowse -mountpoint "$RUNNER_TEMP/image"
+          ditto "$RUNNER_TEMP/image/Porchlight.app" "$app"
+          hdiutil detach "$RUNNER_TEMP/image"
+          for program in porchlight porchlight-app; do
+            lipo "$app/Contents/MacOS/$program" -verify_arch arm64 x86_64
+          done
+          codesign --verify --deep --strict "$app"
+          if [ "$IS_NOTARISED" = true ]; then spctl --assess --type execute "$app"; fi
+          echo "$app/Contents/MacOS" >> "$GITHUB_PATH"
+      - name: Install the .msi
+        if: runner.os == 'Windows'
+        shell: pwsh
+        run: |
+          $installer = Start-Process msiexec -ArgumentList '/quiet', '/i', (Get-Item *.msi).FullName -Wait -PassThru
+          if ($installer.ExitCode -ne 0) { throw "msiexec ended with $($installer.ExitCode)" }
+          Add-Content $env:GITHUB_PATH (Join-Path $env:ProgramFiles Porchlight)
+      - name: Install the .deb
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes ./*.deb
+      - name: Share a folder, connect an assistant and check the set-up
+        run: |
+          mkdir Shared
+          porchlight folders add Shared
+          porchlight connect claude-desktop
+          porchlight doctor
+
+  publish:
+    needs: install
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - name: Join each system's update into one list
+        if: vars.UPDATER_PUBLIC_KEY != ''
+        run: |
+          jq --slurp 'reduce .[] as $part ({}; . * $part)' latest-*.json > latest.json
+          rm latest-*.json
+      - name: Draft the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          sha256sum Porchlight-* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*

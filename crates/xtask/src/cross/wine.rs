@@ -1,0 +1,37 @@
+//! Runs Windows test programs under Wine, in a Windows of their own.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::workspace::{self, Run, command};
+
+/// Tests that cannot pass under Wine 8, and what it lacks. They run on Windows itself.
+const BEYOND_WINE: &[(&str, &str)] = &[];
+
+/// `cargo_test` is a `cargo test` for Windows.
+pub fn run_tests(mut cargo_test: Command) -> Result<()> {
+    let prefix = workspace::tools("wine");
+    workspace::install_once(&prefix, &["bcryptprimitives"], || create_prefix(&prefix))?;
+    in_prefix(&mut cargo_test, &prefix).env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine").arg("--");
+    for (test, limit) in BEYOND_WINE {
+        eprintln!("Skipping {test}: {limit}.");
+        cargo_test.args(["--skip", test]);
+    }
+    cargo_test.run()
+}
+
+fn create_prefix(prefix: &Path) -> Result<()> {
+    in_prefix(&mut command("wine"), prefix).args(["wineboot", "--init"]).run()?;
+    command("x86_64-w64-mingw32-gcc")
+        .args(["-shared", "crates/xtask/src/cross/bcryptprimitives.c", "-ladvapi32", "-o"])
+        .arg(prefix.join("drive_c/windows/system32/bcryptprimitives.dll"))
+        .run()
+}
+
+fn in_prefix<'a>(command: &'a mut Command, prefix: &Path) -> &'a mut Command {
+    command.env("WINEPREFIX", prefix).env("WINEDEBUG", "-all");
+    // Otherwise Wine offers to download .NET and a browser, and adds entries to the desktop's menu.
+    command.env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=")
+}
