@@ -7,7 +7,7 @@ use porchlight_sandbox::Link;
 use crate::deed::{Deed, Verb};
 use crate::edit::{Draft, Revision};
 use crate::text::pattern::Pattern;
-use crate::text::{Plain, matching};
+use crate::text::{Plain, line_end, matching};
 use crate::{Call, Error, Result, words};
 
 pub struct Paste {
@@ -46,9 +46,16 @@ impl Call {
             let lines = std::cell::RefCell::new(Vec::new());
             let revisions = self.revise(dry_run, || {
                 let mut drafts = Vec::new();
-                lines.replace(
-                    pastes.iter().map(|paste| self.paste_one(paste, &mut drafts)).collect::<Result<_>>()?,
-                );
+                let make = |(index, paste)| {
+                    self.paste_one(paste, &mut drafts).map_err(|error| match pastes.len() {
+                        1 => error,
+                        all => Error {
+                            message: format!("Operation {} of {all}: {}", index + 1, error.message),
+                            ..error
+                        },
+                    })
+                };
+                lines.replace(pastes.iter().enumerate().map(make).collect::<Result<_>>()?);
                 drafts.into_iter().filter(Draft::is_changed).map(Draft::finish).collect()
             })?;
             if !revisions.is_empty() {
@@ -67,6 +74,11 @@ impl Call {
         // The target comes first, so that it is written before anything is cut.
         let target = self.draft_index(&paste.target, drafts)?;
         let source = self.draft_index(&paste.source, drafts)?;
+        // While lines move within a file, its last line has an end like any other.
+        let text = &mut drafts[source].file.text;
+        let lent_end =
+            (paste.cut && source == target && !text.ends_with(['\n', '\r'])).then(|| line_end(text));
+        text.extend(lent_end);
         let (from, into) = (Plain::of(&drafts[source].file.text), Plain::of(&drafts[target].file.text));
         let taken = paste.lines_to_take(&from)?;
         let (spot, text) =
@@ -83,7 +95,9 @@ impl Call {
         } else if paste.cut {
             drafts[source].file.text = from.splice(&drafts[source].file.text, &[(taken.clone(), "")]);
         }
-        drafts[target].file.text = into.splice(&drafts[target].file.text, &changes);
+        let pasted = into.splice(&drafts[target].file.text, &changes);
+        let without_lent_end = lent_end.and_then(|end| pasted.strip_suffix(end)).map(str::to_owned);
+        drafts[target].file.text = without_lent_end.unwrap_or(pasted);
         Ok((from.line_at(taken.start), from.line_at(taken.end.saturating_sub(1).max(taken.start))))
     }
 
@@ -106,8 +120,8 @@ impl Paste {
         let first = line_start(text, start.start);
         let end = match (&self.end, self.line_count) {
             (Some(end), _) => {
-                // The same landmark twice, such as a code fence, means from one to the next.
-                let from = if *end == self.start { start.end } else { start.start };
+                // An end that the start opens with, such as a code fence or `## `, means the next one.
+                let from = if self.start.starts_with(end) { start.end } else { start.start };
                 line_stop(text, &self.find(plain, end, from, "source.end_pattern", &self.source)?[0])
                     .max(line_stop(text, &start))
             }

@@ -4,10 +4,23 @@ use porchlight_engine::{Code, Error, Result, words};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+const SYNONYMS: [(&str, &str); 4] = [
+    ("operation", "action"),
+    ("path", "base_path"),
+    ("destination_path", "target_path"),
+    ("entry_type", "entry_type_filter"),
+];
+
 /// Gives each argument its listed spelling and type, where that is beyond doubt.
 pub(crate) fn normalised(mut arguments: Map<String, Value>, schema: &Value) -> Value {
     // conduit's examples carry the tool's name among its arguments.
     arguments.shift_remove("tool");
+    // A caller that does not know which spelling a server takes sends both.
+    for (documented, real) in SYNONYMS {
+        if arguments.get(documented) == arguments.get(real) {
+            arguments.shift_remove(real);
+        }
+    }
     fit(Value::Object(arguments), schema)
 }
 
@@ -34,7 +47,8 @@ fn fit(value: Value, schema: &Value) -> Value {
         (Value::Array(items), "array") => items.into_iter().map(|item| fit(item, &schema["items"])).collect(),
         (Value::String(text), "object" | "array" | "integer" | "number" | "boolean") => {
             match serde_json::from_str(&text) {
-                Ok(parsed @ (Value::Array(_) | Value::Object(_))) => fit(parsed, schema),
+                Ok(parsed @ Value::Object(_)) => fit(parsed, schema),
+                Ok(parsed @ Value::Array(_)) if wanted == "array" => fit(parsed, schema),
                 _ if wanted == "array" => vec![Value::String(text)].into(),
                 Ok(parsed @ (Value::Number(_) | Value::Bool(_))) if wanted != "object" => fit(parsed, schema),
                 _ => Value::String(text),
@@ -60,7 +74,7 @@ fn is_same_name(known: &str, sent: &str) -> bool {
 
 pub(crate) fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
     serde_path_to_error::deserialize(arguments).map_err(|error| {
-        let (path, cause) = (error.path().to_string(), words::clipped(&error.inner().to_string(), 1000));
+        let (path, cause) = (error.path().to_string(), in_plain_words(&error.inner().to_string()));
         let code = if matches!(path.as_str(), "operation" | "action") {
             Code::UnsupportedOperation
         } else {
@@ -72,6 +86,19 @@ pub(crate) fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
             format!("Invalid arguments{place}: {cause}. Nothing was done. Correct the call and try again."),
         )
     })
+}
+
+/// Serde names Rust's types, which mean nothing to a caller.
+fn in_plain_words(cause: &str) -> String {
+    let Some((found, wanted)) = cause.rsplit_once(", expected ") else { return words::clipped(cause, 300) };
+    let wanted = match wanted {
+        "u64" | "usize" => "a whole number, 0 or more",
+        "i64" => "a whole number",
+        "a sequence" => "a list",
+        _ if wanted.starts_with("struct ") || wanted == "a map" => "an object",
+        _ => wanted,
+    };
+    format!("{}, expected {wanted}", words::clipped(found, 300))
 }
 
 /// For an argument that only some operations need.

@@ -1,6 +1,7 @@
 //! Keeps a reply within its size, and says how to go on where it was cut.
 
 use porchlight_engine::convert::Picture;
+use porchlight_engine::read::Budget;
 use porchlight_engine::words;
 use serde_json::{Value, json};
 
@@ -19,7 +20,7 @@ const MOST_PICTURE_BYTES: usize = 700_000;
 impl Context<'_> {
     /// How many bytes the substance of the reply may take.
     pub fn room(&self) -> usize {
-        let repeated = self.arguments.to_string().len().min(MOST_ARGUMENT_BYTES);
+        let repeated = quoted_size(self.arguments).min(MOST_ARGUMENT_BYTES);
         self.call.limits().reply_bytes.saturating_sub(MARGIN_BYTES + repeated).max(200)
     }
 
@@ -30,8 +31,8 @@ impl Context<'_> {
 
     /// The sentence that continues a cut reply.
     pub fn go_on(&self, changes: Value) -> String {
-        match self.arguments_with(changes.clone()).to_string() {
-            arguments if arguments.len() <= MOST_ARGUMENT_BYTES => {
+        match self.arguments_with(changes.clone()) {
+            arguments if quoted_size(&arguments) <= MOST_ARGUMENT_BYTES => {
                 format!("To continue, call {} with {arguments}", self.tool)
             }
             _ => format!("To continue, call {} with the same arguments and {changes}", self.tool),
@@ -90,6 +91,11 @@ pub(crate) fn json_size(value: &Value, depth: usize) -> usize {
     text.len() + 2 + text.lines().count() * depth * 2
 }
 
+/// What `value` takes when it is spelled out inside a JSON string.
+fn quoted_size(value: &Value) -> usize {
+    Budget { bytes: 0, escaped: true }.cost(&value.to_string())
+}
+
 /// One reply's room, shared out between the files of a batch.
 pub(crate) struct Shares {
     bytes: usize,
@@ -131,5 +137,5 @@ impl Shares {
 /// The change to a batch's arguments that goes on from item `done` of the list `name`.
 pub(crate) fn rest_of(name: &str, items: &[String], done: usize) -> Value {
     let rest = json!({ name: &items[done..], "skip": null });
-    if rest.to_string().len() < MOST_ARGUMENT_BYTES / 2 { rest } else { json!({ "skip": done }) }
+    if quoted_size(&rest) < MOST_ARGUMENT_BYTES / 2 { rest } else { json!({ "skip": done }) }
 }

@@ -39,6 +39,10 @@ pub(crate) fn listed(mut schema: Value) -> Value {
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
         properties.retain(|_, property| !is_unlisted(property));
     }
+    // A value that may be of several types is listed as text: some models refuse a schema with no type.
+    if let Some(keywords) = schema.as_object_mut() {
+        keywords.entry("type").or_insert("string".into());
+    }
     children(&mut schema).for_each(|child| *child = listed(child.take()));
     schema
 }

@@ -21,7 +21,7 @@ pub(crate) struct SearchDocuments {
     folder: Option<String>,
     /// pdf, word, spreadsheet, slides, mail, text, or an extension
     kind: Option<String>,
-    /// ISO 8601
+    /// ISO 8601, or like "7 days ago"
     modified_after: Option<String>,
     modified_before: Option<String>,
     /// Default 10

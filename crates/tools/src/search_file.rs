@@ -40,7 +40,9 @@ impl Tool for SearchFile {
             .call
             .search_file(&filepath, &pattern, offset as u64, context.room() / 10)
             .map_err(|error| match error.code {
-                Code::NotFound => Error { message: format!("File not found: {filepath}"), ..error },
+                Code::NotFound => {
+                    Error { message: format!("File not found: {}", words::clipped(&filepath, 2000)), ..error }
+                }
                 _ if error.refusal.is_some() => error,
                 _ => Error { message: format!("Failed to read file: {}", error.message), ..error },
             })?;

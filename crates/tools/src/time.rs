@@ -4,11 +4,12 @@ use std::time::SystemTime;
 
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Timestamp};
+use jiff::{SignedDuration, Span, Timestamp};
 use porchlight_engine::{Error, Result};
 
 /// ISO 8601, read as JavaScript does: a bare date is in UTC, and a time with no offset is local.
-/// A bare time of day is the last such time on this computer's clock.
+/// A bare time of day is the last such time on this computer's clock. A caller that does not know the date
+/// can write "7 days ago".
 pub fn parse(text: &str, argument: &str) -> Result<Timestamp> {
     let text = text.trim();
     let in_zone = |time: DateTime, zone| Some(time.to_zoned_datetime(zone).ok()?.timestamp());
@@ -20,9 +21,13 @@ pub fn parse(text: &str, argument: &str) -> Result<Timestamp> {
         let on = |day: Date| in_zone(day.to_datetime(time), TimeZone::system());
         on(today).filter(|&at| at <= Timestamp::now()).or_else(|| on(today.yesterday().ok()?))
     };
-    text.parse().ok().or_else(date).or_else(local).or_else(time_of_day).ok_or_else(|| {
+    let ago = || {
+        let span = text.parse::<Span>().ok().filter(|_| text.ends_with("ago"))?;
+        Some(Timestamp::now().to_zoned_datetime(TimeZone::system()).checked_sub(span.abs()).ok()?.timestamp())
+    };
+    text.parse().ok().or_else(date).or_else(local).or_else(time_of_day).or_else(ago).ok_or_else(|| {
         Error::invalid(format!(
-            "`{argument}` is not a date or time. Write it like 2026-03-31 or 2026-03-31T14:05:00Z."
+            "`{argument}` is not a date or time. Write it like 2026-03-31, 2026-03-31T14:05:00Z or \"7 days ago\"."
         ))
     })
 }

@@ -41,7 +41,8 @@ impl Formats {
             DataRef::DateTime(moment) => moment.as_f64(),
             _ => return raw(value),
         };
-        let format = self.by_style.get(style).and_then(Option::as_ref);
+        // The formatter holds the whole part in 64 bits, and shows anything larger as its maximum.
+        let format = self.by_style.get(style).and_then(Option::as_ref).filter(|_| number.abs() < 1e17);
         match format.and_then(|format| format.try_format(number, &self.options).ok()) {
             Some(shown) if !shown.trim().is_empty() => shown.into(),
             _ if matches!(value, DataRef::DateTime(_)) => raw(value),

@@ -114,8 +114,15 @@ impl Call {
             Nature::Document => {
                 let mut document = self.convert(opened, &Selection::Whole, Converting::default())?;
                 sink.lines.scanned_pages = document.summary.pages_without_text.len();
-                sink.summary = Some(document.summary);
-                stream(&mut document.markdown, Storage::UTF_8, &mut sink)
+                let summary = sink.summary.insert(document.summary);
+                if document.len > MOST_BYTES_HELD {
+                    stream(&mut document.markdown, Storage::UTF_8, &mut sink)
+                } else {
+                    let markdown =
+                        io::read_to_string(document.markdown).map_err(|error| opened.error(error))?;
+                    let text = crate::text::without_emphasis(&markdown, &mut summary.outline);
+                    pattern.search(Haystack::Text(&text), &mut sink)
+                }
             }
             Nature::Text(storage) if opened.len == opened.head.len() as u64 => {
                 pattern.search(Haystack::Text(&storage.encoding.decode(&opened.head).0), &mut sink)

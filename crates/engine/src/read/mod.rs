@@ -24,7 +24,7 @@ use crate::checksum::Algorithm;
 use crate::deed::{Deed, Verb};
 use crate::documents::{Converting, outline};
 use crate::text::Storage;
-use crate::web::{self, RangeStatus, Response};
+use crate::web::{self, Response};
 use crate::{Call, Code, Error, Result, words};
 
 /// Each is up to 700 KB, and some clients refuse a reply over 1 MB.
@@ -116,11 +116,7 @@ impl Call {
         });
         self.with_opened(source, range, |mut opened| {
             // A server that sent just the range has done the skipping.
-            let skipped = if opened.web.as_ref().is_some_and(|web| web.range == Some(RangeStatus::Native)) {
-                reading.offset
-            } else {
-                0
-            };
+            let skipped = if opened.is_part() { reading.offset } else { 0 };
             let mut content =
                 self.content(&mut opened, &Reading { offset: reading.offset - skipped, ..reading.clone() })?;
             if let Content::Text(Page { next: Some(next), .. })
@@ -158,10 +154,12 @@ impl Call {
     fn content(&self, opened: &mut Opened, reading: &Reading) -> Result<Content> {
         let left = opened.len.saturating_sub(reading.offset);
         let length = if let Span::Length(length) = reading.span { length.min(left) } else { left };
-        if matches!(reading.span, Span::Length(_))
-            && length > self.limits().read_bytes
-            && !matches!(reading.form, Form::Checksum(_))
-        {
+        let at_once = match reading.span {
+            Span::Length(_) => length,
+            Span::All => length.min(reading.budget.bytes as u64),
+            Span::Lines { .. } | Span::Tail(_) => 0,
+        };
+        if at_once > self.limits().read_bytes && !matches!(reading.form, Form::Checksum(_)) {
             let message = format!(
                 "One read may be {} at most. Give a smaller `length`, and read on with `offset`.",
                 words::size(self.limits().read_bytes)
@@ -187,6 +185,12 @@ impl Call {
             (Form::PagePictures, _) => self.draw_pages(opened, &reading.selection),
             (Form::Bytes | Form::Media, _) | (Form::NaturalOrBytes, Nature::Binary) => {
                 self.bytes(opened, reading, length).map(Content::Bytes)
+            }
+            _ if reading.selection != Selection::Whole && !opened.is_convertible() => {
+                Err(Error::invalid(format!(
+                    "{} has no pages or sheets. Read it without choosing any, or give startLine and endLine.",
+                    opened.name
+                )))
             }
             (_, Nature::Document) if is_natural => self.markdown(opened, reading),
             (form, _)
@@ -229,6 +233,9 @@ impl Call {
             let made = outline.insert(outline::of(&summary, (reading.budget.bytes / 8).min(3000)));
             first =
                 page(Budget { bytes: reading.budget.bytes - reading.budget.cost(made), ..reading.budget })?;
+        }
+        if !summary.complete {
+            first.next = Some(first.end);
         }
         let in_part =
             summary.outline.iter().filter(|section| (first.start..first.end).contains(&section.offset));
@@ -281,6 +288,7 @@ impl Call {
         let mut compression = None;
         if matches!(opened.nature, Nature::Picture)
             && length == opened.len
+            && !opened.is_part()
             && length > self.limits().image_threshold_bytes
         {
             compression = Some(match self.compress_picture(opened) {

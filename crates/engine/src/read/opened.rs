@@ -7,7 +7,7 @@ use porchlight_convert::{Format, Request, Selection, is_document};
 use porchlight_sandbox::{Error as Refusal, Place, Stat};
 
 use crate::text::{Storage, not_text};
-use crate::web::Response;
+use crate::web::{RangeStatus, Response};
 use crate::{Code, Error, Result, words};
 
 /// Enough to tell a format and, nearly always, an encoding.
@@ -140,6 +140,11 @@ impl Opened {
             .or(by_name)
             .unwrap_or("application/octet-stream")
             .to_owned()
+    }
+
+    /// A server sent just the range that was asked for.
+    pub fn is_part(&self) -> bool {
+        self.web.as_ref().is_some_and(|web| web.range == Some(RangeStatus::Native))
     }
 
     /// The format that its media type or its name claims.

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use porchlight_convert::Section;
 use porchlight_convert::text::encoding_of;
 
 use crate::{Code, Error, Result};
@@ -161,8 +162,23 @@ impl Plain {
 /// A converter's Markdown without the marks that are not the document's own words.
 pub(crate) fn prose(markdown: &str) -> String {
     static MARKS: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-        let marks = r"(?m)^<!-- [^\n]* -->$|^\[Note: [^\n]*\]$|^[|: -]*---[|: -]*$|^#+ |\*\*|\\(?<escaped>[[:punct:]])|\[(?<label>[^\]\n]*)\]\([^)\n]*\)";
+        let marks = r"(?m)^<!-- [^\n]* -->$|^\[Note: [^\n]*\]$|^[|: -]*---[|: -]*$|^\| \|( [A-Z]{1,3} \|)+$|^#+ |\*\*|\\(?<escaped>[[:punct:]])|\[(?<label>[^\]\n]*)\]\([^)\n]*\)";
         regex::Regex::new(marks).expect("the pattern is valid")
     });
     MARKS.replace_all(markdown, "$escaped$label").replace("<br>", " ")
+}
+
+/// Markdown line for line, but without the marks that could fall inside a phrase. The `sections` are moved to match.
+pub(crate) fn without_emphasis(markdown: &str, sections: &mut [Section]) -> String {
+    static MARKS: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+        let marks = r"\*{2,3}([^\s*][^*\n]*)\*{2,3}|(?-u:\B)\*([^\s*][^*\n]*)\*(?-u:\B)|\\([<|])";
+        regex::Regex::new(marks).expect("the pattern is valid")
+    });
+    let (mut plain, mut done) = (String::with_capacity(markdown.len()), 0);
+    for section in sections {
+        let start = markdown.floor_char_boundary(section.offset as usize).max(done);
+        plain += &MARKS.replace_all(&markdown[done..start], "$1$2$3");
+        (section.offset, done) = (plain.len() as u64, start);
+    }
+    plain + &MARKS.replace_all(&markdown[done..], "$1$2$3")
 }

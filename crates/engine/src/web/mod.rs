@@ -85,7 +85,7 @@ impl Call {
         let body = if response.status == StatusCode::RANGE_NOT_SATISFIABLE {
             Vec::new()
         } else {
-            self.body(body, deadline)?
+            self.body(&response.url, body, deadline)?
         };
         response.range = range.map(|range| match StatusCode::from_u16(response.status) {
             Ok(StatusCode::PARTIAL_CONTENT) => RangeStatus::Native,
@@ -185,8 +185,8 @@ impl Call {
     }
 
     /// The limits hold for the decoded bytes, and while they arrive.
-    fn body(&self, mut reply: reqwest::blocking::Response, deadline: Instant) -> Result<Vec<u8>> {
-        let (url, limit, total) = (reply.url().clone(), self.limits().download_bytes, reply.content_length());
+    fn body(&self, url: &Url, mut reply: reqwest::blocking::Response, deadline: Instant) -> Result<Vec<u8>> {
+        let (limit, total) = (self.limits().download_bytes, reply.content_length());
         let (mut body, mut chunk) = (Vec::new(), vec![0; 64 << 10]);
         loop {
             if total.unwrap_or(0).max(body.len() as u64) > limit {
@@ -199,9 +199,9 @@ impl Call {
             self.progress("Downloading", url.path().as_ref(), body.len() as u64, total)?;
             match reply.read(&mut chunk) {
                 Ok(0) => return Ok(body),
-                _ if Instant::now() >= deadline => return Err(timed_out(&url)),
+                _ if Instant::now() >= deadline => return Err(timed_out(url)),
                 Ok(length) => body.extend_from_slice(&chunk[..length]),
-                Err(error) => return Err(unreachable(&url, &error)),
+                Err(error) => return Err(unreachable(url, &error)),
             }
         }
     }

@@ -19,9 +19,11 @@ impl Call {
             )
         };
         let url = Url::parse(service).map_err(invalid)?;
+        // Its address may hold a key, which errors must not pass on to the assistant.
+        let shown = Url::parse(&url.origin().ascii_serialization()).map_err(invalid)?;
         self.attempt(Deed::new(Verb::ASK, url.host_str().unwrap_or("the chat service")), |_| {
             let deadline = self.web_deadline();
-            let client = client().build().map_err(|error| failed(&url, &error))?;
+            let client = client().build().map_err(|error| failed(&shown, &error))?;
             let mut request = client
                 .post(url.clone())
                 .header(CONTENT_TYPE, "application/json")
@@ -32,11 +34,11 @@ impl Call {
             let reply = request
                 .timeout(deadline.saturating_duration_since(std::time::Instant::now()))
                 .send()
-                .map_err(|error| failed(&url, &error))?;
+                .map_err(|error| failed(&shown, &error))?;
             if !reply.status().is_success() {
-                return Err(bad_status(&url, reply.status()));
+                return Err(bad_status(&shown, reply.status()));
             }
-            let body = String::from_utf8_lossy(&self.body(reply, deadline)?).into_owned();
+            let body = String::from_utf8_lossy(&self.body(&shown, reply, deadline)?).into_owned();
             let answer = serde_json::from_str::<Value>(&body)
                 .ok()
                 .and_then(|json| Some(json.get("answer")?.as_str()?.to_owned()));

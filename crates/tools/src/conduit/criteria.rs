@@ -51,6 +51,7 @@ impl Criterion {
                 let (attribute, operator) =
                     (required(self.attribute, "attribute")?, required(self.operator, "operator")?);
                 query.conditions.push(condition(
+                    "value",
                     &attribute,
                     &operator,
                     &required(self.value, "value")?,
@@ -62,7 +63,9 @@ impl Criterion {
     }
 }
 
+/// `argument` is what the caller called `value`.
 pub(super) fn condition(
+    argument: &str,
     attribute: &str,
     operator: &str,
     value: &str,
@@ -84,7 +87,7 @@ pub(super) fn condition(
         };
         Ok(Condition::Text(attribute, Pattern::new(&source, true, case_sensitive)?, operator != "not_equals"))
     };
-    let times = || match (operator, time::parse(value, attribute)?) {
+    let times = || match (operator, time::parse(value, argument)?) {
         ("before", at) => Ok(Timestamp::MIN..=time::shifted(at, -1)),
         // Replies give milliseconds, so a file is not "after" the time that was given for it.
         ("after", at) => Ok(time::shifted(at, 1_000_000)..=Timestamp::MAX),

@@ -16,8 +16,8 @@ use crate::reply::{merged, present};
 use crate::tool::{About, Context, Effect, Tool};
 use crate::{Reply, time};
 
-/// Find files in a folder on the user's computer by name, size, date or exact text (also inside documents); all
-/// filters must hold. Ask for compact unless you need every detail.
+/// Find files in a folder on the user's computer and its subfolders by name, size, date or exact text (also inside
+/// documents), or duplicates; all filters must hold. Ask for compact unless you need every detail.
 /// Example, the 20 largest: {"path":"~/Downloads","sort_by":"size","max_results":20,"compact":true}
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -42,7 +42,7 @@ pub(crate) struct Find {
     /// Bytes
     size_min: Option<u64>,
     size_max: Option<u64>,
-    /// ISO 8601
+    /// ISO 8601, or like "7 days ago"
     modified_after: Option<String>,
     modified_before: Option<String>,
     created_after: Option<String>,
@@ -53,10 +53,10 @@ pub(crate) struct Find {
     /// Largest or newest first, before max_results
     sort_by: Option<Order>,
     max_results: Option<usize>,
-    /// One line a file, with totals by extension
+    /// One line a file, relative to path, with counts by extension; max_results 0 for the counts alone
     #[serde(default)]
     compact: bool,
-    /// Groups of identical files, oldest first
+    /// Groups of identical files, oldest first, relative to path
     #[serde(default)]
     duplicates: bool,
     /// Results to pass over
@@ -110,7 +110,7 @@ impl Tool for Find {
             (self.offset..total).take(self.max_results.unwrap_or(usize::MAX).min(context.room() / 12));
         let mut results: Vec<Value> = wanted
             .map(|index| match (self.duplicates, self.compact) {
-                (true, _) => group(&found, &found.duplicates[index]),
+                (true, _) => group(&found, &found.duplicates[index], context.room() / 2),
                 (_, true) => line(&found, &found.hits[index]).into(),
                 _ => describe(&found.hits[index]),
             })
@@ -118,7 +118,8 @@ impl Tool for Find {
         let room = context.room().saturating_sub(notes.concat().len() + json_size(&totals, 1));
         results.truncate(fitting(results.iter().map(|result| json_size(result, 2)), room));
         let next = self.offset.saturating_add(results.len());
-        let cut = (found.stopped_early || next < total).then(|| {
+        let is_cut = (found.stopped_early || next < total) && self.max_results != Some(0);
+        let cut = is_cut.then(|| {
             let of = if found.stopped_early {
                 "; there may be more".to_owned()
             } else {
@@ -146,7 +147,7 @@ impl Tool for Find {
 impl Find {
     fn query(&mut self, context: &Context) -> Result<Query> {
         // Totals need every match, unless the caller has set a limit of their own.
-        let most = self.max_results.unwrap_or(usize::MAX).min(if self.compact {
+        let most = self.max_results.filter(|&most| most > 0).unwrap_or(usize::MAX).min(if self.compact {
             usize::MAX
         } else {
             context.room() / 250
@@ -193,20 +194,21 @@ impl Find {
             .map(|mime| mime.trim_end_matches('*'))
             .filter(|mime| mime.ends_with('/'));
         let filters = [
-            ("modified_at", "after", self.modified_after.as_deref()),
-            ("modified_at", "before", self.modified_before.as_deref()),
-            ("created_at", "after", self.created_after.as_deref()),
-            ("created_at", "before", self.created_before.as_deref()),
+            ("modified_after", "modified_at", "after", self.modified_after.as_deref()),
+            ("modified_before", "modified_at", "before", self.modified_before.as_deref()),
+            ("created_after", "created_at", "after", self.created_after.as_deref()),
+            ("created_before", "created_at", "before", self.created_before.as_deref()),
             (
+                "mime_type",
                 "mime_type",
                 if mime_family.is_some() { "starts_with" } else { "equals" },
                 mime_family.or(self.mime_type.as_deref()),
             ),
         ];
-        for (attribute, operator, value) in filters {
-            query
-                .conditions
-                .extend(value.map(|value| condition(attribute, operator, value, false)).transpose()?);
+        for (argument, attribute, operator, value) in filters {
+            query.conditions.extend(
+                value.map(|value| condition(argument, attribute, operator, value, false)).transpose()?,
+            );
         }
         self.match_criteria.drain(..).try_for_each(|criterion| criterion.add_to(&mut query))?;
         Ok(query)
@@ -265,10 +267,10 @@ fn totals(found: &Found) -> Value {
     json!({ "folder": found.folder.to_string_lossy(), "columns": "path | bytes | modified", "totals": (!found.stopped_early).then_some(totals) })
 }
 
-fn group(found: &Found, group: &[Hit]) -> Value {
-    const MOST_PATHS: usize = 200;
-    let paths: Vec<_> = group.iter().take(MOST_PATHS).map(|hit| relative(found, hit)).collect();
-    let more = group.len().checked_sub(MOST_PATHS).filter(|&more| more > 0);
+fn group(found: &Found, group: &[Hit], room: usize) -> Value {
+    let mut paths: Vec<Value> = group.iter().map(|hit| relative(found, hit).into()).collect();
+    paths.truncate(fitting(paths.iter().map(|path| json_size(path, 4)), room));
+    let more = Some(group.len() - paths.len()).filter(|&more| more > 0);
     present(
         json!({ "size_bytes": group[0].details.stat.len, "wasted_bytes": wasted_bytes(group), "paths": paths, "paths_not_shown": more }),
     )

@@ -56,16 +56,16 @@ pub fn with_notice(reply: &mut Reply, tool: &str, options: &Options, paths: &[St
     let Some(Block::Text { text }) = reply.content.first_mut() else { return false };
     let is_conduit =
         crate::catalog::find(tool).is_some_and(|tool| tool.about.sets.contains(&crate::Toolset::Conduit));
-    let Some(envelope) = serde_json::from_str::<Value>(text).ok().filter(|_| is_conduit && !reply.is_error)
-    else {
+    if !is_conduit || reply.is_error {
         return false;
-    };
+    }
     let notice = json!({
         "type": "info_notice",
         "notice_code": "DEFAULT_PATHS_USED",
         "message": "CONDUIT_ALLOWED_PATHS was not explicitly set, so the whole home folder and the temporary folder are shared. Set it, or choose folders in Porchlight, to share less.",
         "details": { "server_version": VERSION, "server_start_time_iso": time::iso(time::from_millis(options.started)), "default_paths_used": paths },
     });
-    *text = format!("{:#}", json!([notice, envelope]));
+    // Indented once more, a full reply would be over its limit.
+    *text = format!("[\n{notice:#},\n{text}\n]");
     true
 }

@@ -18,13 +18,13 @@ use crate::tool::{About, Context, Effect, Tool};
 /// What an item's own fields take, besides its content and its path.
 const ITEM_BYTES: usize = 650;
 
-/// Many files or URLs at once: their content, a preview of each, exact spreadsheet totals, metadata (with a
-/// photo's date taken and a folder's free space), or the diff of two.
+/// Many files or URLs at once: their content, a preview of each, exact spreadsheet totals (never add up rows
+/// yourself), metadata (with a photo's date taken and a folder's free space), or the diff of two.
 /// Example: {"sources":["a.xlsx","b.csv"],"summarize":{"column":"Amount"}}
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Read {
-    /// Paths on the user's computer, or URLs
+    /// Files on the user's computer (no wildcards), or URLs
     sources: Vec<String>,
     /// Default content
     operation: Option<Operation>,
@@ -83,6 +83,7 @@ enum Format {
 struct Summarize {
     /// Its heading
     column: String,
+    /// Another column's heading
     group_by: Option<String>,
     sheet: Option<String>,
 }
@@ -101,15 +102,10 @@ impl Tool for Read {
             (Operation::Content, None, None) => {
                 self.each(context, |source, room| self.content(context, source, room))
             }
-            (Operation::Content, None, Some(characters)) => self.each(context, |source, room| {
-                Ok((
-                    read_items::preview(&call.preview(
-                        source,
-                        characters,
-                        room.saturating_sub(ITEM_BYTES),
-                    )?),
-                    Vec::new(),
-                ))
+            (Operation::Content, None, Some(characters)) => self.each(context, |source, _| {
+                // Not the share that is left: a preview that does not fit waits for the next reply.
+                let preview = call.preview(source, characters, context.room() / 3)?;
+                Ok((read_items::preview(&preview), Vec::new()))
             }),
             (Operation::Content, Some(summarize), None) => self.summarize(context, summarize),
             (Operation::Metadata, None, None) => {

@@ -1,4 +1,4 @@
-use porchlight_engine::{Error, Result};
+use porchlight_engine::{Error, Result, words};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use crate::Reply;
 use crate::Toolset::Conduit;
 use crate::arguments::required;
+use crate::paging::json_size;
 use crate::tool::{About, Context, Effect, Tool};
 
 /// For trying a client: echo arguments, or answer with an error. Example: {"operation":"echo","params_to_echo":{"a":1}}
@@ -35,7 +36,9 @@ impl Tool for Test {
 
     fn run(self, context: &Context) -> Result<Reply> {
         Ok(match self.operation {
-            Operation::Echo if self.params_to_echo.to_string().len() > context.call.limits().reply_bytes => {
+            Operation::Echo
+                if json_size(&self.params_to_echo, 2) > context.call.limits().reply_bytes - 200 =>
+            {
                 return Err(Error::invalid("params_to_echo is longer than a reply may be. Send less."));
             }
             Operation::Echo => super::envelope(
@@ -51,7 +54,9 @@ impl Tool for Test {
                 );
                 Reply {
                     is_error: true,
-                    ..Reply::json(&json!({ "status": "error", "error_code": code, "error_message": message }))
+                    ..Reply::json(
+                        &json!({ "status": "error", "error_code": words::clipped(&code, 200), "error_message": words::clipped(&message, 4000) }),
+                    )
                 }
             }
         })

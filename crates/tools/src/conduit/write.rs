@@ -19,7 +19,7 @@ use crate::tool::{About, Context, Effect, Tool};
 const MOST_ITEMS: usize = 100;
 
 /// Create, append, copy, move, rename, delete, zip or unzip on the user's computer. Put many entries in one call:
-/// one undo takes it all back. Markdown put to a .docx name, or tables to .xlsx, become a real document.
+/// they run in order, and one undo takes it all back. Markdown put to a .docx name, or tables to .xlsx, become a real document.
 /// Example, filing every PDF: {"operation":"move","entries":[{"source_path":"Inbox","name_pattern":"*.pdf",
 /// "destination_path":"Inbox/PDFs"}]}
 #[derive(Deserialize, JsonSchema)]
@@ -87,9 +87,9 @@ struct Entry {
     recursive: bool,
     /// copy, move
     source_path: String,
-    /// Missing folders are made. A final / means into it
+    /// The new path, or with a final / the folder to put it in. Missing folders are made
     destination_path: String,
-    /// Glob like *.{jpg,png}: take these files from the folder source_path
+    /// Glob like *.{jpg,png}, any case: take these files from the folder source_path, not its subfolders
     name_pattern: Option<String>,
     on_conflict: Option<OnConflict>,
     /// Replace an existing file (put: an existing document)
@@ -223,6 +223,18 @@ impl Write {
         if entry.name_pattern.is_some() && !matches!(self.operation, Operation::Copy | Operation::Move) {
             return Err(Error::invalid(
                 "name_pattern works only with copy and move. Find the files, then give an entry for each.",
+            ));
+        }
+        let paths: &[_] = match self.operation {
+            Operation::Copy | Operation::Move => {
+                &[("source_path", &entry.source_path), ("destination_path", &entry.destination_path)]
+            }
+            _ => &[("path", &entry.path)],
+        };
+        if let Some((name, _)) = paths.iter().find(|(_, path)| path.is_empty()) {
+            return Err(Error::new(
+                Code::InvalidPath,
+                format!("This entry has no `{name}`. Add it and try again."),
             ));
         }
         let overwrite = entry.overwrite.unwrap_or(self.overwrite);
