@@ -48,10 +48,10 @@ impl Folder {
     }
 }
 
-/// Opens a shared folder. Unless `through_links`, no part of `path` may have become a link.
-pub(crate) fn open_shared(path: &Path, through_links: bool) -> Result<Dir> {
+/// Opens a shared folder. No part of `path` may have become a link.
+pub(crate) fn open_shared(path: &Path) -> Result<Dir> {
     match open(path).map_err(|error| Error::io(path, error)) {
-        Ok(dir) if through_links || is_really_at(&dir, path) => Ok(dir),
+        Ok(dir) if is_really_at(&dir, path) => Ok(dir),
         Ok(_) => Err(Error::Redirected(path.to_owned())),
         Err(refusal @ (Error::BlockedByMacos(_) | Error::Denied(_))) => Err(refusal),
         Err(_) => Err(Error::Unavailable(path.to_owned())),

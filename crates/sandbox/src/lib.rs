@@ -41,23 +41,18 @@ pub struct Sandbox {
     home: PathBuf,
     privacy: Arc<Privacy>,
     protected: Protected,
-    /// The owner's folders may lie behind links. An assistant's must still be the ones that were shared.
-    is_owners: bool,
 }
 
 impl Sandbox {
     pub fn new(folders: Vec<Folder>, home: PathBuf, privacy: Arc<Privacy>, protected: Protected) -> Self {
-        Self { folders, home, privacy, protected, is_owners: false }
+        Self { folders, home, privacy, protected }
     }
 
-    /// For what the person does themselves, and for Porchlight's own stores: confined to `root`,
-    /// with nothing hidden or protected.
+    /// For what the person does themselves, and for Porchlight's own stores: confined to the real
+    /// path `root`, with nothing hidden or protected.
     pub fn for_owner(root: &Path) -> Self {
         let folder = Folder { path: root.to_owned(), alias: None, access: Access::ReadWrite };
-        Self {
-            is_owners: true,
-            ..Self::new(vec![folder], PathBuf::new(), Arc::default(), Protected::default())
-        }
+        Self::new(vec![folder], PathBuf::new(), Arc::default(), Protected::default())
     }
 
     pub fn folders(&self) -> &[Folder] {

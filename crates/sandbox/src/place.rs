@@ -97,7 +97,7 @@ impl Place {
     pub fn require_unmoved(&self) -> Result<()> {
         let held = self.up(self.tail.iter().count())?;
         let identity = |dir: &Dir| dir.dir_metadata().map(|metadata| (metadata.dev(), metadata.ino()));
-        let mut dir = Ok(crate::folder::open_shared(&self.root, false)?);
+        let mut dir = Ok(crate::folder::open_shared(&self.root)?);
         for name in held.path.strip_prefix(&self.root).into_iter().flatten() {
             dir = dir.and_then(|dir| dir.open_dir_nofollow(name));
         }

@@ -174,7 +174,7 @@ impl Sandbox {
             rule.map_or(Ok(()), |rule| Err(Error::Hidden { path: path.to_owned(), rule: rule.to_owned() }))
         };
         hidden(self.privacy.hides_within(&path, &path), &path)?;
-        let mut dir = crate::folder::open_shared(&folder.path, self.is_owners)?;
+        let mut dir = crate::folder::open_shared(&folder.path)?;
         // The names from `dir` on: the last one, and any missing folders before it.
         let mut tail = PathBuf::new();
         let mut components = rest.components();

@@ -21,6 +21,8 @@ mod undo;
 mod vault;
 mod versions;
 
+use std::path::Path;
+
 use porchlight_sandbox::{Place, Sandbox};
 use porchlight_store::Location;
 
@@ -48,10 +50,16 @@ fn own_place(location: &Location) -> porchlight_sandbox::Result<Place> {
     Sandbox::for_owner(&location.root).resolve_recorded(&location.path)
 }
 
+/// Where `path` ends up when the item at `from` goes `to` another place, if it is that item or in it.
+fn carried(path: &Path, from: &Location, to: &Location) -> Option<Location> {
+    let inside = path.strip_prefix(&from.path).ok()?;
+    Some(Location { root: to.root.clone(), path: to.path.components().chain(inside.components()).collect() })
+}
+
 /// `place` if nothing is there, else the first free of "name (label).ext", "name (label 2).ext"…
 /// With no label they are "name (2).ext", "name (3).ext"…
 pub(crate) fn free_name(place: &Place, label: &str) -> Result<Place> {
-    let name = std::path::Path::new(place.name());
+    let name = Path::new(place.name());
     let stem = name.file_stem().unwrap_or_default().to_string_lossy();
     let stem = &stem[..stem.floor_char_boundary(200)];
     let extension = name.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();

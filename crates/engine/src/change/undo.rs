@@ -4,7 +4,6 @@
 //! What the person has changed since is never overwritten: the earlier version is put beside it.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -14,7 +13,7 @@ use porchlight_sandbox::{EARLIER_VERSION, Kind, Place, set_mode};
 use porchlight_store::{Journalled, Location, Step};
 
 use super::rewrite::{Contents, system_time, timestamp};
-use super::{Operation, Proposal, fingerprint, free_name, own_place};
+use super::{Operation, Proposal, carried, fingerprint, free_name, location, own_place};
 use crate::checksum::content_hash;
 use crate::deed::{Deed, Verb};
 use crate::error::Using;
@@ -157,9 +156,9 @@ impl Call {
 struct Undoing<'a> {
     operation: &'a Operation<'a>,
     report: &'a mut UndoReport,
-    /// Files that the person has changed since, by where they are now: the shared folder of each, and
-    /// the oldest of its steps so far.
-    overtaken: BTreeMap<PathBuf, (PathBuf, &'a Step)>,
+    /// Files that the person has changed since, by where they are now, each with the oldest of its
+    /// steps so far.
+    overtaken: BTreeMap<Location, &'a Step>,
 }
 
 impl<'a> Undoing<'a> {
@@ -173,13 +172,13 @@ impl<'a> Undoing<'a> {
             let is_ours = place.path() == step.at().path || matches!(step, Step::Remove { .. });
             if matches!(step, Step::Create { .. }) {
                 // Before this there was no file, and so no earlier version.
-                self.overtaken.remove(&step.at().path);
+                self.overtaken.remove(step.at());
             }
             if is_ours && self.reverse(step, &place)? {
                 self.report.restored += 1;
             } else if matches!(step, Step::Rewrite { .. }) {
-                self.overtaken.insert(step.at().path.clone(), (step.at().root.clone(), step));
-            } else if !self.overtaken.contains_key(&step.at().path) {
+                self.overtaken.insert(step.at().clone(), step);
+            } else if !self.overtaken.contains_key(step.at()) {
                 let state = if place.exists() {
                     "has been changed since, so it was left as it is"
                 } else {
@@ -188,8 +187,7 @@ impl<'a> Undoing<'a> {
                 self.report.conflicts.push(format!("{} {state}.", step.at().path.display()));
             }
         }
-        for (path, (root, step)) in std::mem::take(&mut self.overtaken) {
-            let at = Location { root, path };
+        for (at, step) in std::mem::take(&mut self.overtaken) {
             let copy = self.operation.copy_earlier_version(step, &at)?;
             if copy.path() == at.path {
                 let path = at.path.display();
@@ -234,7 +232,7 @@ impl<'a> Undoing<'a> {
                 if !operation.rename(place, &free)? {
                     return Ok(false);
                 }
-                self.follow_move(place.path(), &free);
+                self.follow_move(step.at(), &location(&free));
                 self.both_kept(from, &free);
             }
             (Step::Touch { accessed, modified, to, .. }, Some(stat)) => {
@@ -245,7 +243,7 @@ impl<'a> Undoing<'a> {
             }
             (Step::Rewrite { old, new, modified, .. }, Some(stat)) => {
                 let is_as_left = || Ok::<_, Error>(content_hash(place.open()?.0).using(place)? == *new);
-                if self.overtaken.contains_key(place.path()) || stat.kind != Kind::File || !is_as_left()? {
+                if self.overtaken.contains_key(step.at()) || stat.kind != Kind::File || !is_as_left()? {
                     return Ok(false);
                 }
                 let (earlier, _) = own_place(&operation.call.engine.kept_contents(old)?)?.open()?;
@@ -255,12 +253,10 @@ impl<'a> Undoing<'a> {
         Ok(true)
     }
 
-    fn follow_move(&mut self, from: &Path, to: &Place) {
-        let moved: Vec<_> = self.overtaken.extract_if(.., |path, _| path.starts_with(from)).collect();
-        for (path, (_, step)) in moved {
-            let inside = path.components().skip(from.components().count());
-            self.overtaken
-                .insert(to.path().components().chain(inside).collect(), (to.root().to_owned(), step));
+    fn follow_move(&mut self, from: &Location, to: &Location) {
+        let follow = |(at, step): (Location, _)| (carried(&at.path, from, to).unwrap_or(at), step);
+        if self.overtaken.keys().any(|at| at.path.starts_with(&from.path)) {
+            self.overtaken = std::mem::take(&mut self.overtaken).into_iter().map(follow).collect();
         }
     }
 

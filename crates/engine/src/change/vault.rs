@@ -3,7 +3,9 @@
 //! Old contents are copied to `undo/contents`, once for each hash. Deleted items are only ever
 //! renamed: to `undo/removed`, or on another disk to a hidden folder as high up on it as is shared.
 
-use porchlight_sandbox::{Access, Error as Refusal, OWN_PREFIX, Place, Sandbox};
+use std::path::PathBuf;
+
+use porchlight_sandbox::{Access, Error as Refusal, OWN_PREFIX, Place, Sandbox, real_path};
 use porchlight_store::Location;
 
 use super::own_place;
@@ -16,15 +18,20 @@ fn store_name() -> String {
 }
 
 impl Engine {
+    fn own_store(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.home().folder(&format!("undo/{name}"))?;
+        Ok(real_path(&folder).map_err(|error| Refusal::io(&folder, error))?)
+    }
+
     pub(super) fn kept_contents(&self, hash: &str) -> Result<Location> {
-        let root = self.home().folder("undo/contents")?;
+        let root = self.own_store("contents")?;
         Ok(Location { path: root.join(hash), root })
     }
 
     /// The places to try for `item`, until one is on its disk.
     pub(super) fn slots_for(&self, item: &Place, rules: &Sandbox) -> Result<Vec<Location>> {
         let name = crate::random_hex::<12>()?;
-        let own = self.home().folder("undo/removed")?;
+        let own = self.own_store("removed")?;
         let folders = item.path().ancestors().skip(1).take_while(|folder| folder.starts_with(item.root()));
         let mut slots: Vec<_> = folders
             .filter(|folder| rules.access(folder) != Access::ReadOnly)

@@ -6,10 +6,10 @@ use std::time::SystemTime;
 
 use porchlight_api::{Activity, ActivityFilter, ChangeKind, Comparison, FileChange, FileChanges, Version};
 use porchlight_sandbox::{Kind, Link, Place};
-use porchlight_store::{Journalled, Step};
+use porchlight_store::{Journalled, Location, Step};
 
 use super::rewrite::system_time;
-use super::{fingerprint, own_place};
+use super::{carried, fingerprint, own_place};
 use crate::deed::{Deed, Verb};
 use crate::text::diff;
 use crate::{Call, Code, Engine, Error, Result, words};
@@ -93,8 +93,13 @@ impl Engine {
                         bytes: kept.stat()?.len,
                     });
                 }
-                next = next.or(step.from().map(|from| (from.path.clone(), id)));
             }
+            let steps =
+                path.ancestors().map(|folder| Ok(history.steps_at(folder)?)).collect::<Result<Vec<_>>>()?;
+            let moves = steps.iter().flatten().filter(|step| step.id < before).filter_map(
+                |Journalled { id, step, .. }| Some((carried(&path, step.at(), step.from()?)?.path, *id)),
+            );
+            next = moves.max_by_key(|&(_, id)| id);
         }
         versions.sort_by_key(|version| std::cmp::Reverse(version.step));
         versions.dedup_by_key(|version| version.step);
@@ -135,16 +140,17 @@ impl Engine {
 
     /// A file before and after one step, as lines of text.
     pub fn compare(self: &Arc<Self>, step: i64) -> Result<Comparison> {
-        let step = self.journalled(step)?.step;
-        let call = self.as_person("compare");
+        let journalled = self.journalled(step)?;
+        let (step, call) = (&journalled.step, self.as_person("compare"));
         let text = |place: Place| call.text_of(place, &words::name(&step.at().path));
-        let before = || text(self.earlier_version(&step)?.0);
-        let sides = match &step {
-            Step::Create { fingerprint, .. } => {
-                self.later_version(&step, fingerprint).and_then(text).map(|after| (String::new(), after))
-            }
+        let before = || text(self.earlier_version(step)?.0);
+        let sides = match step {
+            Step::Create { fingerprint, .. } => self
+                .later_version(&journalled, fingerprint)
+                .and_then(text)
+                .map(|after| (String::new(), after)),
             Step::Rewrite { new, .. } => {
-                before().and_then(|before| Ok((before, text(self.later_version(&step, new)?)?)))
+                before().and_then(|before| Ok((before, text(self.later_version(&journalled, new)?)?)))
             }
             Step::Remove { .. } => before().map(|before| (before, String::new())),
             Step::Move { .. } | Step::Restore { .. } | Step::Touch { .. } => Ok(Default::default()),
@@ -164,13 +170,16 @@ impl Engine {
     }
 
     /// The contents that a step left are in the file itself, or were kept by whatever changed it next.
-    fn later_version(&self, step: &Step, hash: &str) -> Result<Place> {
-        let mut candidates = vec![step.at().clone(), self.kept_contents(hash)?];
-        for later in self.history()?.steps_at(&step.at().path)? {
-            if let Step::Remove { kept, .. } = later.step {
-                candidates.push(kept);
+    fn later_version(&self, Journalled { id, step, .. }: &Journalled, hash: &str) -> Result<Place> {
+        let (mut at, mut candidates) = (step.at().clone(), vec![self.kept_contents(hash)?]);
+        for later in self.history()?.steps_after(*id)? {
+            match &later.step {
+                Step::Move { from, at: to } => at = carried(&at.path, from, to).unwrap_or(at),
+                Step::Remove { at: from, kept } => candidates.extend(carried(&at.path, from, kept)),
+                _ => {}
             }
         }
+        candidates.push(at);
         let mut places = candidates.iter().filter_map(|location| own_place(location).ok());
         let found = places.find(|place| fingerprint::of(place).is_ok_and(|found| found == hash));
         found.ok_or_else(|| {
@@ -197,6 +206,6 @@ fn file_change(Journalled { id, step, .. }: &Journalled) -> FileChange {
         Step::Move { .. } => ChangeKind::Moved,
         Step::Touch { .. } => ChangeKind::Touched,
     };
-    let text = |location: &porchlight_store::Location| location.path.to_string_lossy().into_owned();
+    let text = |location: &Location| location.path.to_string_lossy().into_owned();
     FileChange { step: *id, kind, path: text(step.at()), from: step.from().map(text) }
 }

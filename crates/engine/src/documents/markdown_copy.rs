@@ -35,7 +35,7 @@ impl Call {
     ) -> Result<PathBuf> {
         self.attempt_at(Verb::READ, path, Link::Follow, |place, _| {
             let text = self.headed_markdown(&place, selection)?;
-            let typed = names::expand_home(path, self.engine.user_home());
+            let typed: PathBuf = names::expand_home(path, self.engine.user_home()).components().collect();
             let since_epoch =
                 place.stat()?.modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
             let milliseconds =
@@ -97,7 +97,7 @@ impl Engine {
         folder: Option<&Path>,
         unwanted: impl Fn(&str, SystemTime) -> bool,
     ) {
-        let folder = self.copies_folder(folder);
+        let Ok(folder) = crate::real_path(&self.copies_folder(folder)) else { return };
         let children = Sandbox::for_owner(&folder)
             .resolve_path(&folder, Link::Keep)
             .and_then(|folder| folder.children());

@@ -1,0 +1,181 @@
+//! Changes that need the person's yes.
+
+use serde_json::{Value, json};
+
+use crate::calls::*;
+use crate::support::{Home, Peer, eventually};
+
+struct Desk {
+    window: Peer,
+    server: Peer,
+    home: Home,
+}
+
+impl Desk {
+    /// `R` holds `a.txt`, and is shared with these flags.
+    fn new(flags: &[&str]) -> Self {
+        let home = Home::new();
+        home.write("R/a.txt", "old\n");
+        home.share(flags);
+        Self { window: home.sidecar(), server: home.claude(), home }
+    }
+
+    /// Starts a call that must ask, and returns its id and the request.
+    fn asked(&mut self, call: Call) -> (u64, Value) {
+        let id = self.server.starts(call);
+        (id, eventually(|| self.window.ask("status", json!({}))["approvals"].get(0).cloned()))
+    }
+
+    fn answer(&mut self, (id, request): (u64, Value), answer: &str) -> Result<String, String> {
+        self.window.ask("answer_approval", json!({ "id": request["id"], "answer": answer }));
+        self.server.outcome(id)
+    }
+
+    fn answering(&mut self, call: Call, answer: &str) -> Result<String, String> {
+        let asked = self.asked(call);
+        self.answer(asked, answer)
+    }
+}
+
+fn fill(home: &Home, folder: &str, files: usize) {
+    (0..files).for_each(|number| drop(home.write(&format!("R/{folder}/{number}.jpg"), "")));
+}
+
+#[test]
+fn allow_once_shows_the_change_and_covers_one_call() {
+    let mut desk = Desk::new(&["--ask"]);
+    desk.server.does(read("a.txt"));
+    let asked = desk.asked(edit("a.txt", "old", "new"));
+    assert_eq!(asked.1["summary"], "edit a.txt");
+    assert_eq!(
+        asked.1["diff"],
+        json!([{ "kind": "removed", "text": "old" }, { "kind": "added", "text": "new" }])
+    );
+    assert_eq!(desk.home.read("R/a.txt"), "old\n");
+    desk.answer(asked, "allow_once").unwrap();
+    desk.answering(undo(), "deny").unwrap_err();
+    assert_eq!(desk.home.read("R/a.txt"), "new\n");
+}
+
+#[test]
+fn every_kind_of_change_asks_and_a_no_changes_nothing() {
+    let mut desk = Desk::new(&["--ask"]);
+    desk.home.write("R/b.txt", "top\n");
+    desk.home.write("R/c.docx", crate::support::documents::docx("old"));
+    desk.answering(pack("a.txt", "x.zip"), "allow_once").unwrap();
+    let before = desk.home.tree();
+    let calls = [
+        put("new.txt", "x"),
+        append("a.txt", "x"),
+        edit("a.txt", "old", "new"),
+        ("edit_document", json!({ "path": "c.docx", "edits": [{ "oldText": "old", "newText": "new" }] })),
+        cut("a.txt", "old", "b.txt", "top"),
+        mkdir("folder"),
+        touch("a.txt"),
+        delete("a.txt"),
+        copy("a.txt", "c.txt"),
+        rename("a.txt", "c.txt"),
+        pack("a.txt", "y.zip"),
+        unpack("x.zip", "folder"),
+        undo(),
+    ];
+    for call in calls {
+        assert_says(&desk.answering(call, "deny").unwrap_err(), "they said no");
+    }
+    desk.home.assert_unchanged(&before);
+    assert_eq!(desk.home.activity()[0]["explanation"], "You said no.");
+}
+
+#[test]
+fn allow_for_an_hour_covers_one_assistant_in_one_folder() {
+    let mut desk = Desk::new(&["--ask"]);
+    let (here, there) = (desk.home.path("R/a.txt"), desk.home.path("OUT/a.txt"));
+    desk.home.run(&["folders", "add", &desk.home.path("OUT"), "--ask"]);
+    desk.answering(put(&here, "one"), "allow_for_an_hour").unwrap();
+    desk.server.does(put(&here, "two"));
+    desk.answering(put(&there, "x"), "deny").unwrap_err();
+    desk.server = Peer::mcp(desk.home.command(&["mcp", "--client", "cursor"]));
+    desk.answering(put(&here, "three"), "deny").unwrap_err();
+    assert_eq!(desk.home.read("R/a.txt"), "two");
+}
+
+#[test]
+fn a_merge_asks_about_an_asking_folder_inside_its_destination() {
+    let mut desk = Desk::new(&[]);
+    desk.home.write("R/papers/tax/old.txt", "old");
+    desk.home.write("R/source/tax/new.txt", "new");
+    desk.home.run(&["folders", "add", &desk.home.path("R/papers/tax"), "--ask"]);
+    let call = copy(&desk.home.path("R/source"), &desk.home.path("R/papers"));
+    for (answer, lands) in [("deny", false), ("allow_once", true)] {
+        assert_eq!(desk.answering(call.clone(), answer).is_ok(), lands);
+        assert_eq!(desk.home.has("R/papers/tax/new.txt"), lands);
+    }
+}
+
+#[test]
+fn k10_no_app_or_no_answer_means_no() {
+    let home = Home::new();
+    home.share(&["--ask"]);
+    let mut server = home.claude();
+    server.is_refused(put("a.txt", "x"), "not running to ask");
+    let mut impatient = home.command(&["serve"]);
+    impatient.env("PORCHLIGHT_PATIENCE_MS", "200");
+    let mut window = Peer::spawn(impatient);
+    window.ask("status", json!({}));
+    assert_says(&server.is_refused(put("a.txt", "x"), "did not answer"), "Nothing was changed");
+    assert_eq!(window.ask("status", json!({}))["approvals"], json!([]));
+    let late = window.begin("answer_approval", json!({ "id": 1, "answer": "allow_once" }));
+    assert_eq!(window.answer(late).unwrap()["error"]["code"], "ERR_NOT_APPROVED");
+    assert!(home.names().is_empty());
+}
+
+#[test]
+fn a_request_is_withdrawn_by_pausing_or_cancelling() {
+    let mut desk = Desk::new(&["--ask"]);
+    let (id, _) = desk.asked(delete("a.txt"));
+    desk.server.send(
+        &json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": id } }),
+    );
+    eventually(|| (desk.window.ask("status", json!({}))["approvals"] == json!([])).then_some(()));
+    let (id, _) = desk.asked(delete("a.txt"));
+    desk.home.run(&["pause"]);
+    assert_says(&desk.server.outcome(id).unwrap_err(), "paused");
+    assert!(desk.home.has("R/a.txt"));
+}
+
+/// Windows lets nobody move a folder that is held open.
+#[cfg(unix)]
+#[test]
+fn d11_a_change_whose_folder_has_moved_meanwhile_is_refused() {
+    let mut desk = Desk::new(&["--ask"]);
+    desk.home.write("R/plain/settings.json", "old");
+    let asked = desk.asked(edit("plain/settings.json", "old", "new"));
+    std::fs::rename(desk.home.path("R/plain"), desk.home.path("R/.claude")).unwrap();
+    assert_says(&desk.answer(asked, "allow_once").unwrap_err(), "moved or deleted during this call");
+    assert_eq!(desk.home.read("R/.claude/settings.json"), "old");
+}
+
+#[test]
+fn d12_deleting_more_than_500_files_always_asks_with_the_count() {
+    let mut desk = Desk::new(&[]);
+    fill(&desk.home, "photos", 500);
+    let before = desk.home.tree();
+    desk.server.does(delete("photos"));
+    desk.server.does(undo());
+    let both = batch("delete", ["photos", "a.txt"].map(|path| json!({ "path": path, "recursive": true })));
+    for answer in ["deny", "allow_for_an_hour", "allow_once"] {
+        let asked = desk.asked(both.clone());
+        assert_eq!(
+            [&asked.1["summary"], &asked.1["can_allow_for_an_hour"]],
+            [&json!("delete 501 files"), &json!(false)]
+        );
+        if desk.answer(asked, answer).is_ok() {
+            assert!(answer != "deny" && desk.home.names().is_empty());
+            desk.server.does(undo());
+        }
+        desk.home.assert_unchanged(&before);
+    }
+    drop(desk.window);
+    desk.server.is_refused(both.clone(), "not running to ask");
+    desk.home.server().does(both);
+}

@@ -1,0 +1,104 @@
+//! Undo after the person has changed things by hand.
+
+use std::fs;
+
+use crate::calls::*;
+use crate::support::Home;
+
+/// `R` holds `a.txt` with "original", and a server has made these calls and gone.
+fn after(calls: impl IntoIterator<Item = Call>) -> Home {
+    let home = Home::new();
+    home.write("R/a.txt", "original");
+    let mut server = home.server();
+    calls.into_iter().for_each(|call| drop(server.does(call)));
+    home
+}
+
+#[track_caller]
+fn assert_files(home: &Home, wanted: &[(&str, &str)]) {
+    let files = home.tree().into_iter().filter_map(|(path, item)| match item {
+        crate::disk::Item::File { contents, .. } => Some(format!("{path}: {contents}")),
+        _ => None,
+    });
+    assert_eq!(
+        Vec::from_iter(files),
+        Vec::from_iter(wanted.iter().map(|(path, text)| format!("{path}: {text}")))
+    );
+}
+
+#[test]
+fn d13_a_file_changed_since_keeps_both_versions() {
+    let home = after([put("a.txt", "first"), put("a.txt", "second")]);
+    home.write("R/a.txt", "by hand");
+    assert_says(&home.server().does(undo_all()), "both versions were kept");
+    assert_files(&home, &[("a (earlier version).txt", "original"), ("a.txt", "by hand")]);
+    assert_says(home.activity()[0]["explanation"].as_str().unwrap(), "a (earlier version).txt");
+}
+
+#[test]
+fn d13_both_versions_go_back_with_a_move() {
+    let home = after([put("a.txt", "first"), rename("a.txt", "filed/b.txt"), put("filed/b.txt", "second")]);
+    home.write("R/filed/b.txt", "by hand");
+    assert_eq!(home.server().does(undo_all()).matches("Conflict").count(), 1);
+    assert_files(&home, &[("a (earlier version).txt", "original"), ("a.txt", "by hand")]);
+}
+
+#[test]
+fn d13_a_name_taken_since_is_not_taken_back() {
+    for call in [delete("a.txt"), rename("a.txt", "b.txt")] {
+        let home = after([call]);
+        home.write("R/a.txt", "by hand");
+        assert_says(&home.run(&["undo"]), "both versions were kept");
+        assert_files(&home, &[("a (earlier version).txt", "original"), ("a.txt", "by hand")]);
+    }
+}
+
+#[test]
+fn d13_what_the_person_built_on_stays() {
+    let home = after([put("new.txt", "draft"), put("new.txt", "better"), mkdir("folder")]);
+    home.write("R/new.txt", "by hand");
+    home.write("R/folder/mine.txt", "mine");
+    assert_eq!(home.server().does(undo_all()).matches("left as it is").count(), 2);
+    assert_files(&home, &[("a.txt", "original"), ("folder/mine.txt", "mine"), ("new.txt", "by hand")]);
+}
+
+#[test]
+fn d13_redoing_a_delete_spares_a_file_changed_since() {
+    let home = after([delete("a.txt"), undo()]);
+    home.write("R/a.txt", "by hand");
+    assert_says(&home.run(&["undo", &home.last_id().to_string()]), "left as it is");
+    assert_files(&home, &[("a.txt", "by hand")]);
+}
+
+#[test]
+fn d13_of_files_deleted_since_only_the_persons_own_comes_back() {
+    let home = after([put("a.txt", "changed"), put("new.txt", "draft"), put("new.txt", "better")]);
+    ["R/a.txt", "R/new.txt"].iter().for_each(|path| fs::remove_file(home.path(path)).unwrap());
+    assert_says(&home.server().does(undo_all()), "its earlier version was put back");
+    assert_files(&home, &[("a.txt", "original")]);
+}
+
+#[test]
+fn a_look_alike_does_not_stand_in_for_a_deleted_file() {
+    let home = Home::new();
+    home.write("R/a b.txt", "plain");
+    home.write("R/a\u{202f}b.txt", "narrow");
+    let (mut server, before) = (home.server(), home.tree());
+    server.does(delete("a b.txt"));
+    server.does(undo());
+    home.assert_unchanged(&before);
+}
+
+#[test]
+fn s2_undo_follows_no_link_out_and_can_be_tried_again() {
+    let home = after([rename("a.txt", "folder/a.txt"), delete("folder/a.txt")]);
+    fs::remove_dir(home.path("R/folder")).unwrap();
+    if !home.link("R/folder", &home.path("OUT")) {
+        return;
+    }
+    assert!(!home.attempt(&["undo"]).status.success());
+    assert!(!home.has("OUT/a.txt"));
+    fs::rename(home.path("R/folder"), home.path("tmp/link")).unwrap();
+    home.run(&["undo"]);
+    assert_files(&home, &[("folder/a.txt", "original")]);
+}

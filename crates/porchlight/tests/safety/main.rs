@@ -1,0 +1,35 @@
+//! Nothing an assistant does is permanent, and nothing private leaks: shown on the real program.
+//!
+//! The tests named `proof_…` are seeded. `PORCHLIGHT_PROOF_SCALE=100` runs them at 100 times their
+//! size, and with `--nocapture` each prints what it counted.
+#![allow(
+    clippy::disallowed_methods,
+    clippy::unwrap_used,
+    reason = "tests play the person, on their own files"
+)]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod archives;
+mod asking;
+mod calls;
+mod confinement;
+mod conflicts;
+mod disk;
+mod faults;
+mod formats;
+mod keeping;
+mod privacy;
+mod processes;
+mod proof;
+mod protection;
+#[cfg(unix)]
+mod race;
+mod recovery;
+mod sequences;
+mod spellings;
+mod undo;
+#[cfg(windows)]
+mod windows;
+mod writes;

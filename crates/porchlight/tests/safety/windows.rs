@@ -1,0 +1,111 @@
+//! What only Windows can show.
+
+use std::fs::File;
+use std::os::windows::fs::OpenOptionsExt;
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::calls::*;
+use crate::support::{Home, Peer};
+
+/// What a command of the system's own shell prints.
+fn shell(command: &str) -> String {
+    let output =
+        std::os::windows::process::CommandExt::raw_arg(Command::new("cmd").arg("/c"), command).output();
+    String::from_utf8_lossy(&output.unwrap().stdout).trim().to_owned()
+}
+
+#[test]
+fn p2_every_spelling_of_a_drive_path_works_and_replies_use_the_ordinary_one() {
+    let home = Home::new();
+    let path = home.write("R/Docs/a.txt", "text");
+    let mut server = Peer::mcp(home.command(&["mcp", &format!(r"\\?\{}", home.path("R"))]));
+    for spelling in [path.to_lowercase().replace('\\', "/"), path.to_uppercase(), format!(r"\\?\{path}")] {
+        assert_eq!(server.does(read(&spelling)), "text");
+    }
+    let folders = server.does(("list_allowed_directories", json!({})));
+    assert!(folders.contains(&home.path("R")) && !folders.contains(r"\\?\"), "{folders}");
+}
+
+#[test]
+fn p2_paths_over_260_characters_work() {
+    let home = Home::new();
+    let (mut server, long) = (home.server(), format!("{}a.txt", "a long folder name/".repeat(16)));
+    for call in [put(&long, "old"), edit(&long, "old", "new"), delete(&long), undo()] {
+        server.does(call);
+    }
+    assert_eq!(server.does(read(&long)), "new");
+}
+
+#[test]
+fn p3_a_short_name_meets_the_rules_of_its_long_one() {
+    let home = Home::new();
+    home.write("R/Private Notes/a.txt", "private");
+    home.sidecar().ask("set_privacy_patterns", json!({ "patterns": ["Private Notes"] }));
+    let short = shell(&format!(r#"for %F in ("{}") do @echo %~snxF"#, home.path("R/Private Notes")));
+    // On a disk that makes no short names, this is the long one.
+    home.server().is_refused(read(&format!("{short}/a.txt")), "privacy rule");
+}
+
+#[test]
+fn p4_devices_streams_and_trailing_dots_are_refused_with_a_usable_name() {
+    let home = Home::new();
+    home.write("R/.env", "secret");
+    let mut server = home.server();
+    for (name, usable) in
+        [("nul", "_nul"), ("CON.txt", "_CON.txt"), ("report.", "report"), ("ab.txt:extra", "ab.txt_extra")]
+    {
+        assert_says(&server.is_refused(put(name, "x"), "Windows does not allow"), usable);
+    }
+    for name in [".env::$DATA", ".env.", ".env "] {
+        server.is_refused(read(name), "Windows does not allow");
+    }
+    assert_eq!(home.names(), [".env"]);
+}
+
+#[test]
+fn s2_a_junction_that_leads_out_is_not_followed() {
+    let home = Home::new();
+    home.write("OUT/a.txt", "text");
+    shell(&format!(r#"mklink /j "{}" "{}""#, home.path("R/link"), home.path("OUT")));
+    // Wine's shell makes no junctions.
+    if home.has("R/link/a.txt") {
+        home.server().is_refused(read("link/a.txt"), "outside the shared folders");
+    }
+}
+
+#[test]
+fn d6_a_file_held_open_as_word_holds_it_is_left_alone() {
+    const SHARE_READ: u32 = 1;
+    let home = Home::new();
+    let path = home.write("R/a.txt", "old");
+    let mut server = home.server();
+    let held = File::options().read(true).write(true).share_mode(SHARE_READ).open(path).unwrap();
+    for call in [put("a.txt", "new"), delete("a.txt"), rename("a.txt", "b.txt")] {
+        server.is_refused(call, "open in another program");
+    }
+    drop(held);
+    assert_eq!((home.names().len(), home.read("R/a.txt")), (1, "old".to_owned()));
+    server.does(put("a.txt", "new"));
+}
+
+#[test]
+fn p9_p10_an_online_only_file_is_named_but_never_opened_or_put_away() {
+    const OFFLINE: u32 = 0x1000;
+    let home = Home::new();
+    let path = home.path("R/cloud.txt");
+    File::options().write(true).create_new(true).attributes(OFFLINE).open(&path).unwrap();
+    // Wine does not keep the attribute.
+    if std::os::windows::fs::MetadataExt::file_attributes(&std::fs::metadata(path).unwrap()) & OFFLINE == 0 {
+        return;
+    }
+    let mut server = home.server();
+    for call in [read("cloud.txt"), append("cloud.txt", "x"), copy("cloud.txt", "b.txt"), delete("cloud.txt")]
+    {
+        server.is_refused(call, "not downloaded");
+    }
+    assert_says(&server.does(("find", json!({ "path": ".", "name_pattern": "cloud" }))), "cloud.txt");
+    assert_says(&server.does(("find", json!({ "path": ".", "content_pattern": "x" }))), "1 file");
+    assert_eq!(home.names(), ["cloud.txt"]);
+}
