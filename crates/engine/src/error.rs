@@ -162,7 +162,7 @@ impl From<Refusal> for Error {
             }
             Refusal::SharedFolder(_) => denied("A shared folder itself cannot be moved or deleted."),
             Refusal::Redirected(_) => denied("The shared folder has become a link. Share it again."),
-            Refusal::Ambiguous { .. } | Refusal::InvalidPath { .. } => (Code::InvalidPath, None),
+            Refusal::NowALink(_) | Refusal::Ambiguous { .. } | Refusal::InvalidPath { .. } => (Code::InvalidPath, None),
             Refusal::InvalidPattern { .. } => (Code::InvalidParameter, None),
             Refusal::Unavailable(_) => (Code::Unavailable, None),
             Refusal::NotFound(_) => (Code::NotFound, None),

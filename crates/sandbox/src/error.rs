@@ -48,6 +48,10 @@ pub enum Error {
     )]
     Redirected(PathBuf),
     #[error(
+        "The folder {0} has been replaced by a link, so nothing was changed. Remove the link, then try again."
+    )]
+    NowALink(PathBuf),
+    #[error(
         "The folder of {0} was moved or deleted during this call, so nothing was changed there. Check where it is now, then try again."
     )]
     Displaced(PathBuf),
@@ -89,7 +93,6 @@ impl Error {
     /// Names the failure of a system call on `path`.
     pub fn io(path: &Path, source: io::Error) -> Self {
         use io::ErrorKind::*;
-        const EPERM: i32 = 1;
         let path = path.to_owned();
         match source.kind() {
             _ if crate::os::is_busy(&source) => Self::Busy(path),
@@ -99,15 +102,23 @@ impl Error {
             IsADirectory => Self::IsAFolder(path),
             CrossesDevices => Self::OtherDisk(path),
             StorageFull | QuotaExceeded | FileTooLarge => Self::DiskFull(path),
-            // File modes answer EACCES; macOS's privacy settings answer EPERM.
-            PermissionDenied if cfg!(target_os = "macos") && source.raw_os_error() == Some(EPERM) => {
-                Self::BlockedByMacos(path)
+            PermissionDenied | ReadOnlyFilesystem => {
+                Self::denial(path, source.raw_os_error(), std::env::consts::OS)
             }
-            PermissionDenied | ReadOnlyFilesystem => Self::Denied(path),
             InvalidFilename => {
                 Self::invalid(path.display(), "the name is too long for this disk. Use a shorter one.")
             }
             _ => Self::Io { path, source },
+        }
+    }
+
+    /// File modes answer EACCES; macOS's privacy settings answer EPERM.
+    fn denial(path: PathBuf, errno: Option<i32>, system: &str) -> Self {
+        const EPERM: i32 = 1;
+        if (system, errno) == ("macos", Some(EPERM)) {
+            Self::BlockedByMacos(path)
+        } else {
+            Self::Denied(path)
         }
     }
 
@@ -118,4 +129,19 @@ impl Error {
 
 fn list(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn p8_a_refusal_by_macos_privacy_settings_names_the_pane_to_open() {
+        let (eperm, eacces) = (1, 13);
+        let names_the_pane = |errno, system| {
+            Error::denial("Documents".into(), Some(errno), system).to_string().contains("Privacy & Security")
+        };
+        assert!(names_the_pane(eperm, "macos"));
+        assert!(!names_the_pane(eacces, "macos") && !names_the_pane(eperm, "linux"));
+    }
 }

@@ -23,9 +23,9 @@ pub enum Link {
     Keep,
 }
 
-/// Whether a name that is missing may stand for one that looks the same.
 #[derive(Clone, Copy, PartialEq)]
 enum Spelling {
+    /// It may lead through links, and a missing name may stand for one that looks the same.
     Typed,
     Exact,
 }
@@ -83,7 +83,7 @@ impl Sandbox {
         self.follow(path, link, Spelling::Typed)
     }
 
-    /// The place at a real path that was recorded earlier, which no look-alike may stand in for.
+    /// The place at a real path that was recorded earlier, for which no link or look-alike may stand in.
     pub fn resolve_recorded(&self, path: &Path) -> Result<Place> {
         self.follow(path, Link::Keep, Spelling::Exact)
     }
@@ -206,6 +206,9 @@ impl Sandbox {
             }
             let is_last = components.clone().next().is_none();
             if metadata.is_symlink() && (!is_last || link == Link::Follow) {
+                if spelling == Spelling::Exact {
+                    return Err(Error::NowALink(path));
+                }
                 let target = dir.read_link_contents(&name).map_err(|error| Error::io(&path, error))?;
                 path.pop();
                 return Ok(Descent::ViaLink(path.join(names::ordinary(target)).join(components.as_path())));
@@ -277,4 +280,34 @@ fn find(
         return Err(Error::Ambiguous { path: text.to_owned(), candidates });
     }
     alike.pop().map(|name| Ok((name.clone(), dir.symlink_metadata(&name).map_err(failed)?))).transpose()
+}
+
+#[cfg(all(test, windows))]
+mod tests {
+    use super::*;
+    use crate::{Access, Protected};
+
+    /// Touches no disk and no network.
+    fn located(shared: &str, alias: Option<&str>, typed: &str) -> Option<PathBuf> {
+        let folder = Folder { path: shared.into(), alias: alias.map(Into::into), access: Access::ReadWrite };
+        let sandbox = Sandbox::new(vec![folder], PathBuf::new(), Arc::default(), Protected::default());
+        sandbox.locate(&names::ordinary(typed.into())).map(|(_, rest)| rest)
+    }
+
+    #[test]
+    fn p1_a_share_answers_to_its_drive_letter_and_another_host_is_outside_by_its_text() {
+        let located = |typed| located(r"\\nas\team\", Some(r"Y:\"), typed);
+        for typed in [r"\\nas\team\sub\a.txt", r"\\?\UNC\NAS\team\sub\a.txt", "y:/sub/a.txt"] {
+            assert_eq!(located(typed), Some(r"sub\a.txt".into()), "{typed}");
+        }
+        for typed in [r"\\other\team\a.txt", r"\\nas\team2\a.txt", r"\\.\pipe\a"] {
+            assert_eq!(located(typed), None, "{typed}");
+        }
+    }
+
+    #[test]
+    fn p2_a_whole_drive_holds_its_subfolders_and_no_other_drive() {
+        assert_eq!(located(r"D:\", None, "d:/Photos/a.jpg"), Some(r"Photos\a.jpg".into()));
+        assert_eq!(located(r"D:\", None, r"E:\Photos\a.jpg"), None);
+    }
 }

@@ -57,8 +57,6 @@ impl Engine {
     fn reverse(&self, step: &Step, when: When) -> Result<Rollback> {
         let place = own_place(step.at())?;
         match step {
-            // A link has taken a folder's place, and what it leads to is not ours.
-            _ if place.path() != step.at().path => return Ok(Rollback::Stands),
             Step::Create { .. } if place.try_stat()?.is_none() => {}
             Step::Create { fingerprint, .. } if fingerprint::of(&place)? != *fingerprint => {
                 return Ok(Rollback::Stands);

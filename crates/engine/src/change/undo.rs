@@ -56,7 +56,7 @@ impl Call {
             steps.sort_by_key(|step| std::cmp::Reverse(step.id));
             let paths =
                 steps.iter().flat_map(|step| step.step.locations()).map(|location| location.path.as_path());
-            self.seek_approval(paths, 0, || Proposal {
+            self.seek_approval(paths, self.files_deleted_again(&steps), || Proposal {
                 summary: format!("undo {}", deed.object),
                 details: entries.iter().map(|entry| format!("Take back: {}.", entry.sentence())).collect(),
                 ..Proposal::default()
@@ -73,6 +73,14 @@ impl Call {
                 (!report.conflicts.is_empty()).then(|| words::clipped(&report.conflicts.join(" "), 2000));
             Ok(UndoReport { id: self.undo_id(), ..report })
         })
+    }
+
+    /// Undoing the undo of a delete is a delete.
+    fn files_deleted_again(&self, steps: &[Journalled]) -> u64 {
+        let restored =
+            steps.iter().filter(|step| !self.is_person() && matches!(step.step, Step::Restore { .. }));
+        let tally = |at: &Location| self.rules(&at.root).check_removal(&self.reach(at).ok()?, None).ok();
+        restored.filter_map(|step| tally(step.step.at())).map(|tally| tally.files).sum()
     }
 
     fn entries_to_undo(&self, target: UndoTarget, left_alone: &mut Vec<String>) -> Result<Vec<Activity>> {
@@ -167,14 +175,11 @@ impl<'a> Undoing<'a> {
         for (done, Journalled { step, .. }) in steps.iter().enumerate() {
             call.progress("Undoing", &step.at().path, done as u64, Some(steps.len() as u64))?;
             let place = call.reach(step.at())?;
-            // The person may have put a link where a folder was. What it leads to is not ours to change,
-            // though a deleted item may go there, since it replaces nothing.
-            let is_ours = place.path() == step.at().path || matches!(step, Step::Remove { .. });
             if matches!(step, Step::Create { .. }) {
                 // Before this there was no file, and so no earlier version.
                 self.overtaken.remove(step.at());
             }
-            if is_ours && self.reverse(step, &place)? {
+            if self.reverse(step, &place)? {
                 self.report.restored += 1;
             } else if matches!(step, Step::Rewrite { .. }) {
                 self.overtaken.insert(step.at().clone(), step);
@@ -262,9 +267,7 @@ impl<'a> Undoing<'a> {
 
     fn both_kept(&mut self, wanted: &Location, got: &Place) {
         if wanted.path != got.path() {
-            let is_beside = wanted.path.parent() == got.path().parent();
-            let got = if is_beside { words::name(got.path()) } else { got.path().display().to_string() };
-            let wanted = wanted.path.display();
+            let (wanted, got) = (wanted.path.display(), words::name(got.path()));
             self.report.conflicts.push(format!(
                 "{wanted} has been changed since, so both versions were kept: the earlier one is “{got}”."
             ));

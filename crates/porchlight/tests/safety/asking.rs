@@ -175,6 +175,7 @@ fn d12_deleting_more_than_500_files_always_asks_with_the_count() {
         }
         desk.home.assert_unchanged(&before);
     }
+    desk.answering(undo_id(desk.home.last_id()), "deny").unwrap_err();
     drop(desk.window);
     desk.server.is_refused(both.clone(), "not running to ask");
     desk.home.server().does(both);

@@ -90,15 +90,18 @@ fn a_look_alike_does_not_stand_in_for_a_deleted_file() {
 }
 
 #[test]
-fn s2_undo_follows_no_link_out_and_can_be_tried_again() {
-    let home = after([rename("a.txt", "folder/a.txt"), delete("folder/a.txt")]);
-    fs::remove_dir(home.path("R/folder")).unwrap();
-    if !home.link("R/folder", &home.path("OUT")) {
-        return;
+fn s2_undo_puts_nothing_back_through_a_link_and_can_be_tried_again() {
+    for (call, target) in [(delete("folder/a.txt"), "OUT"), (rename("folder/a.txt", "b.txt"), "R/.git/hooks")]
+    {
+        let home = after([rename("a.txt", "folder/a.txt"), call]);
+        fs::create_dir_all(home.path(target)).unwrap();
+        fs::remove_dir(home.path("R/folder")).unwrap();
+        if !home.link("R/folder", &home.path(target)) {
+            return;
+        }
+        assert_says(&String::from_utf8_lossy(&home.attempt(&["undo"]).stderr), "replaced by a link");
+        fs::rename(home.path("R/folder"), home.path("tmp/link")).unwrap();
+        home.run(&["undo"]);
+        assert_files(&home, &[("folder/a.txt", "original")]);
     }
-    assert!(!home.attempt(&["undo"]).status.success());
-    assert!(!home.has("OUT/a.txt"));
-    fs::rename(home.path("R/folder"), home.path("tmp/link")).unwrap();
-    home.run(&["undo"]);
-    assert_files(&home, &[("folder/a.txt", "original")]);
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::calls::*;
 use crate::disk::{assert_same, tree};
 use crate::proof::scaled;
-use crate::support::Home;
+use crate::support::{Home, Peer};
 
 /// Ends the swapping when the calls end, even in a panic.
 struct StopOnDrop<'a>(&'a AtomicBool);
@@ -28,7 +28,10 @@ fn race(swapped: &str, link: &str) {
     let inside = home.write(&format!("{swapped}/a.txt"), "top");
     home.write(&format!("{swapped}/sub/a.txt"), "top");
     home.link(link, &home.path("OUT"));
-    let (mut server, outside, stop) = (home.server(), tree(home.path("OUT")), AtomicBool::new(false));
+    // It would log each rollback that has to wait for the folder to come back.
+    let mut quiet = home.command(&["mcp", &home.path("R")]);
+    quiet.stderr(std::process::Stdio::null());
+    let (mut server, outside, stop) = (Peer::mcp(quiet), tree(home.path("OUT")), AtomicBool::new(false));
     server.does(read(&inside));
     let at = |name: &str| home.path(&format!("{swapped}/{name}"));
     let (mut done, mut refused) = (0, 0);
