@@ -1,7 +1,6 @@
 //! Changes files by working out their new contents from their old.
 
 use std::io::Read;
-use std::ops::Range;
 
 use porchlight_convert::is_document;
 use porchlight_sandbox::{Link, Place, Stat};
@@ -169,41 +168,28 @@ fn replace(text: &str, Replacement { old, new, all }: &Replacement, file: &str) 
     }
     let plain = Plain::of(text);
     let (old, new) = (old.replace("\r\n", "\n"), new.replace("\r\n", "\n"));
-    let mut matches: Vec<Range<usize>> =
-        plain.text.match_indices(&old).map(|(start, _)| start..start + old.len()).collect();
-    if let ([only], false) = (&matches[..], all) {
-        // "aa" is in "aaa" twice, though only one of them can be replaced.
-        let next = plain.text.ceil_char_boundary(only.start + 1);
-        matches.extend(plain.text[next..].find(&old).map(|start| next + start..next + start + old.len()));
-    }
-    match matches.len() {
-        0 => {
-            return Err(matching::no_match(
-                &plain,
-                &old,
-                &format!("edit failed: oldText not found in {file}"),
-            ));
-        }
-        2.. if !all => {
-            let advice = "Include more of the text around it, or set replaceAll.";
-            return Err(matching::several_matches(
-                &plain,
-                &matches,
-                &format!("edit failed: oldText is in {file}"),
-                advice,
-            ));
-        }
-        _ => {}
-    }
-    // Text that is only there to find the place keeps its own line ends.
+    // Text that is only there to find the place keeps its own bytes.
     let same = |old: &mut dyn Iterator<Item = char>, new: &mut dyn Iterator<Item = char>| -> usize {
         old.zip(new).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
     };
     let front = same(&mut old.chars(), &mut new.chars());
     let back = same(&mut old[front..].chars().rev(), &mut new[front..].chars().rev());
-    let changed: Vec<_> = matches
-        .iter()
-        .map(|found| (found.start + front..found.end - back, &new[front..new.len() - back]))
-        .collect();
-    Ok(plain.splice(text, &changed))
+    let matches = matching::occurrences(&plain.text, &old, front..old.len() - back, !all);
+    match matches.len() {
+        0 => Err(matching::no_match(&plain, &old, &format!("edit failed: oldText not found in {file}"))),
+        2.. if !all => {
+            let advice = "Include more of the text around it, or set replaceAll.";
+            Err(matching::several_matches(
+                &plain,
+                &matches,
+                &format!("edit failed: oldText is in {file}"),
+                advice,
+            ))
+        }
+        _ => {
+            let changes: Vec<_> =
+                matches.into_iter().map(|found| (found, &new[front..new.len() - back])).collect();
+            Ok(plain.splice(text, &changes))
+        }
+    }
 }

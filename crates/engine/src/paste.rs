@@ -210,7 +210,7 @@ impl Paste {
         };
         let mut found = search(Pattern::new(&landmark, self.regex, true)?)?;
         if let (true, false, Some(rest)) = (found.is_empty(), self.regex, landmark.strip_prefix('^')) {
-            found = search(Pattern::new(&format!("^{}", regex::escape(rest)), true, true)?)?;
+            found = search(Pattern::new(&format!("^{}", Pattern::escape(rest)), true, true)?)?;
         }
         if found.is_empty() {
             let after =

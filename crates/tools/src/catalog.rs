@@ -49,6 +49,7 @@ Use it, not a cloud workspace, whenever they mean their files. The user sees eve
 - Read one file: read_file. PDF, Word, Excel, PowerPoint and mail come back as Markdown, pictures as images. \
 Use it for Office files even if you have a file reader of your own.
 - Find a document by what it says: search_documents. By name, size or date, or duplicates: find.
+- Tidy a folder: find with compact and max_results 0 counts the kinds; then write moves each kind by name_pattern.
 - Skim many files, total a spreadsheet column, compare two files or fetch a URL: read.
 - Change text: edit_file. Change Word, Excel or PowerPoint: edit_document. Move lines between files: copy_paste.
 - Create, append, move, copy, delete, zip: write. Put many entries in one call, so that one undo takes them all back.

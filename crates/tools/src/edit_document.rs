@@ -7,9 +7,10 @@ use crate::Reply;
 use crate::Toolset::Everyday;
 use crate::tool::{About, Context, Effect, Tool};
 
-/// Edit a Word, Excel or PowerPoint file on the user's computer, keeping its formatting; returns a diff. Each edit
-/// is one of: oldText + newText (also in headers, notes and tables; plain text, no Markdown marks); paragraph or row,
-/// with after (Word); cell + value or formula; appendRows; addSheet. No need to read it first.
+/// Edit a Word, Excel or PowerPoint file on the user's computer, keeping its formatting; returns a diff. Each
+/// edit is one of: oldText + newText (also in headers, notes and tables; plain text, no Markdown marks);
+/// paragraph or row, with after (Word); cell + value or formula; appendRows; addSheet. Replacing needs no
+/// read first.
 /// Example: {"path":"Offer.docx","edits":[{"oldText":"Acme","newText":"Apex","replaceAll":true}]}
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]

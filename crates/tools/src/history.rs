@@ -12,8 +12,9 @@ use crate::reply::noted;
 use crate::tool::{About, Context, Effect, Tool};
 use crate::{Reply, time};
 
-/// Changes that Porchlight made on the user's computer, newest first, with their IDs for undo. For files the user
-/// changed, use find. Example: {"path":"Budget.xlsx"}
+/// Changes that Porchlight made on the user's computer, newest first, with their IDs for undo. For files the
+/// user changed, use find.
+/// Example: {"path":"Budget.xlsx"}
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct History {
@@ -71,8 +72,9 @@ fn change(FileChange { kind, path, from, .. }: &FileChange) -> String {
     }
 }
 
-/// Take back one call's changes on the user's computer: the latest, or the one with this id, or every call since a
-/// time. An undo can itself be undone. Example: {"since":"14:05"}
+/// Take back one call's changes on the user's computer: the latest, or the one with this id, or every call
+/// since a time. An undo can itself be undone.
+/// Example: {"id":12}
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Undo {

@@ -225,6 +225,7 @@ impl Engine {
         let mut password_not_kept = None;
         if let Some(password) = password {
             self.cache()?.set_locked(&opened.name, false)?;
+            self.index_again(place.path())?;
             let hash = self.hash_of(&mut opened)?;
             password_not_kept = secrets::set(&password_name(&hash), password).err().map(|error| {
                 let kept = format!("{} is unlocked for as long as its readable copy is kept, but its password was not saved.", words::name(path));

@@ -72,6 +72,10 @@ impl ContentPattern {
         let mut builder = SearcherBuilder::new();
         builder.multi_line(self.spans_lines).heap_limit(Some(256 << 20));
         match haystack {
+            // Old Mac programs end lines with a carriage return alone.
+            Haystack::Text(text) if !text.contains('\n') && text.contains('\r') => {
+                builder.build().search_slice(matcher, text.replace('\r', "\n").as_bytes(), sink)
+            }
             // Most files do not match, and this is the quickest way to know.
             Haystack::Text(text)
                 if self.fast.as_ref().is_some_and(|fast| fast.is_match(text.as_bytes()) == Ok(false)) =>

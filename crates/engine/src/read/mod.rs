@@ -113,6 +113,7 @@ impl Call {
             offset: reading.offset,
             length,
             is_raw,
+            is_text: reading.form == Form::Text,
         });
         self.with_opened(source, range, |mut opened| {
             // A server that sent just the range has done the skipping.

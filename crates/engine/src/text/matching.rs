@@ -1,12 +1,37 @@
-//! Explains why a piece of text did not match once.
+//! Finds a piece of text, and explains why it did not match once.
 
 use std::ops::Range;
 
 use super::Plain;
+use super::pattern::Pattern;
 use crate::{Code, Error, words};
 
 const MOST_LINES_COMPARED: usize = 100_000;
 const MOST_LINES_SHOWN: usize = 12;
+
+/// Where the `part` of `wanted` lies, for each place that `text` has `wanted`. Failing an exact match, it is looked for
+/// without regard to what nobody can see: no-break spaces, accents stored apart, and spaces at the ends of lines.
+///
+/// With `overlapping`, a lone match is checked for a second inside it: "aa" is in "aaa" twice.
+pub(crate) fn occurrences(
+    text: &str,
+    wanted: &str,
+    part: Range<usize>,
+    overlapping: bool,
+) -> Vec<Range<usize>> {
+    let mut starts: Vec<_> = text.match_indices(wanted).map(|(start, _)| start).collect();
+    if let ([only], true) = (&starts[..], overlapping) {
+        let next = text.ceil_char_boundary(only + 1);
+        starts.extend(text[next..].find(wanted).map(|start| next + start));
+    }
+    if !starts.is_empty() {
+        return starts.into_iter().map(|start| start + part.start..start + part.end).collect();
+    }
+    let [before, middle, after] = [&wanted[..part.start], &wanted[part.clone()], &wanted[part.end..]]
+        .map(|piece| Pattern::escape(piece).replace('\n', "[ \t]*\n"));
+    let Ok(alike) = regex::Regex::new(&format!("{before}({middle}){after}")) else { return Vec::new() };
+    alike.captures_iter(text).filter_map(|found| Some(found.get(1)?.range())).collect()
+}
 
 /// `what` names the argument and the file: "oldText not found in a.txt".
 pub(crate) fn no_match(plain: &Plain, wanted: &str, what: &str) -> Error {

@@ -104,7 +104,7 @@ impl TextFile {
 
 pub fn not_text(source: &str) -> Error {
     let message = format!(
-        "{source} is not a text file or a document Porchlight can read. Use `read` with format \"base64\" for its bytes."
+        "{source} is not a text file (it holds null or control bytes) or a document Porchlight can read. Use `read` with format \"base64\" for its bytes."
     );
     Error::new(Code::UnsupportedType, message)
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 use crate::{Error, Result};
 
 const MOST_BYTES: usize = 100_000;
@@ -21,7 +23,7 @@ impl Pattern {
                 "A pattern is empty, or longer than 100,000 bytes. Give a few words to look for.",
             ));
         }
-        let source = if is_regex { text.to_owned() } else { regex::escape(text) };
+        let source = if is_regex { text.to_owned() } else { Self::escape(text) };
         let regex = fancy_regex::RegexBuilder::new(&source)
             .case_insensitive(!case_sensitive)
             .multi_line(true)
@@ -33,9 +35,21 @@ impl Pattern {
         Ok(Self { regex, source, case_sensitive })
     }
 
-    /// A regular expression that matches `text` as it is.
+    /// A regular expression that matches `text` as it looks: a space may be a no-break one, and an accent may be
+    /// stored apart from its letter.
     pub fn escape(text: &str) -> String {
-        regex::escape(text)
+        const SPACES: &str = " \u{a0}\u{202f}";
+        let alike = |character: char| {
+            let (whole, apart) = (character.to_string(), character.nfd().to_string());
+            match character {
+                _ if SPACES.contains(character) => format!("[{SPACES}]"),
+                _ if whole == apart => regex::escape(&whole),
+                _ => format!("(?:{whole}|{})", regex::escape(&apart)),
+            }
+        };
+        let alike: String = text.nfc().map(alike).collect();
+        // Composing changes a few characters for good.
+        if is_nfc(text) { alike } else { format!("(?:{}|{alike})", regex::escape(text)) }
     }
 
     pub(crate) fn find_from(&self, text: &str, from: usize) -> Result<Option<Range<usize>>> {

@@ -46,6 +46,7 @@ pub(crate) struct Range {
     pub length: Option<u64>,
     /// It counts the server's own bytes and not those of a conversion, so the server can cut it.
     pub is_raw: bool,
+    pub is_text: bool,
 }
 
 impl Response {
@@ -87,6 +88,13 @@ impl Call {
         } else {
             self.body(&response.url, body, deadline)?
         };
+        // Text that the server cut inside a character, or that is not UTF-8, can only be decoded from its start.
+        if let Some(range) = range.filter(|range| range.is_raw && range.is_text)
+            && response.status == StatusCode::PARTIAL_CONTENT
+            && std::str::from_utf8(&body).is_err()
+        {
+            return self.download(source, Some(Range { is_raw: false, ..range }));
+        }
         response.range = range.map(|range| match StatusCode::from_u16(response.status) {
             Ok(StatusCode::PARTIAL_CONTENT) => RangeStatus::Native,
             _ if range.is_raw && range.offset >= body.len() as u64 => RangeStatus::PastTheEnd,

@@ -33,7 +33,7 @@ pub fn run(arguments: &Mcp) -> Result<()> {
                 path.display()
             ),
             _ => anyhow::anyhow!(
-                "{} has a line that is not NAME=value. Correct it, quoting any value with spaces.",
+                "{} has a line that is not NAME=value. Correct it, putting single quotes around any value with spaces or backslashes.",
                 path.display()
             ),
         })?;

@@ -1,6 +1,6 @@
 //! fileport's commands, exit codes, toolsets, and which folders a server uses.
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::json;
 
@@ -16,11 +16,6 @@ fn in_folder(home: &Home, arguments: &[&str]) -> (i32, String, String) {
         String::from_utf8(output.stdout).unwrap(),
         String::from_utf8(output.stderr).unwrap(),
     )
-}
-
-fn roots(command: &mut Command) -> String {
-    let command = std::mem::replace(command, Command::new(""));
-    Peer::mcp(command).call("list_allowed_directories", json!({}))
 }
 
 #[test]
@@ -85,22 +80,28 @@ fn closing_stdin_lets_a_pending_call_finish_and_exits_with_0() {
 fn the_first_source_of_folders_that_applies_is_used() {
     let home = Home::new();
     let [shared, out, temporary] = ["R", "OUT", "tmp"].map(|name| home.path(name));
-    let nothing = "[No folder is shared";
-    assert!(roots(&mut home.command(&["mcp"])).starts_with(nothing));
-    assert_eq!(roots(home.command(&["mcp"]).current_dir(&out)), out);
-    assert!(roots(home.command(&["mcp", "--client", "cursor"]).current_dir(&out)).starts_with(nothing));
+    let roots = |flags: &[&str], started_in: &str, variable: Option<(&str, &str)>| {
+        let mut command = home.command(&[&["mcp"], flags].concat());
+        command.current_dir(home.root.join(started_in)).envs(variable);
+        let listed = Peer::mcp(command).call("list_allowed_directories", json!({}));
+        if listed.starts_with("[No folder is shared") { String::new() } else { listed }
+    };
+    assert_eq!(roots(&[], ".", None), "");
+    assert_eq!(roots(&[], "OUT", None), out);
+    assert_eq!(roots(&["--client", "cursor"], "OUT", None), "");
 
     home.share(&[]);
-    assert_eq!(roots(home.command(&["mcp", "--tools", "conduit"]).current_dir(&out)), shared);
-    for variable in ["CONDUIT_ALLOWED_PATHS", "FILEPORT_ROOTS"] {
-        let list = std::env::join_paths(["~/OUT", &temporary]).unwrap();
-        assert_eq!(roots(home.command(&["mcp"]).env(variable, &list)), format!("{out}\n{temporary}"));
-        assert_eq!(roots(home.command(&["mcp", &out]).env(variable, &list)), out);
-        assert_eq!(roots(home.command(&["mcp", &out, "--client", "cursor"]).env(variable, &list)), shared);
-        assert!(roots(home.command(&["mcp"]).env(variable, "")).starts_with(nothing));
+    assert_eq!(roots(&["--tools", "conduit"], "OUT", None), shared);
+    let list = std::env::join_paths(["~/OUT", &temporary]).unwrap();
+    for name in ["CONDUIT_ALLOWED_PATHS", "FILEPORT_ROOTS"] {
+        let variable = Some((name, list.to_str().unwrap()));
+        assert_eq!(roots(&[], ".", variable), format!("{out}\n{temporary}"));
+        assert_eq!(roots(&[&out], ".", variable), out);
+        assert_eq!(roots(&[&out, "--client", "cursor"], ".", variable), shared);
+        assert_eq!(roots(&[], "OUT", Some((name, ""))), "");
     }
     home.run(&["folders", "remove", &shared]);
-    assert!(roots(home.command(&["mcp"]).current_dir(&out)).starts_with(nothing));
+    assert_eq!(roots(&[], "OUT", None), "");
 }
 
 #[test]

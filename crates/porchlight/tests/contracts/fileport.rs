@@ -211,6 +211,26 @@ fn l2_a_huge_tree_is_capped_and_says_what_it_skipped() {
     assert_has(&notes, &[".git", "node_modules", "Truncated to 2 levels"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn l2_a_folder_that_the_system_will_not_open_is_named() {
+    let (home, mut server) = serving(&[("closed/a.txt", "a"), ("open.txt", "")]);
+    let set_mode = |mode| {
+        std::fs::set_permissions(home.path("R/closed"), std::os::unix::fs::PermissionsExt::from_mode(mode))
+            .unwrap()
+    };
+    set_mode(0o000);
+    let (tree, item) =
+        (server.json("directory_tree", json!({ "path": "." })), read(&mut server, "closed/a.txt", json!({})));
+    set_mode(0o700);
+    assert_eq!(each(&tree["children"], "name"), ["closed", "open.txt"]);
+    // Nothing is closed to root.
+    if !rustix::process::geteuid().is_root() {
+        assert_has(text(&tree["notes"][0]), &["would not open", "closed"]);
+        assert_eq!(item["error_code"], "ERR_FS_PERMISSION_DENIED");
+    }
+}
+
 #[test]
 fn l5_a_name_is_found_however_it_is_asked_for() {
     let (home, mut server) =
@@ -247,4 +267,12 @@ fn file_info_is_json() {
     );
     assert!(["created", "modified", "accessed"].iter().all(|name| text(&info[name]).ends_with('Z')));
     assert!(text(&info["permissions"]).starts_with("rw"));
+}
+
+#[test]
+fn an_edit_overlooks_what_cannot_be_seen_and_leaves_it_as_it_is() {
+    let (home, mut server) = serving(&[("a.txt", "Cafe\u{301}\u{a0}menu  \r\nSoup\u{a0}5\r\n")]);
+    assert_has(&server.refusal("edit_file", edit("a.txt", "menu\n  Soup", "x")), &["not found"]);
+    server.call("edit_file", edit("a.txt", "Café menu\nSoup 5", "Café menu\nSoup 6"));
+    assert_eq!(home.read("R/a.txt"), "Cafe\u{301}\u{a0}menu  \r\nSoup\u{a0}6\r\n");
 }

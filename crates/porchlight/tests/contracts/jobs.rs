@@ -85,15 +85,17 @@ fn sort_400_files_by_kind_set_duplicates_aside_and_take_it_all_back() {
     let (home, mut sorted) = (Home::new(), BTreeMap::new());
     for number in 0..400 {
         let ((extension, folder), is_copy) = (KINDS[number % 8], number >= 360);
-        let (name, data) =
-            (format!("download {number}.{extension}"), format!("contents {:03}", number % 360));
+        let (name, data) = (
+            format!("Download from the web 2026-03-{number:03}.{extension}"),
+            format!("contents {:03}", number % 360),
+        );
         set_modified(&home.write(&format!("R/{name}"), &data), days_ago(if is_copy { 1 } else { 9 }));
         sorted.insert(format!("{}/{name}", if is_copy { "Duplicates" } else { folder }), data.into_bytes());
     }
     let (folder, mut assistant) = (home.root.join("R"), Assistant::new(&home));
     let before = contents(&folder);
 
-    let survey = assistant.json("find", json!({ "path": ".", "compact": true }));
+    let survey = assistant.json("find", json!({ "path": ".", "compact": true, "max_results": 0 }));
     let duplicates = assistant.json("find", json!({ "path": ".", "duplicates": true }));
     assert_fields(&duplicates["totals"], json!({ "groups": 40, "wasted_bytes": 40 * 12 }));
     let copies = duplicates["results"]

@@ -145,3 +145,11 @@ fn totals_find_the_header_read_typed_numbers_and_say_what_they_left_out() {
     assert_eq!(each(&reply["overall"]["groups"], "sum"), ["2388.50", "900.00"]);
     assert_has(&reply["notes"].to_string(), &["leave out 2 sources"]);
 }
+
+#[test]
+fn a_group_is_one_however_its_accents_are_stored() {
+    let (_home, mut server) = serving(&[("a.csv", "Shop,Amount\nCafé,1\nCafe\u{301},2\n")]);
+    let totals =
+        read(&mut server, "a.csv", json!({ "summarize": { "column": "Amount", "group_by": "Shop" } }));
+    assert_eq!(each(&totals["groups"], "sum"), ["3"]);
+}

@@ -9,13 +9,14 @@ use serde_json::json;
 use crate::common::*;
 use crate::support::Home;
 
+fn chunk(kind: &[u8], data: &[u8]) -> Vec<u8> {
+    let mut crc = Crc::new();
+    crc.update(&[kind, data].concat());
+    [&(data.len() as u32).to_be_bytes(), kind, data, &crc.sum().to_be_bytes()].concat()
+}
+
 /// A grey ramp, stored without compression.
 fn png(width: u32, height: u32) -> Vec<u8> {
-    let chunk = |kind: &[u8], data: &[u8]| {
-        let mut crc = Crc::new();
-        crc.update(&[kind, data].concat());
-        [&(data.len() as u32).to_be_bytes(), kind, data, &crc.sum().to_be_bytes()].concat()
-    };
     let mut pixels = ZlibEncoder::new(Vec::new(), Compression::none());
     let row: Vec<_> = (0..=width).map(|column| (column * 255 / width) as u8).collect();
     pixels.write_all(&[&[0], &row[1..]].concat().repeat(height as usize)).unwrap();
@@ -87,4 +88,20 @@ fn base64_is_compressed_above_the_threshold_and_never_resized() {
     let item = base64(&large[..2000]);
     assert!(item["compression_applied"] == false && item["compression_error_note"].is_string());
     assert_eq!(decoded(&item["content"]), large[..2000]);
+}
+
+#[test]
+fn metadata_says_when_a_photo_was_taken() {
+    const END_OF_HEADER: usize = 33;
+    // One directory points to a second, whose one field is DateTimeOriginal.
+    let exif = b"MM\0*\0\0\0\x08\0\x01\x87\x69\0\x04\0\0\0\x01\0\0\0\x1A\0\0\0\0\
+        \0\x01\x90\x03\0\x02\0\0\0\x14\0\0\0\x2C\0\0\0\x002024:07:14 09:30:00\0";
+    let ((home, mut server), plain) = (serving(&[]), png(4, 4));
+    home.write("R/a.png", [&plain[..END_OF_HEADER], &chunk(b"eXIf", exif), &plain[END_OF_HEADER..]].concat());
+    let taken = "2024-07-14T09:30:00";
+    assert_eq!(
+        read(&mut server, "a.png", json!({ "operation": "metadata" }))["metadata"]["date_taken"],
+        taken
+    );
+    assert_eq!(server.json("get_file_info", json!({ "path": "a.png" }))["dateTaken"], taken);
 }

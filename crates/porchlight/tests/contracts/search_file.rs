@@ -61,3 +61,12 @@ fn question_is_listed_once_a_service_is_set_and_posts_to_it() {
     let failure = server.refusal("question", json!({ "question": "other" }));
     assert!(failure.contains("500") && !failure.contains("sesame"), "{failure}");
 }
+
+#[test]
+fn a_keyword_is_found_however_its_spaces_accents_and_line_ends_are_stored() {
+    let (_home, mut server) = serving(&[("a.txt", "Menu\rCafe\u{301}\u{a0}noir\rCafé noir\r")]);
+    for keyword in ["CAFÉ noir", "cafe\u{301} noir"] {
+        let found = server.call("search_file", json!({ "filepath": "a.txt", "keyword": keyword }));
+        assert!(found.ends_with("\n\nLine 2: Cafe\u{301}\u{a0}noir\nLine 3: Café noir"), "{found}");
+    }
+}

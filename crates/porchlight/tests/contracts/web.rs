@@ -96,6 +96,16 @@ fn a_range_is_served_by_the_site_or_cut_here() {
 }
 
 #[test]
+fn a_range_that_the_site_cuts_inside_a_character_is_not_garbled() {
+    let site = Site::start(|request, stream| match request.head.contains("range: bytes=1-6") {
+        true => respond(stream, 206, TEXT, &"日本語".as_bytes()[1..=6]),
+        false => respond(stream, 200, TEXT, "日本語"),
+    });
+    let range = json!({ "format": "text", "offset": 1, "length": 6 });
+    assert_eq!(read(&mut visitor(&site, &[]).1, &site.url("/"), range)["content"], "本語");
+}
+
+#[test]
 fn failures_have_their_codes() {
     let site = Site::start(|request, stream| match request.path.as_str() {
         "/hang-up" => Ok(()),

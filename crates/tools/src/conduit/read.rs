@@ -39,6 +39,7 @@ pub(crate) struct Read {
     /// Bytes
     #[serde(default)]
     offset: u64,
+    /// Bytes; it lifts the reply's size limit, so usually leave it out
     length: Option<i64>,
     #[schemars(extend("x-unlisted" = true, "enum" = ["unified"]))]
     diff_format: Option<String>,

@@ -18,8 +18,9 @@ use crate::tool::{About, Context, Effect, Tool};
 /// A longer batch is answered with counts and its failures.
 const MOST_ITEMS: usize = 100;
 
-/// Create, append, copy, move, rename, delete, zip or unzip on the user's computer. Put many entries in one call:
-/// they run in order, and one undo takes it all back. Markdown put to a .docx name, or tables to .xlsx, become a real document.
+/// Create or append (put), copy, move or rename (move), delete, zip or unzip on the user's computer. Give
+/// many entries in one call: they run in order, and one undo takes it all back. Markdown put to a .docx name,
+/// or tables to .xlsx, become a real document.
 /// Example, filing every PDF: {"operation":"move","entries":[{"source_path":"Inbox","name_pattern":"*.pdf",
 /// "destination_path":"Inbox/PDFs"}]}
 #[derive(Deserialize, JsonSchema)]

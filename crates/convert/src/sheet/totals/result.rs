@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use super::decimal::Decimal;
 use crate::Error;
@@ -119,7 +120,7 @@ pub struct Tally {
 impl Tally {
     pub fn add_to_group(&mut self, name: &str, figures: &Figures) -> Result<(), Error> {
         let groups = &mut self.totals.groups;
-        let index = *self.places.entry(name.to_lowercase()).or_insert(groups.len());
+        let index = *self.places.entry(name.to_lowercase().nfc().collect()).or_insert(groups.len());
         if index == MAX_GROUPS {
             return Err(Error::bad_selection(format!(
                 "That makes more than {MAX_GROUPS} groups. Group by a column with fewer different values."
