@@ -85,7 +85,7 @@ pub fn failure(tool: &str, error: &Error) -> Reply {
 /// The answer to a change that outlasts its call and goes on as the history's `entry`.
 pub fn still_running(tool: &str, entry: i64) -> Reply {
     let message = format!(
-        "This is taking long and is still running, as history ID {entry}. Do not repeat it. Call `history` to see when it has finished."
+        "This is taking long and is still running, as history ID {entry}. Do not repeat it. Call `history` to see when it has finished. If that ID is no longer listed, it failed and changed nothing."
     );
     match tool {
         "write" | "archive" => Reply::json(

@@ -15,6 +15,11 @@ impl Engine {
         self.recover_locked()
     }
 
+    /// Waits for nobody: whoever holds the lock has just recovered.
+    pub(super) fn recover_unless_busy(&self) -> Result<()> {
+        self.home().try_lock(CHANGE_LOCK)?.map_or(Ok(()), |_lock| self.recover_locked())
+    }
+
     pub(super) fn recover_locked(&self) -> Result<()> {
         let history = self.history()?;
         for orphan in history.adopt_orphans()? {

@@ -4,6 +4,7 @@
 //! What the person has changed since is never overwritten: the earlier version is put beside it.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -124,7 +125,12 @@ impl Call {
         let entry = history
             .entry(id)?
             .ok_or_else(|| cannot(&format!("There is no entry {id}. Look the ID up in the history.")))?;
-        if !self.may_change_all(&history.steps(id, false)?) {
+        if !history
+            .steps(id, false)?
+            .iter()
+            .flat_map(|step| step.step.locations())
+            .all(|at| self.may_change(&at.path))
+        {
             let message = format!(
                 "Access denied: entry {id} changed a place that you may not change now. The person can undo it in Porchlight."
             );
@@ -152,12 +158,9 @@ impl Call {
         }
     }
 
-    pub(super) fn may_change_all(&self, steps: &[Journalled]) -> bool {
-        let may_change = |at: &Location| {
-            let rules = self.rules(&at.root);
-            rules.reveals(&at.path) && rules.check_change(&at.path).is_ok()
-        };
-        self.is_person() || steps.iter().flat_map(|step| step.step.locations()).all(may_change)
+    pub(super) fn may_change(&self, path: &Path) -> bool {
+        let rules = self.rules(path);
+        self.is_person() || (rules.reveals(path) && rules.check_change(path).is_ok())
     }
 }
 

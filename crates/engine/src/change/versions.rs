@@ -32,6 +32,7 @@ impl Call {
     ) -> Result<Vec<HistoryEntry>> {
         self.attempt(Deed::new(Verb::READ, "the history of changes"), |_| {
             let within = path.map(|path| self.resolve(path, Link::Keep)).transpose()?;
+            self.engine.recover_unless_busy()?;
             let history = self.engine.history()?;
             let mut found = Vec::new();
             loop {
@@ -41,11 +42,15 @@ impl Call {
                 for mut activity in page {
                     self.check()?;
                     let steps = history.steps(activity.id, false)?;
-                    let mut changed = steps.iter().flat_map(|step| step.step.locations());
-                    if within
-                        .as_ref()
-                        .is_none_or(|within| changed.any(|at| at.path.starts_with(within.path())))
-                        && self.may_change_all(&steps)
+                    let recorded =
+                        steps.iter().flat_map(|step| step.step.locations()).map(|at| at.path.as_path());
+                    // A call that is still running may have no finished step yet.
+                    let begun = activity.paths.iter().filter(|_| steps.is_empty()).map(Path::new);
+                    let changed: Vec<_> = recorded.chain(begun).collect();
+                    let is_within =
+                        |within: &Place| changed.iter().any(|path| path.starts_with(within.path()));
+                    if within.as_ref().is_none_or(is_within)
+                        && changed.iter().all(|path| self.may_change(path))
                     {
                         // The sentence may name what a copy was made from.
                         let is_shown = |path: &String| self.rules(path.as_ref()).reveals(path.as_ref());

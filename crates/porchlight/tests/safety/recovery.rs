@@ -91,10 +91,12 @@ fn only_a_call_whose_process_has_died_is_recovered() {
         let (hold, id) = home.hold(&mut slow, copy("folder/a.txt", "folder/b.txt"));
         other.does(put("c.txt", "meanwhile"));
         assert!(has_temporary(&home));
+        assert_says(&other.does(history()), "b.txt (still running)");
         other.is_refused(delete("folder"), "still writing inside");
         other.is_refused(rename("folder", "moved"), "still writing inside");
         if dies {
             drop(slow);
+            assert!(!other.does(history()).contains("b.txt"));
             other.does(undo());
             assert_eq!(home.names(), ["folder", "folder/a.txt"]);
         } else {

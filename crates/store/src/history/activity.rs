@@ -38,7 +38,7 @@ impl History {
     ) -> Result<Vec<Activity>> {
         let wanted = match filter {
             ActivityFilter::All => "true",
-            ActivityFilter::Changes => "undo != 'nothing'",
+            ActivityFilter::Changes => "(undo != 'nothing' OR outcome = 'running')",
             ActivityFilter::Reads => "kind IN ('read', 'search', 'web')",
             ActivityFilter::Problems => "outcome IN ('partial', 'refused', 'failed')",
         };
