@@ -4,8 +4,8 @@ export default defineConfig({
   test: {
     // These tests start real servers, browsers and windows, so they take turns and get time.
     fileParallelism: false,
-    testTimeout: 120_000,
+    testTimeout: 300_000,
     hookTimeout: 120_000,
-    expect: { poll: { timeout: 20_000 } },
+    expect: { poll: { timeout: 60_000 } },
   },
 });

@@ -20,6 +20,8 @@ export class Home {
   readonly env: Record<string, string> = {
     HOME: this.root,
     PORCHLIGHT_HOME: this.path(".porchlight"),
+    // Left unset, it would default to the real session's bus, and so to the real keyring.
+    DBUS_SESSION_BUS_ADDRESS: "unix:path=/dev/null",
     ...(process.platform === "win32" && {
       USERPROFILE: this.root,
       APPDATA: this.path("AppData/Roaming"),

@@ -31,5 +31,5 @@ export async function untilListening(port: number): Promise<void> {
 
 /** Repeats `attempt` until it stops throwing. */
 export function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
-  return vi.waitFor(attempt, { timeout: 30_000, interval: 100 });
+  return vi.waitFor(attempt, { timeout: 60_000, interval: 100 });
 }

@@ -24,7 +24,7 @@ test("calls appear live, with reads folded and refusals explained; filter, searc
   await claude.attempt("read_file", { path: home.write("pay.txt", "secret") });
 
   await window.shows(/Today[^]*pay\.txt[^]*Refused[^]*Claude looked at 3 items[^]*soup\.md/);
-  await window.shows(/shared/, rows(window).first());
+  await window.shows("outside the folders you share", rows(window).first());
   await window.click(/^Claude looked at 3 items/);
   await window.click("Show b.txt in its folder");
   await expect

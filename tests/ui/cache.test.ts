@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { docx, samples } from "../support/documents.ts";
+import { CAN_HAVE_KEYRING, homeWithKeyring } from "../support/keyring.ts";
 import { AppWindow } from "./window.ts";
 
 const names = (window: AppWindow) =>
@@ -67,23 +68,28 @@ test("a dropped file is converted, a long one comes in stretches, and a damaged 
   await window.shows(`Guest ${before}\t`, tableRows.nth(before));
 });
 
-test("a locked PDF asks for its password in the window, and says when it is wrong", async () => {
-  const window = await AppWindow.open();
-  const path = window.home.write(
-    "Documents/Payslip.pdf",
-    readFileSync(join(import.meta.dirname, "locked.pdf")),
-  );
-  const claude = await window.assistant();
-  expect(await claude.attempt("read_file", { path })).toMatchObject({ failed: true });
-  await window.go("Readable copies");
-  await window.click("Enter password…");
+test.runIf(CAN_HAVE_KEYRING)(
+  "a locked PDF takes its password in the window, and refuses a wrong one",
+  async () => {
+    const window = await AppWindow.open("read_write", await homeWithKeyring());
+    const path = window.home.write(
+      "Documents/Payslip.pdf",
+      readFileSync(join(import.meta.dirname, "locked.pdf")),
+    );
+    const claude = await window.assistant();
+    expect(await claude.attempt("read_file", { path })).toMatchObject({ failed: true });
+    await window.go("Readable copies");
+    await window.click("Enter password…");
 
-  await window.page.getByLabel("Password", { exact: true }).fill("wrong");
-  await window.page.keyboard.press("Enter");
-  await window.shows(/password/i, window.dialog.getByRole("alert"));
-  await window.inspect("cache-password");
+    await window.page.getByLabel("Password", { exact: true }).fill("wrong");
+    await window.page.keyboard.press("Enter");
+    await window.shows(/password/i, window.dialog.getByRole("alert"));
+    await window.inspect("cache-password");
 
-  await window.page.getByLabel("Password", { exact: true }).fill("lantern");
-  await window.click("Unlock");
-  await window.shows("Net pay", window.page.getByRole("article"));
-});
+    await window.page.getByLabel("Password", { exact: true }).fill("lantern");
+    await window.click("Unlock");
+    await window.shows("Net pay", window.page.getByRole("article"));
+    await window.sidecar.ask("clear_cache");
+    expect(await claude.call("read_file", { path })).toContain("Net pay");
+  },
+);

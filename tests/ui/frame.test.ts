@@ -4,6 +4,7 @@ import { AppWindow } from "./window.ts";
 
 const PAGES = {
   Activity: "activity",
+  Search: "folders",
   Folders: "folders",
   Assistants: "assistants",
   "Readable copies": "cache",
@@ -55,7 +56,7 @@ test.for(Object.entries(PAGES))("%s explains a failure, and recovers", async ([t
   window.overrides[method] = () => ({ error: { code: "ERR_INTERNAL", message: "The disk did not answer." } });
   await window.refocus();
   await window.shows("The disk did not answer.", window.page.getByRole("alert"));
-  await window.inspect(`error-${method}`);
+  await window.inspect(`error-${title}`);
 
   window.overrides[method] = undefined;
   await window.click("Try again");
@@ -114,7 +115,7 @@ test("the keyboard alone changes page, changes access, looks at a change and und
 
   await keyboard.press("ControlOrMeta+f");
   expect(await focused()).toContain("searchbox");
-  await keyboard.press("ControlOrMeta+2");
+  await keyboard.press("ControlOrMeta+3");
   await tabTo(/^- radio "Can change"/);
   await keyboard.press("ArrowLeft");
   await expect.poll(async () => (await window.sidecar.ask("folders")).shared[0]?.access).toBe("ask");
@@ -126,8 +127,11 @@ test("an idle window sets no timer and runs no animation", async () => {
   await page.emulateMedia({ reducedMotion: "no-preference" });
   await page.addInitScript(() => {
     for (const timer of ["setTimeout", "setInterval", "requestAnimationFrame"]) {
-      // Logged errors fail the test.
-      Object.assign(globalThis, { [timer]: () => console.error(`${timer} was called`) });
+      const watch = (_: unknown, delay?: number) => {
+        // Svelte tidies up after each event with a timeout of no length. Logged errors fail the test.
+        if (timer !== "setTimeout" || delay) console.error(`${timer} was called`);
+      };
+      Object.assign(globalThis, { [timer]: watch });
     }
   });
   await page.reload();

@@ -9,6 +9,7 @@ const PICTURES = [
   "activity-light",
   "activity-dark",
   "compare-light",
+  "search-light",
   "folders-light",
   "approval-light",
   "cache-light",

@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
+import type { Home } from "../support/home.ts";
+import { CAN_HAVE_KEYRING, homeWithKeyring } from "../support/keyring.ts";
 import { Assistant } from "../support/mcp.ts";
 import { freePort, untilListening } from "../support/processes.ts";
 import { installClaude } from "./fixtures.ts";
 import { AppWindow } from "./window.ts";
 
-async function openSettings() {
-  const window = await AppWindow.open();
+async function openSettings(home?: Home) {
+  const window = await AppWindow.open("read_write", home);
   await window.go("Settings");
   return window;
 }
@@ -36,6 +38,17 @@ test("every setting is saved, however quickly one follows another", async () => 
   expect(window.commands).toContainEqual({ command: "set_start_at_login", enabled: true });
 });
 
+test("the update check can be turned off, in a build that has one", async () => {
+  const window = await openSettings();
+  await expect.poll(() => window.commands).toContainEqual({ command: "can_update" });
+  expect(await window.page.getByText("Check for updates").count()).toBe(0);
+
+  window.answers.can_update = true;
+  await window.refocus();
+  await window.toggle("Check for updates");
+  await expect.poll(() => window.sidecar.ask("preferences")).toMatchObject({ check_for_updates: false });
+});
+
 test("a setting that cannot be saved says why and springs back", async () => {
   const window = await openSettings();
   window.overrides.preferences = () => ({ error: { code: "ERR_INTERNAL", message: "The disk is full." } });
@@ -60,8 +73,8 @@ test("the space held for undo is shown, and freed only after a warning", async (
   expect(await window.button(/^Undo: Claude/).count()).toBe(0);
 });
 
-test("the address and token that are shown open the HTTP endpoint", async () => {
-  const window = await openSettings();
+test.runIf(CAN_HAVE_KEYRING)("the address and token that are shown open the HTTP endpoint", async () => {
+  const window = await openSettings(await homeWithKeyring());
   const [first, port] = [await freePort(), await freePort()];
   const preferences = { ...(await window.sidecar.ask("preferences")), http_port: first };
   await window.sidecar.ask("set_preferences", { preferences });

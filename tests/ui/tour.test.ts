@@ -17,9 +17,12 @@ const BUDGET = [
   ["Plumbing", "Riverside Plumbing", 750, 750],
   ["Paint", "Homewares", 140, 122],
 ];
-const CLAUSE = "The tenant keeps the garden in good order and reports any damage within seven days. ".repeat(
-  24,
-);
+const CLAUSE = "The tenant keeps the garden in good order and reports any damage within seven days. ";
+const AGREEMENT = Array<string>(14)
+  .fill(CLAUSE.repeat(24))
+  .with(3, "A deposit of 1,800 euros is held by the landlord and returned within 30 days of moving out.")
+  .with(10, "The landlord may keep part of the deposit for repairs, but not for ordinary wear and tear.");
+const LETTER = "Dear landlord,\n\nWe handed back the keys on 2 May. When may we expect our deposit?\n";
 
 async function livedIn() {
   const window = await AppWindow.open();
@@ -39,7 +42,7 @@ async function livedIn() {
   const claude = await window.assistant();
   const inDocuments = (name: string) => home.path(`Documents/${name}`);
   const documents = {
-    "Tenancy agreement.pdf": await pdf(...Array<string>(14).fill(CLAUSE)),
+    "Tenancy agreement.pdf": await pdf(...AGREEMENT),
     "Garden club minutes.docx": await docx("Garden club", "We agreed to plant the pear tree in April."),
     "Boiler invoice.pdf": await pdf("The total of 1,250 euros is due on 3 March."),
     "Kitchen budget.xlsx": await xlsx("Kitchen", BUDGET),
@@ -49,7 +52,7 @@ async function livedIn() {
   }
   await claude.call("write_file", {
     path: inDocuments("Letter to the landlord.md"),
-    content: "Dear landlord,",
+    content: LETTER,
   });
   await claude.call("read_file", { path: inDocuments("Tenancy agreement.pdf") });
   await claude.attempt("read_file", { path: home.write("Desktop/Payslip.pdf", "") });
@@ -94,6 +97,11 @@ test("every page is accessible in both themes, at the usual size and the smalles
     await window.inspect(`compare${suffix}`);
     await window.click("Close");
 
+    await window.go("Search");
+    await page.getByRole("searchbox").fill("landlord deposit");
+    await window.shows("wear and tear");
+    await window.shows("handed back");
+    await window.inspect(`search${suffix}`);
     await window.go("Folders");
     await window.shows("Browser profiles");
     await window.inspect(`folders${suffix}`);
@@ -120,4 +128,4 @@ test("every page is accessible in both themes, at the usual size and the smalles
   await window.inspect("approval");
   await window.click("Deny");
   await reply;
-}, 300_000);
+}, 900_000);

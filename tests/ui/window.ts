@@ -87,6 +87,7 @@ export class AppWindow {
       reducedMotion: "reduce",
       permissions: ["clipboard-read", "clipboard-write"],
     });
+    page.setDefaultTimeout(60_000);
     const window = new AppWindow(home, page);
 
     // Breaches of the content security policy arrive as console errors.

@@ -2,8 +2,14 @@
 <script lang="ts">
   import { Search } from "../lib/icons";
 
-  const { label, value, onsearch }: { label: string; value: string; onsearch: (text: string) => void } =
-    $props();
+  interface Props {
+    label: string;
+    value: string;
+    autofocus?: boolean;
+    onsearch: (text: string) => void;
+  }
+
+  const { label, value, autofocus, onsearch }: Props = $props();
 
   let input: HTMLInputElement;
   let pause: ReturnType<typeof setTimeout> | undefined;
@@ -14,12 +20,20 @@
     pause = setTimeout(() => onsearch(text), 150);
   }
 
-  function shortcut(event: KeyboardEvent) {
-    if (event.key !== "f" || !(event.metaKey || event.ctrlKey)) return;
-    event.preventDefault();
+  function focus() {
     input.focus();
     input.select();
   }
+
+  function shortcut(event: KeyboardEvent) {
+    if (event.key !== "f" || !(event.metaKey || event.ctrlKey)) return;
+    event.preventDefault();
+    focus();
+  }
+
+  $effect(() => {
+    if (autofocus) focus();
+  });
 </script>
 
 <svelte:window onkeydown={shortcut} />

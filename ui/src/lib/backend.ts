@@ -52,6 +52,7 @@ export const shell = {
   openPrivacySettings: () => invoke<null>("open_privacy_settings"),
   startAtLogin: () => invoke<boolean>("start_at_login"),
   setStartAtLogin: (enabled: boolean) => invoke<null>("set_start_at_login", { enabled }),
+  canUpdate: () => invoke<boolean>("can_update"),
 };
 
 /** The shell rejects with a `Problem`; anything else that is thrown is dressed as one. */

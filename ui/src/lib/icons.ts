@@ -22,6 +22,7 @@ export { default as FolderPlus } from "@lucide/svelte/icons/folder-plus";
 export { default as FolderX } from "@lucide/svelte/icons/folder-x";
 export { default as Globe } from "@lucide/svelte/icons/globe";
 export { default as History } from "@lucide/svelte/icons/history";
+export { default as Image } from "@lucide/svelte/icons/image";
 export { default as Info } from "@lucide/svelte/icons/info";
 export { default as Lock } from "@lucide/svelte/icons/lock";
 export { default as Mail } from "@lucide/svelte/icons/mail";

@@ -1,4 +1,4 @@
-export type PageId = "activity" | "folders" | "assistants" | "cache" | "settings";
+export type PageId = "activity" | "search" | "folders" | "assistants" | "cache" | "settings";
 
 export const navigation = $state<{ page: PageId }>({ page: "activity" });
 

@@ -11,6 +11,10 @@ export function fileName(path: string) {
   return parts.at(-1) ?? path;
 }
 
+export function folderOf(path: string) {
+  return path.slice(0, -fileName(path).length - 1) || "/";
+}
+
 /** Marks the unseen characters that reorder text, with which "gnp.exe" can pose as "exe.png". */
 export function undisguised(text: string) {
   return text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "\ufffd");

@@ -13,10 +13,11 @@
   import { count, day } from "../../lib/format";
   import { BookOpenText, FileUp, Lock, RefreshCw, Search, Trash } from "../../lib/icons";
   import { Live } from "../../lib/live.svelte";
+  import { lookOf } from "../../lib/looks";
   import { confirm } from "../../lib/messages.svelte";
   import { fileName, shown } from "../../lib/text";
   import CacheLimit from "./CacheLimit.svelte";
-  import { factsOf, lookOf, nameOf } from "./entries";
+  import { factsOf, nameOf } from "./entries";
   import Totals from "./Totals.svelte";
 
   interface Props {
@@ -115,7 +116,7 @@
               {#each listing.entries.slice(0, PAGE) as entry, index (`${entry.key} ${index}`)}
                 <li class="pressable">
                   <button id="copy-{entry.key}" class="row grow" onclick={() => onopen(entry)}>
-                    <Tile {...lookOf(entry)} />
+                    <Tile {...lookOf(entry.source, entry.format)} />
                     <span class="grow">
                       <strong class="one-line" title={entry.source}>{nameOf(entry)}</strong>
                       <span class="soft one-line">{factsOf(entry)}</span>

@@ -25,9 +25,10 @@
   // It was shared already, so any warning about its size has been given.
   const allow = (path: string, access: Access) => request("share_folder", { path, access, confirmed: true });
 
-  async function unshare({ path, name, access }: Folder) {
+  async function unshare({ path, name, access, indexed }: Folder) {
     await request("unshare_folder", { path });
-    toast(`${name} is no longer shared.`, { label: "Share again", run: () => allow(path, access) });
+    const shareAgain = () => allow(path, access).then(() => request("set_indexed", { path, indexed }));
+    toast(`${name} is no longer shared.`, { label: "Share again", run: shareAgain });
   }
 </script>
 

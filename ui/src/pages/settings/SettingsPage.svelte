@@ -13,6 +13,7 @@
   import Advanced from "./Advanced.svelte";
   import StartAtLogin from "./StartAtLogin.svelte";
   import Storage from "./Storage.svelte";
+  import Updates from "./Updates.svelte";
 
   async function disconnectEverything() {
     const agreed = await confirm({
@@ -33,6 +34,7 @@
       <Section title="General">
         <div class="card divided">
           <StartAtLogin />
+          <Updates on={preferences.check_for_updates} />
           <Setting
             title="Let assistants read the web"
             text="Off at first, because a web address can carry what is in your files to someone else."

@@ -1,0 +1,60 @@
+<script lang="ts" module>
+  /** Outlives the page, so that coming back finds the same results. */
+  let query = $state("");
+</script>
+
+<script lang="ts">
+  import Button from "../../components/Button.svelte";
+  import Empty from "../../components/Empty.svelte";
+  import Loaded from "../../components/Loaded.svelte";
+  import Page from "../../components/Page.svelte";
+  import SearchField from "../../components/SearchField.svelte";
+  import { app } from "../../lib/app.svelte";
+  import { FolderPlus, Pause, Search } from "../../lib/icons";
+  import { go } from "../../lib/navigation.svelte";
+  import Indexing from "./Indexing.svelte";
+  import Results from "./Results.svelte";
+  import SearchedFolders from "./SearchedFolders.svelte";
+
+  let scroller = $state<HTMLElement>();
+
+  function search(text: string) {
+    query = text;
+    scroller?.scrollTo(0, 0);
+  }
+</script>
+
+<Page title="Search" lead="Find a document by what it says, whatever it is called." bind:scroller>
+  {#snippet toolbar()}
+    <SearchField autofocus label="Search inside your documents" value={query} onsearch={search} />
+  {/snippet}
+
+  <Loaded from={app.folders}>
+    {#snippet children({ shared })}
+      {#if shared.length === 0}
+        <Empty icon={FolderPlus} title="Nothing to search yet" text="Search looks in the folders you share.">
+          <Button kind="primary" onclick={() => go("folders")}>Choose a folder</Button>
+        </Empty>
+      {:else if app.status.value?.paused}
+        <Empty
+          icon={Pause}
+          tone="calm"
+          title="Search is paused too"
+          text="Porchlight opens none of your files until you resume."
+        />
+      {:else}
+        <Indexing />
+        {#if query.trim()}
+          <Results {query} />
+        {:else}
+          <Empty
+            icon={Search}
+            title="What do you remember of it?"
+            text="A few words are enough, such as landlord deposit. Put an exact phrase in “quotation marks”."
+          />
+        {/if}
+        <SearchedFolders folders={shared} />
+      {/if}
+    {/snippet}
+  </Loaded>
+</Page>
