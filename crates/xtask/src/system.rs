@@ -41,6 +41,7 @@ pub const TO_TEST: &[Package] = &[
     Package("xauth", Program("xauth")),
     Package("dbus", Program("dbus-run-session")),
     Package("dbus-x11", Program("dbus-launch")),
+    Package("gnome-keyring", Program("gnome-keyring-daemon")),
     Package("openbox", Program("openbox")),
     Package("xdotool", Program("xdotool")),
     Package("procps", Program("pgrep")),
