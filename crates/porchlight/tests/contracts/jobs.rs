@@ -61,7 +61,7 @@ fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let mut files = BTreeMap::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
-        let inside = entry.path().is_dir().then(|| contents(&entry.path())).unwrap_or_default();
+        let inside = if entry.path().is_dir() { contents(&entry.path()) } else { BTreeMap::new() };
         if inside.is_empty() {
             files.insert(name.clone(), fs::read(entry.path()).unwrap_or_default());
         }

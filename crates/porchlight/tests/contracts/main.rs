@@ -1,5 +1,9 @@
 //! What the tools and the command line promise their callers, tried on the real program.
-#![allow(clippy::disallowed_methods, clippy::unwrap_used, reason = "tests set up and inspect their own files")]
+#![allow(
+    clippy::disallowed_methods,
+    clippy::unwrap_used,
+    reason = "tests set up and inspect their own files"
+)]
 
 #[path = "../support/mod.rs"]
 mod support;
