@@ -40,20 +40,22 @@ impl Call {
         what: &Path,
         before: u64,
     ) -> Result<File> {
-        if to.create_clone(source) {
-            return Ok(to.open_for_writing().or_else(|_| to.open().map(|(file, _)| file))?);
-        }
-        let mut copy = to.create_file()?;
-        // Nobody else may read it until it has its own mode.
-        porchlight_sandbox::set_mode(&copy, 0o600).and_then(|()| source.rewind()).using(to)?;
-        let mut done = before;
-        loop {
-            fault::point(to.path())?;
-            match io::copy(&mut source.take(CHUNK), &mut copy).using(to)? {
-                0 => return Ok(copy),
-                length => done += length,
+        let is_clone = to.create_clone(source);
+        let mut copy = if is_clone {
+            to.open_for_writing().or_else(|_| to.open().map(|(file, _)| file))
+        } else {
+            to.create_file()
+        }?;
+        fault::point(to.path())?;
+        if !is_clone {
+            // Nobody else may read it until it has its own mode.
+            porchlight_sandbox::set_mode(&copy, 0o600).and_then(|()| source.rewind()).using(to)?;
+            let mut done = before;
+            while let length @ 1.. = io::copy(&mut source.take(CHUNK), &mut copy).using(to)? {
+                done += length;
+                self.progress("Copying", what, done, None)?;
             }
-            self.progress("Copying", what, done, None)?;
         }
+        fault::point(to.path()).map(|()| copy)
     }
 }

@@ -140,7 +140,8 @@ fn s9_sharing_unsharing_and_pausing_hold_from_the_very_next_call() {
 
 #[test]
 fn s9_pausing_or_sharing_less_stops_a_change_under_way() {
-    let tightenings: [(fn(&Home), &str); 3] = [
+    type Tighten = fn(&Home);
+    let tightenings: [(Tighten, &str); 3] = [
         (|home| drop(home.run(&["pause"])), "paused"),
         (
             |home| drop(home.run(&["folders", "add", &home.path("R/folder"), "--read-only"])),

@@ -55,7 +55,8 @@ fn recovery_keeps_the_contents_that_it_takes_back() {
 
 #[test]
 fn d13_recovery_leaves_what_the_person_has_changed_since() {
-    let changes: [(Call, fn(&Home) -> bool); 3] = [
+    type IsDone = fn(&Home) -> bool;
+    let changes: [(Call, IsDone); 3] = [
         (put("a.txt", "new"), |home| home.read("R/a.txt") == "new"),
         (delete("a.txt"), |home| !home.has("R/a.txt")),
         (rename("a.txt", "b.txt"), |home| !home.has("R/a.txt")),

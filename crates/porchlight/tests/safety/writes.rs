@@ -36,7 +36,8 @@ fn d1_a_file_that_appears_at_the_last_moment_is_not_replaced() {
 
 #[test]
 fn a_file_saved_by_the_person_during_an_edit_is_left_as_they_saved_it() {
-    for step in [3, 7] {
+    let (before_it_is_saved, before_it_is_replaced) = (3, 7);
+    for step in [before_it_is_saved, before_it_is_replaced] {
         let home = Home::new();
         home.write("R/a.txt", "old");
         let mut server = home.faulty_server(&format!("hold:{step}"));
@@ -103,9 +104,9 @@ fn d4_a_write_that_the_system_really_cuts_short_loses_nothing() {
         overwriting(copy("large.txt", "small.txt")),
         pack("large.txt", "x.tar"),
     ];
-    // A disk that shares blocks between copies writes nothing for them.
     for call in calls {
         match server.tries(call) {
+            // macOS clones a file without writing it.
             Ok(_) if cfg!(target_os = "macos") => drop(server.tries(undo())),
             outcome => assert_says(&outcome.unwrap_err(), "no room on the disk"),
         }
