@@ -145,6 +145,12 @@ impl Index {
         Ok(())
     }
 
+    pub fn put_in_line(&mut self, path: &Path) -> Result<()> {
+        let known =
+            all(&self.connection, "SELECT * FROM files WHERE path = ?", [path.to_string_lossy()], file)?;
+        self.update(&known, &[])
+    }
+
     /// The most recently modified come first, or else last.
     pub fn waiting(&self, filter: &Filter, newest_first: bool, limit: usize) -> Result<Vec<File>> {
         let ((wanted, values), order) = (filter.sql(), if newest_first { "DESC" } else { "" });

@@ -39,6 +39,13 @@ impl Engine {
         }
     }
 
+    /// Has a file read again, although it has not changed: its password may be known now.
+    pub(crate) fn index_again(&self, path: &Path) -> Result<()> {
+        self.with_index(|index| Ok(index.put_in_line(path)?))?;
+        self.home().signal(porchlight_api::Topic::Settings);
+        Ok(())
+    }
+
     /// Takes the `unwanted` files of `folders` out of the index, leaving no trace of their words.
     pub(crate) fn forget_indexed(&self, folders: &[PathBuf], unwanted: impl Fn(&str) -> bool) -> Result<()> {
         self.with_index(|index| {
