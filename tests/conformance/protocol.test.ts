@@ -18,12 +18,13 @@ test.each(["legacy", "modern"])("the Inspector has no remark on any schema in th
     "mcp-inspector",
     ["--cli", ...server, "--method", "tools/list", "--strict"],
     {
-      env: withTools(home),
+      env: { ...withTools(home), MCP_INSPECTOR_SECRET_STORE: "memory" },
     },
   );
 
   expect(stdout).toContain('"search_files"');
-  expect(stderr).toBe("");
+  // It always says where it keeps its own secrets.
+  expect(stderr.replace(/^\[mcp-inspector\] .*secret.*\n/gim, "")).toBe("");
 });
 
 // The other scenarios call tools, prompts or resources that only the suite's example server has.
