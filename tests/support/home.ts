@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
+import { eventually } from "./processes.ts";
 
 export const checkout = resolve(import.meta.dirname, "../..");
 export const executableSuffix = process.platform === "win32" ? ".exe" : "";
@@ -30,8 +31,8 @@ export class Home {
   };
 
   constructor() {
-    // These run last to first, so whatever uses the folder has stopped by then.
-    onTestFinished(() => rmSync(this.root, { recursive: true, force: true, maxRetries: 10 }));
+    // These run last to first, so whatever uses the folder has been stopped, though its children may linger.
+    onTestFinished(() => eventually(() => rmSync(this.root, { recursive: true, force: true })));
   }
 
   path(relative: string): string {

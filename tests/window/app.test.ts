@@ -31,7 +31,7 @@ test("a folder is shared, Claude works in it in plain view, and it is taken away
   await app.click("Skip");
   await app.click("Folders");
   await app.click("Share a folder…");
-  await desktop.chooseFolder(folder);
+  await desktop.chooseFolder("Garden plans");
   await app.shows("Sharing 1 folder");
   await app.screenshot("folders");
 

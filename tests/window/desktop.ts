@@ -75,11 +75,13 @@ export class Desktop {
     });
   }
 
-  /** Answers GTK's own folder dialog, as a person at the keyboard would. */
-  async chooseFolder(path: string): Promise<void> {
+  /** Answers GTK's own folder dialog with a folder of the home, as a person at the keyboard would. */
+  async chooseFolder(name: string): Promise<void> {
     await this.focus(FOLDER_DIALOG);
-    await this.xdotool("key", "ctrl+l");
-    await this.xdotool("type", path);
+    // It opens on Recent, where nothing can be chosen.
+    await this.xdotool("key", "alt+Home", "ctrl+l");
+    // Not the full path, since xdotool can drop a letter that the keyboard lacks.
+    await this.xdotool("type", `~/${name}`);
     // The dialog ignores Return until it has looked the path up.
     await eventually(async () => {
       await this.xdotool("key", "Return");

@@ -48,6 +48,7 @@
   }
   p {
     color: var(--ink-soft);
+    text-wrap: balance;
   }
   .cluster {
     justify-content: center;

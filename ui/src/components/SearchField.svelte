@@ -66,4 +66,8 @@
     width: 100%;
     padding-left: 32px;
   }
+  input::-webkit-search-cancel-button {
+    filter: grayscale(1);
+    opacity: 0.7;
+  }
 </style>

@@ -6,10 +6,12 @@
   import { onEvent, request } from "../lib/backend";
   import { Pause, RefreshCw } from "../lib/icons";
   import { confirm } from "../lib/messages.svelte";
+  import { go, navigation } from "../lib/navigation.svelte";
   import { shown } from "../lib/text";
 
   const status = $derived(app.status.value);
   const problem = $derived(app.status.problem ?? status?.attention);
+  const needsRepair = $derived(problem?.code === "ERR_NEEDS_REPAIR");
 
   let restarting = $state(false);
   $effect(() => onEvent((event) => (restarting = event.type === "stopped")));
@@ -29,12 +31,19 @@
     <div class="late">
       <Notice icon={RefreshCw} role="status">Porchlight is starting again. This takes a moment.</Notice>
     </div>
-  {:else if problem}
+  {:else if problem?.code === "ERR_SETTINGS_DAMAGED"}
+    <Notice tone="bad" role="alert">
+      <span title={problem.message}>
+        Porchlight’s settings are damaged, so no folder is shared. Your files are not affected.
+      </span>
+      {#snippet actions()}<Button onclick={resetSettings}>Reset settings…</Button>{/snippet}
+    </Notice>
+  {:else if problem && !(needsRepair && navigation.page === "assistants")}
     <Notice tone="bad" role="alert">
       {shown(problem.message)}
       {#snippet actions()}
-        {#if problem.code === "ERR_SETTINGS_DAMAGED"}
-          <Button onclick={resetSettings}>Reset settings…</Button>
+        {#if needsRepair && app.preferences.value?.welcomed}
+          <Button onclick={() => go("assistants")}>Go there</Button>
         {/if}
       {/snippet}
     </Notice>

@@ -26,7 +26,7 @@
     if (status.paused) return { title: "Paused", text: "Nothing is shared", tone: "plain" };
     if (status.approvals.length > 0)
       return { title: "Needs attention", text: "Waiting for you", tone: "bad" };
-    if (status.attention) return { title: "Needs attention", text: "See the note above", tone: "bad" };
+    if (status.attention) return { title: "Needs attention", text: "See the red note", tone: "bad" };
     if (work) return { title: "Working", text: shown(work.message), tone: "warm" };
     const text = shared.length > 0 ? `Sharing ${count(shared.length, "folder")}` : "No folders shared";
     return { title: "Ready", text, tone: "good" };

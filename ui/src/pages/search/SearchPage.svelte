@@ -50,7 +50,7 @@
           <Empty
             icon={Search}
             title="What do you remember of it?"
-            text="A few words are enough, such as landlord deposit. Put an exact phrase in “quotation marks”."
+            text="A name or a few of its words are enough. For an exact phrase, use quotation marks."
           />
         {/if}
         <SearchedFolders folders={shared} />
