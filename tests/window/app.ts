@@ -11,6 +11,13 @@ export const TITLE = "^Porchlight$";
 /** WebDriver's name for the ID of an element. */
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
+const UNTIL_DRAWN = `
+  const frame = () => new Promise(requestAnimationFrame);
+  const ending = document.getAnimations().filter((one) => one.effect.getTiming().iterations === 1);
+  Promise.allSettled([document.fonts.ready, ...ending.map((one) => one.finished)])
+    .then(frame).then(frame).then(frame).then(arguments[0]);
+`;
+
 async function webDriver<T>(method: string, url: string, body?: object): Promise<T> {
   const response = await fetch(url, { method, body: body && JSON.stringify(body) });
   const { value } = (await response.json()) as { value: T };
@@ -31,7 +38,8 @@ export class App {
     const { sessionId } = await webDriver<{ sessionId: string }>("POST", sessions, { capabilities });
     const app = new App(desktop, `${sessions}/${sessionId}`);
     onTestFinished(async ({ task }) => {
-      if (task.result?.state === "fail") await app.screenshot("failure");
+      // A window that cannot be pictured must still be closed.
+      if (task.result?.state === "fail") await app.screenshot("failure").catch(() => undefined);
       await webDriver("DELETE", app.session);
     });
     return app;
@@ -57,6 +65,8 @@ export class App {
 
   /** Saves `test-results/window/<name>.png`. */
   async screenshot(name: string): Promise<void> {
+    // WebKit hands over the last frame it drew, which can be behind the page.
+    await this.post("execute/async", { script: UNTIL_DRAWN, args: [] });
     const folder = join(checkout, "test-results/window");
     mkdirSync(folder, { recursive: true });
     writeFileSync(
