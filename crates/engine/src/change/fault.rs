@@ -11,11 +11,13 @@ use crate::Result;
 
 /// At the Nth such point of the process, `PORCHLIGHT_FAULT=crash:N` ends it on the spot, `full:N`
 /// fails as a full disk would, `panic:N` panics, and `hold:N` writes the file `held` in Porchlight's
-/// folder and waits for the lock of that name.
+/// folder and waits for the lock of that name. N may be a list, with commas.
 pub(crate) fn point(path: &Path) -> Result<()> {
     static PASSED: AtomicU64 = AtomicU64::new(0);
     let Some(fault) = variable("PORCHLIGHT_FAULT") else { return Ok(()) };
-    match fault.strip_suffix(&format!(":{}", PASSED.fetch_add(1, Ordering::Relaxed) + 1)) {
+    let this = (PASSED.fetch_add(1, Ordering::Relaxed) + 1).to_string();
+    let due = fault.split_once(':').filter(|(_, points)| points.split(',').any(|point| point == this));
+    match due.map(|(fault, _)| fault) {
         Some("crash") => std::process::exit(137),
         Some("full") => Err(porchlight_sandbox::Error::DiskFull(path.to_owned()).into()),
         Some("panic") => panic!("PORCHLIGHT_FAULT asked for a panic"),

@@ -11,6 +11,9 @@ use crate::disk::{Item, Tree, assert_same, set_mode, set_modified, time, tree};
 use crate::proof::{for_all, scaled};
 use crate::support::{Home, Peer};
 
+/// The work is split, since most of its time is spent waiting for the disk.
+const SHARES: usize = 3;
+
 /// Calls that prepare for a change, then the change. `far` is a shared folder on another disk.
 fn kinds_of_change(home: &Home, far: Option<&str>) -> Vec<Vec<Call>> {
     let [a, b, twin, folder, other, zip, new] =
@@ -47,6 +50,8 @@ struct Stage {
     far: Option<tempfile::TempDir>,
     /// Runs throughout, and is the one to find what another process left.
     survivor: Peer,
+    /// The server that met the last fault, if it lived.
+    victim: Option<Peer>,
     tries: u32,
 }
 
@@ -54,10 +59,13 @@ impl Stage {
     fn new() -> Self {
         let home = Home::new();
         let far = home.other_disk();
+        // Compiling the privacy rules would take a third of each short-lived server's time.
+        let lifted = r#"{ "format": 1, "lifted_rules": ["env", "keys", "cloud", "vaults", "browsers"] }"#;
+        home.write(".porchlight/settings.json", lifted);
         home.share(&[]);
         home.activity();
         far.iter().for_each(|far| drop(home.run(&["folders", "add", far.path().to_str().unwrap()])));
-        Self { survivor: home.claude(), home, far, tries: 0 }
+        Self { survivor: home.claude(), victim: None, home, far, tries: 0 }
     }
 
     fn folders(&self) -> impl Iterator<Item = PathBuf> {
@@ -98,13 +106,19 @@ impl Stage {
         self.furnish(filling);
         preparation.iter().for_each(|call| drop(self.survivor.does(call.clone())));
         let (before, when) = (self.tree(), format!("{fault} at step {step} of {change:?}"));
-        let mut server = Peer::mcp(self.home.with_fault(&["mcp"], &format!("{fault}:{step}")));
+        let mut server = self.victim.take().unwrap_or_else(|| {
+            // Each try gets one step further than the last, and points are counted through them all.
+            let points = (step..step + 50).map(|last| (step..=last).sum::<u32>().to_string());
+            Peer::mcp(
+                self.home.with_fault(&["mcp"], &format!("{fault}:{}", Vec::from_iter(points).join(","))),
+            )
+        });
         let id = server.starts(change.clone());
         match server.reply(id).map(|reply| reply.outcome()) {
             Some(Ok(_)) => return false,
             Some(Err(error)) => {
                 assert_says(&error, if fault == "full" { "no room on the disk" } else { "fault of its own" });
-                server.does(list(&self.home.path("R")));
+                self.victim = Some(server);
             }
             None => {
                 assert_eq!(server.child.wait().unwrap().code(), Some(137), "{when}");
@@ -136,17 +150,29 @@ impl Stage {
     }
 }
 
+/// Goes through one share of the kinds of change, and counts the stops in each.
+fn interrupt_share(share: usize, fault: &str, filling: &str) -> Vec<usize> {
+    let mut stage = Stage::new();
+    let changes = kinds_of_change(&stage.home, stage.far.as_ref().and_then(|far| far.path().to_str()));
+    let count = |calls: &Vec<Call>| {
+        let steps = (1..).take_while(|&step| stage.interrupt(calls, fault, step, filling)).count();
+        assert!(steps >= 2, "{calls:?} was not stopped before and after it acted");
+        steps
+    };
+    changes.iter().skip(share).step_by(SHARES).map(count).collect()
+}
+
 fn at_each_step_of_each_change(fault: &str, rounds: u32) {
     let (kinds, stops) = (Cell::new(0), Cell::new(0));
     for_all(rounds, "[a-f é\n]{0,300}".no_shrink(), |filling| {
-        let mut stage = Stage::new();
-        let changes = kinds_of_change(&stage.home, stage.far.as_ref().and_then(|far| far.path().to_str()));
-        kinds.set(changes.len());
-        for calls in changes {
-            let steps = (1..).take_while(|&step| stage.interrupt(&calls, fault, step, &filling)).count();
-            assert!(steps >= 2, "{calls:?} was not stopped before and after it acted");
-            stops.set(stops.get() + steps);
-        }
+        let filling = &filling;
+        let counts = std::thread::scope(|scope| {
+            let shares: [_; SHARES] =
+                std::array::from_fn(|share| scope.spawn(move || interrupt_share(share, fault, filling)));
+            shares.map(|share| share.join().unwrap()).concat()
+        });
+        kinds.set(counts.len());
+        stops.set(stops.get() + counts.iter().sum::<usize>());
     });
     println!("{fault}: {} stops in {rounds} rounds of {} kinds of change", stops.get(), kinds.get());
 }
