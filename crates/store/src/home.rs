@@ -71,8 +71,10 @@ impl Home {
         let path = self.0.join(name);
         let mut draft = tempfile::NamedTempFile::new_in(self.folder("")?).at(&path)?;
         draft.write_all(contents).and_then(|()| draft.as_file().sync_all()).at(&path)?;
-        // Unlike `persist`, this replaces a file that a reader has open on Windows.
-        fs::rename(draft.into_temp_path(), &path).at(&path)
+        // On Windows `keep` clears the "temporary" attribute, which backups skip. Unlike `persist`,
+        // `rename` replaces a file that a reader has open there.
+        let draft = draft.into_temp_path().keep().map_err(io::Error::from).at(&path)?;
+        fs::rename(&draft, &path).inspect_err(|_| drop(fs::remove_file(&draft))).at(&path)
     }
 
     /// `None` if the file does not exist.
