@@ -19,7 +19,7 @@ const routes = {
 };
 
 describe.each(["legacy", "modern"] as const)("a %s client", (era) => {
-  describe.each(Object.entries(routes))("over %s", (_, route) => {
+  describe.each(Object.entries(routes))("over %s", (way, route) => {
     async function start() {
       const home = new Home();
       const folder = home.folder("Shared");
@@ -80,26 +80,30 @@ describe.each(["legacy", "modern"] as const)("a %s client", (era) => {
       await assistant.call("list_directory", { path: folder });
     });
 
-    test("l4_hears_of_progress_on_long_work_and_can_cancel_it", async () => {
-      const { home, folder, assistant } = await start();
-      const path = home.write("Shared/film.bin", "");
-      truncateSync(path, 2 ** 30);
-      const sources = Array<string>(20).fill(path);
-      const cancel = new AbortController();
+    // Without sessions, nothing ties a legacy client's cancellation to its call.
+    test.skipIf(era === "legacy" && way === "HTTP")(
+      "l4_hears_of_progress_on_long_work_and_can_cancel_it",
+      async () => {
+        const { home, folder, assistant } = await start();
+        const path = home.write("Shared/film.bin", "");
+        truncateSync(path, 2 ** 30);
+        const sources = Array<string>(20).fill(path);
+        const cancel = new AbortController();
 
-      const call = assistant.call(
-        "read",
-        { operation: "content", format: "checksum", sources },
-        { signal: cancel.signal, onprogress: () => cancel.abort(new Error("Seen enough")) },
-      );
+        const call = assistant.call(
+          "read",
+          { operation: "content", format: "checksum", sources },
+          { signal: cancel.signal, onprogress: () => cancel.abort(new Error("Seen enough")) },
+        );
 
-      await expect(call).rejects.toThrow("Seen enough");
-      await assistant.call("list_directory", { path: folder });
-      const outcome = async () => {
-        const activity = JSON.parse(await home.porchlight("activity", "--json")) as Activity[];
-        return activity.find((entry) => entry.tool === "read")?.outcome;
-      };
-      await expect.poll(outcome).toMatch(/failed|partial/);
-    });
+        await expect(call).rejects.toThrow("Seen enough");
+        await assistant.call("list_directory", { path: folder });
+        const outcome = async () => {
+          const activity = JSON.parse(await home.porchlight("activity", "--json")) as Activity[];
+          return activity.find((entry) => entry.tool === "read")?.outcome;
+        };
+        await expect.poll(outcome).toMatch(/failed|partial/);
+      },
+    );
   });
 });

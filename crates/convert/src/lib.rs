@@ -19,7 +19,7 @@ pub mod picture;
 mod selection;
 mod sheet;
 pub mod text;
-pub mod zip_headers;
+mod zip_headers;
 
 use serde::{Deserialize, Serialize};
 

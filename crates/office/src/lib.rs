@@ -42,7 +42,6 @@ pub fn edit(bytes: &[u8], edits: &[Edit], tracked_by: Option<&str>) -> Result<Ed
     if edits.iter().filter(|edit| !matches!(edit, Edit::SetCell { .. })).count() > MAX_EDITS {
         return Err(Error::too_large(&format!("This call has more than {MAX_EDITS} edits")));
     }
-    let bytes = &*porchlight_convert::zip_headers::mended(bytes);
     let (mut package, kind) = Package::open(bytes)?;
     let notes = match (kind, tracked_by) {
         (Kind::Word, _) => word::edit(&mut package, edits, tracked_by)?,

@@ -1,5 +1,6 @@
 //! The `porchlight` program: the command line, the MCP server, and the desktop app's sidecar.
 
+mod allocator;
 mod cli;
 mod commands;
 mod doctor;
@@ -11,21 +12,16 @@ mod server;
 mod setup;
 mod sidecar;
 
-use std::alloc::System;
 use std::process::ExitCode;
 
-use cap::Cap;
 use clap::Parser;
 use porchlight_engine::documents::worker;
-
-#[global_allocator]
-static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
 
 fn main() -> ExitCode {
     // Started for every conversion, so it skips the rest of the set-up.
     if std::env::args_os().nth(1).is_some_and(|argument| argument == "worker") {
-        let served = ALLOCATOR.set_limit(worker::MEMORY_BYTES).is_ok() && worker::serve().is_ok();
-        return if served { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        allocator::limit(worker::MEMORY_BYTES);
+        return if worker::serve().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
     match commands::run(cli::Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,

@@ -254,7 +254,9 @@ impl Place {
         for entry in dir.entries().map_err(|error| self.error(error))? {
             let entry = entry.map_err(|error| self.error(error))?;
             let name = entry.file_name();
-            let child = Self::new(dir.clone(), name.clone().into(), self.path.join(name), self.root.clone());
+            let mut path = PathBuf::with_capacity(self.path.as_os_str().len() + 1 + name.len());
+            path.extend([self.path.as_os_str(), &name]);
+            let child = Self::new(dir.clone(), name.into(), path, self.root.clone());
             // Some disks do not say in a listing what kind each item is.
             let kind = match entry.file_type().map(Kind::from) {
                 Ok(Kind::Other) | Err(_) => child.stat().map_or(Kind::Other, |stat| stat.kind),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 
 use crate::{Error, Result, names};
 
@@ -70,6 +70,8 @@ pub struct Privacy {
     /// The person's bare names hold only from the shared folder down, so that "private" does not
     /// hide everything under macOS's `/private`.
     within: GlobSet,
+    /// Matches the last name of anything that could be hidden, which rules most files out quickly.
+    last_names: GlobSet,
     state: Option<PathBuf>,
 }
 
@@ -100,11 +102,23 @@ impl Privacy {
                 within.add(glob(pattern, &format!("**/{}", text.trim_start_matches("./")))?);
             }
         }
+        let own = [
+            format!("{OWN_PREFIX}*"),
+            globset::escape(&state.file_name().unwrap_or_default().to_string_lossy()),
+        ];
+        let all = RULES
+            .iter()
+            .flat_map(|rule| rule.patterns)
+            .copied()
+            .chain(own.iter().chain(patterns).map(String::as_str));
+        let mut last_names = GlobSetBuilder::new();
+        all.for_each(|pattern| _ = last_names.add(last_name(pattern)));
         let build = |set: GlobSetBuilder| set.build().map_err(|error| invalid(&patterns.join(", "), &error));
         Ok(Self {
             everywhere: build(everywhere)?,
             titles,
             within: build(within)?,
+            last_names: build(last_names)?,
             state: Some(names::folded_path(state)),
         })
     }
@@ -112,6 +126,11 @@ impl Privacy {
     /// The rule that hides `path` itself, given that its folder is not hidden.
     pub(crate) fn hides(&self, path: &Path) -> Option<&'static str> {
         self.state.as_ref()?;
+        let is_plain = |name: &&str| name.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'(');
+        let plain_name = path.file_name().and_then(|name| name.to_str()).filter(is_plain);
+        if plain_name.is_some_and(|name| !self.last_names.is_match(name.to_ascii_lowercase())) {
+            return None;
+        }
         let path = names::folded_path(path);
         let rule = |path: &Path| {
             self.hides_everywhere(path).or_else(|| self.within.is_match(path).then_some(PERSONS_PATTERN))
@@ -157,11 +176,21 @@ fn without_version_marks(path: &str) -> Option<String> {
     })
 }
 
+/// A glob for the last name of whatever `pattern` matches. In doubt, it matches any name.
+fn last_name(pattern: &str) -> Glob {
+    let pattern = names::folded(&pattern.trim().replace('\\', "/"));
+    let name = pattern.trim_end_matches("/**").trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    let is_clear = !matches!(name, "" | "~" | ".") && !pattern.contains(['{', '[']);
+    Glob::new(if is_clear { name } else { "*" })
+        .or_else(|_| Glob::new("*"))
+        .expect("a lone star is a valid glob")
+}
+
 fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace('\\', "/")
 }
 
-fn glob(as_written: &str, pattern: &str) -> Result<globset::Glob> {
+fn glob(as_written: &str, pattern: &str) -> Result<Glob> {
     GlobBuilder::new(&names::folded(pattern))
         .literal_separator(true)
         .build()
@@ -170,4 +199,31 @@ fn glob(as_written: &str, pattern: &str) -> Result<globset::Glob> {
 
 fn invalid(pattern: &str, error: &globset::Error) -> Error {
     Error::InvalidPattern { pattern: pattern.to_owned(), reason: error.kind().to_string() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn s8_the_quick_look_at_a_last_name_lets_nothing_hidden_through() {
+        let patterns =
+            ["Diary/", "*.TAX", "~/Work/pay*", "{a/b,c}", "/x/[yz]/q", "old/**", "p/**/r", "n\\o", "a[!x]b"];
+        let names = "diary b.tax Work pay1 a b c q old r o .ENV.local Chrome Google config.json .docker .porchlight-x state plain";
+        for pattern in patterns {
+            let new =
+                || Privacy::new(&[], &[pattern.to_owned()], "/h".as_ref(), "/h/state".as_ref()).unwrap();
+            let (quick, thorough) =
+                (new(), Privacy { last_names: GlobSet::new([last_name("*")]).unwrap(), ..new() });
+            for folder in names
+                .split(' ')
+                .map(|name| format!("/h/{name}"))
+                .chain(["/x/y", "/h/p/s", "/h/n", "/h"].map(String::from))
+            {
+                for path in names.split(' ').map(|name| Path::new(&folder).join(name)) {
+                    assert_eq!(quick.hides(&path), thorough.hides(&path), "{pattern} on {path:?}");
+                }
+            }
+        }
+    }
 }

@@ -101,8 +101,7 @@ impl Lines {
         let after =
             beside().find(|piece| is_tick_box && (right - 2.0..right + LABEL_GAP).contains(&piece.left));
         let before = || beside().filter(|piece| piece.left < left).max_by(|a, b| a.left.total_cmp(&b.left));
-        let above =
-            || within(top, top + LABEL_GAP).filter(|piece| (piece.left - left).abs() < LABEL_GAP).last();
+        let above = || within(top, top + LABEL_GAP).rfind(|piece| (piece.left - left).abs() < LABEL_GAP);
         let next_to = || before().filter(|piece| left - piece.right < LABEL_GAP);
         Some(&after.or_else(next_to).or_else(above).or_else(before)?.text)
     }

@@ -134,8 +134,7 @@ impl Unpacking<'_> {
             }
             error => damaged(archive, error),
         };
-        let mended = porchlight_convert::zip_headers::Mended::new(BufReader::new(file)).using(archive)?;
-        let mut zip = zip::ZipArchive::new(mended).map_err(unreadable)?;
+        let mut zip = zip::ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
         self.count(zip.len() as u64)?;
         let legacy = zip_details::legacy_encoding(zip.file_names_raw());
         for index in 0..zip.len() {

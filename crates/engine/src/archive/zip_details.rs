@@ -41,7 +41,7 @@ pub(super) fn modified(entry: &ZipFile<impl Read>) -> Option<SystemTime> {
         let civil =
             jiff::civil::DateTime::new(time.year().cast_signed(), month, day, hour, minute, second, 0)
                 .ok()?;
-        Some(civil.to_zoned_datetime(TimeZone::system()).ok()?.timestamp().try_into().ok()?)
+        civil.to_zoned_datetime(TimeZone::system()).ok()?.timestamp().try_into().ok()
     })
 }
 
