@@ -13,7 +13,7 @@
   const name = $props.id();
 
   const action = new Action();
-  const keys = $derived(Object.keys(options) as T[]);
+  const keys = $derived(Object.keys(options).filter((key): key is T => key in options));
   let chosen = $derived(value);
 
   async function choose(option: T) {
