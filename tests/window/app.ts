@@ -25,6 +25,12 @@ async function webDriver<T>(method: string, url: string, body?: object): Promise
   return value;
 }
 
+async function isRunning(pid: number): Promise<boolean> {
+  // ps fails when there is no such process, and Z marks one that has ended.
+  const { stdout } = await run("ps", ["-o", "state=", String(pid)]).catch(() => ({ stdout: "Z" }));
+  return !stdout.includes("Z");
+}
+
 /** The real app, driven through WebKit's WebDriver until the test ends. */
 export class App {
   private constructor(
@@ -40,7 +46,10 @@ export class App {
     onTestFinished(async ({ task }) => {
       // A window that cannot be pictured must still be closed.
       if (task.result?.state === "fail") await app.screenshot("failure").catch(() => undefined);
+      const sidecars = await app.sidecars().catch(() => []);
       await webDriver("DELETE", app.session);
+      // One that outlived its home folder would create it again.
+      for (const pid of sidecars) await expect.poll(() => isRunning(pid)).toBe(false);
     });
     return app;
   }
