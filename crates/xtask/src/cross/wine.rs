@@ -7,8 +7,16 @@ use anyhow::Result;
 
 use crate::workspace::{self, Run, command};
 
-/// Tests that cannot pass under Wine 8, and what it lacks. They run on Windows itself.
-const BEYOND_WINE: &[(&str, &str)] = &[];
+const NO_LINKS: &str = "Wine 8 makes no symbolic links";
+/// Tests that can show nothing under Wine, and why. They run on Windows itself.
+const BEYOND_WINE: &[(&str, &str)] = &[
+    ("p6_a_folder_shared_through_a_link", NO_LINKS),
+    ("p9_p10_an_online_only_file", "Wine 8 does not keep the offline attribute"),
+    ("s2_a_junction_that_leads_out", "Wine 8 makes no junctions"),
+    ("s2_a_link_that_leads_out", NO_LINKS),
+    ("s2_recovery_waits_while_the_shared_folder_is_a_link", NO_LINKS),
+    ("s6_links_lead_no_way_round_protection", NO_LINKS),
+];
 
 /// `cargo_test` is a `cargo test` for Windows.
 pub fn run_tests(mut cargo_test: Command) -> Result<()> {
