@@ -162,7 +162,9 @@ impl From<Refusal> for Error {
             }
             Refusal::SharedFolder(_) => denied("A shared folder itself cannot be moved or deleted."),
             Refusal::Redirected(_) => denied("The shared folder has become a link. Share it again."),
-            Refusal::NowALink(_) | Refusal::Ambiguous { .. } | Refusal::InvalidPath { .. } => (Code::InvalidPath, None),
+            Refusal::NowALink(_) | Refusal::Ambiguous { .. } | Refusal::InvalidPath { .. } => {
+                (Code::InvalidPath, None)
+            }
             Refusal::InvalidPattern { .. } => (Code::InvalidParameter, None),
             Refusal::Unavailable(_) => (Code::Unavailable, None),
             Refusal::NotFound(_) => (Code::NotFound, None),
@@ -184,6 +186,7 @@ impl From<porchlight_store::Error> for Error {
         let code = match error {
             porchlight_store::Error::DamagedSettings { .. } => Code::SettingsDamaged,
             porchlight_store::Error::Newer(_) => Code::NewerData,
+            _ if error.is_busy() => Code::Busy,
             _ if error.is_damage() => Code::DatabaseDamaged,
             _ => Code::Failed,
         };

@@ -1,5 +1,6 @@
 //! The command line's grammar.
 
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
@@ -38,8 +39,8 @@ pub enum Command {
     Search {
         #[arg(required = true)]
         query: Vec<String>,
-        #[arg(long, default_value_t = 10)]
-        limit: usize,
+        #[arg(long, default_value = "10")]
+        limit: NonZeroUsize,
     },
     /// Choose the folders that assistants may use
     #[command(subcommand)]
@@ -66,7 +67,7 @@ pub enum Command {
     Activity {
         /// How many entries; by default 50, or with --json all
         #[arg(long)]
-        limit: Option<u32>,
+        limit: Option<NonZeroU32>,
     },
     /// Take back the newest change, or the one with this ID
     Undo {
@@ -147,6 +148,9 @@ pub enum Folders {
         /// Keep its contents out of the search index
         #[arg(long)]
         no_index: bool,
+        /// Put them back in
+        #[arg(long, conflicts_with = "no_index")]
+        index: bool,
     },
     /// Stop sharing a folder
     Remove { dir: PathBuf },

@@ -55,6 +55,9 @@ pub fn options(home: &Path) -> Options {
 /// Which folders a server may use: the first of these that applies.
 pub fn scope(arguments: &Mcp, home: &Path) -> Result<Scope> {
     if arguments.client.is_some() {
+        if !(arguments.folders.is_empty() && arguments.read_only.is_empty()) {
+            eprintln!("warning: With --client, only the folders saved in Porchlight are shared.");
+        }
         return Ok(Scope::Saved);
     }
     if let Some(given) = given_folders(arguments, home)? {

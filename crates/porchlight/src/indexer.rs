@@ -3,19 +3,18 @@
 //! It is a process of its own so that it, and the converters it starts, can run at low priority.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use notify::event::{AccessKind, AccessMode};
+use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Config, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use porchlight_api::Topic;
 use porchlight_engine::index::Indexer;
 use porchlight_engine::{Code, real_path};
-use porchlight_store::Home;
 
 /// Saving a file is a burst of events.
 const SETTLING: Duration = Duration::from_millis(150);
@@ -23,6 +22,7 @@ const SETTLING: Duration = Duration::from_millis(150);
 const BETWEEN_TRIES: Duration = Duration::from_secs(60);
 /// Past this many unhandled events, surveying everything is cheaper than remembering them.
 const MOST_NEWS: usize = 20_000;
+const BURST: usize = 40;
 
 pub fn run() -> Result<()> {
     #[cfg(unix)]
@@ -42,22 +42,35 @@ pub fn run() -> Result<()> {
             }
         }
     })?;
-    let mut following = Following {
-        indexer: Indexer::start(engine.clone())?,
-        inbox,
-        watchers: HashMap::new(),
-        changed: BTreeSet::new(),
-        must_review: true,
-    };
+    let indexer = Arc::new(Indexer::start(engine)?);
+    let reader = start_reading(indexer.clone());
+    let mut following =
+        Following { indexer, inbox, watchers: HashMap::new(), changed: BTreeSet::new(), must_review: true };
     loop {
         let wait = following.step().unwrap_or_else(|error| {
-            following.give_up(engine.home());
+            following.give_up();
             // Resuming and mending the settings are both news.
             (!matches!(error.code, Code::Paused | Code::SettingsDamaged))
                 .then_some(if error.code == Code::Cancelled { SETTLING } else { BETWEEN_TRIES })
         });
+        let _ = reader.try_send(());
         following.wait_for_news(&receiver, wait);
     }
+}
+
+/// Reads what is waiting whenever it is woken. On a thread of its own, so that a slow document does
+/// not keep changes from being noticed and counted.
+fn start_reading(indexer: Arc<Indexer>) -> SyncSender<()> {
+    let (wake, woken) = mpsc::sync_channel(1);
+    std::thread::spawn(move || {
+        for () in woken {
+            let started = Instant::now();
+            while indexer.read_some().unwrap_or(false) {}
+            // A file that never stops changing must not keep a core busy.
+            std::thread::sleep((started.elapsed() * 9).min(Duration::from_secs(1)));
+        }
+    });
+    wake
 }
 
 enum News {
@@ -80,8 +93,13 @@ impl Inbox {
         }
     }
 
-    fn hear(&self, event: notify::Result<notify::Event>) {
-        match event.ok().filter(|event| !event.need_rescan()) {
+    fn hear(&self, folder: &Path, event: notify::Result<notify::Event>) {
+        // A shared folder that is itself moved or deleted takes its watch with it.
+        let ends_the_watch = |event: &notify::Event| {
+            matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)))
+                && event.paths.iter().any(|path| path == folder)
+        };
+        match event.ok().filter(|event| !event.need_rescan() && !ends_the_watch(event)) {
             Some(notify::Event { kind: EventKind::Access(access), .. })
                 if access != AccessKind::Close(AccessMode::Write) => {}
             Some(event) => event
@@ -98,7 +116,7 @@ impl Inbox {
 }
 
 struct Following {
-    indexer: Indexer,
+    indexer: Arc<Indexer>,
     inbox: Inbox,
     /// `None` for a folder that could not be watched.
     watchers: HashMap<PathBuf, Option<RecommendedWatcher>>,
@@ -109,23 +127,18 @@ struct Following {
 impl Following {
     /// Does what is due, and says how long it may then sleep: with `None`, until there is news.
     fn step(&mut self) -> porchlight_engine::Result<Option<Duration>> {
-        if self.inbox.has_missed_some.swap(false, Ordering::Relaxed) {
-            self.watchers.clear();
-            self.must_review = true;
+        // Windows drops the events of a burst without saying so.
+        let is_burst = cfg!(windows) && self.changed.len() > BURST;
+        if self.inbox.has_missed_some.swap(false, Ordering::Relaxed) || is_burst {
+            self.give_up();
         }
-        // A shared folder that is itself moved, deleted or unplugged takes its watch with it.
-        let watched = self.watchers.len();
-        self.watchers.retain(|folder, _| !(self.changed.contains(folder) && self.indexer.is_gone(folder)));
-        if std::mem::take(&mut self.must_review) || self.watchers.len() < watched {
+        if std::mem::take(&mut self.must_review) {
             self.review_folders()?;
         }
         let mut changed = Vec::from_iter(std::mem::take(&mut self.changed));
         // Surveying a folder covers all that is in it.
         changed.dedup_by(|inner, outer| inner.starts_with(outer));
         self.indexer.changed(&changed)?;
-        if self.indexer.read_some()? {
-            return Ok(Some(Duration::ZERO));
-        }
         Ok(self.watchers.values().any(Option::is_none).then_some(BETWEEN_TRIES))
     }
 
@@ -133,11 +146,13 @@ impl Following {
         let folders = self.indexer.folders()?;
         self.watchers.retain(|watched, _| folders.iter().any(|(folder, _)| folder == watched));
         for (folder, is_followed) in folders {
-            let known = self.watchers.remove(&folder);
-            let (was_watched, was_tried) = (matches!(known, Some(Some(_))), known.is_some());
-            let watcher = known.flatten().or_else(|| self.watch(&folder));
+            let known = self.watchers.get(&folder);
+            if is_followed && matches!(known, Some(Some(_))) {
+                continue;
+            }
             // One that cannot be watched is surveyed once here, and after that by each search.
-            if if watcher.is_some() { !(was_watched && is_followed) } else { !was_tried } {
+            let (was_unwatchable, watcher) = (matches!(known, Some(None)), self.watch(&folder));
+            if watcher.is_some() || !was_unwatchable {
                 self.indexer.adopt(&folder, watcher.is_some())?;
             }
             self.watchers.insert(folder, watcher);
@@ -145,10 +160,10 @@ impl Following {
         Ok(())
     }
 
-    fn watch(&self, folder: &std::path::Path) -> Option<RecommendedWatcher> {
-        let inbox = self.inbox.clone();
+    fn watch(&self, folder: &Path) -> Option<RecommendedWatcher> {
+        let (inbox, top) = (self.inbox.clone(), folder.to_owned());
         let mut watcher = RecommendedWatcher::new(
-            move |event| inbox.hear(event),
+            move |event| inbox.hear(&top, event),
             Config::default().with_follow_symlinks(false),
         )
         .ok()?;
@@ -156,18 +171,16 @@ impl Following {
     }
 
     /// Stops following anything, so that searches look for themselves, until the next review.
-    fn give_up(&mut self, home: &Home) {
-        self.watchers.drain().for_each(|(folder, _)| drop(self.indexer.release(&folder)));
+    fn give_up(&mut self) {
+        self.watchers.clear();
+        let _ = self.indexer.release();
         self.must_review = true;
-        home.signal(Topic::Index);
     }
 
     fn wait_for_news(&mut self, receiver: &Receiver<News>, most: Option<Duration>) {
         let first = most.map_or_else(|| receiver.recv().ok(), |most| receiver.recv_timeout(most).ok());
-        if most != Some(Duration::ZERO) {
-            self.must_review |= first.is_none();
-            std::thread::sleep(SETTLING);
-        }
+        self.must_review |= first.is_none();
+        std::thread::sleep(SETTLING);
         for news in first.into_iter().chain(receiver.try_iter().take(MOST_NEWS)) {
             match news {
                 News::Settings => self.must_review = true,

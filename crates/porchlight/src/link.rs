@@ -20,6 +20,8 @@ use crate::server::{Report, Runner};
 
 /// Raise it when an older process would misunderstand a message. That process then does the work itself.
 const PROTOCOL: u32 = 1;
+/// Just longer than a working sidecar takes.
+const PATIENCE: std::time::Duration = std::time::Duration::from_millis(44_500);
 const ADDRESS_FILE: &str = "sidecar-address";
 /// Held by the sidecar that listens.
 pub const SIDECAR_LOCK: &str = "sidecar";
@@ -42,6 +44,19 @@ enum Answer {
 
 /// `None` if no sidecar took the call on.
 pub async fn hand_over(home: &Home, request: &Request, report: &Report) -> Option<Reply> {
+    tokio::time::timeout(PATIENCE, exchange(home, request, report))
+        .await
+        .unwrap_or_else(|_| Some(cut_off(request, "did not answer")))
+}
+
+fn cut_off(request: &Request, what_happened: &str) -> Reply {
+    let message = format!(
+        "The Porchlight app {what_happened} during this call, so it may or may not have finished. It was not repeated. Check `history` before you try a change again."
+    );
+    porchlight_tools::failure(&request.tool, &Error::new(Code::Failed, message))
+}
+
+async fn exchange(home: &Home, request: &Request, report: &Report) -> Option<Reply> {
     let address = String::from_utf8(home.read(ADDRESS_FILE).ok()??).ok()?;
     // The name of a pipe whose owner has gone is free for anybody to take.
     if cfg!(windows) && !is_sidecar_running(home) {
@@ -56,10 +71,7 @@ pub async fn hand_over(home: &Home, request: &Request, report: &Report) -> Optio
         match next().await {
             Some(Answer::Progress(progress)) => report(progress),
             Some(Answer::Reply(reply)) => return Some(reply),
-            _ => {
-                let message = "The Porchlight app stopped during this call, so it may or may not have finished. It was not repeated. Check `history` before you try a change again.";
-                return Some(porchlight_tools::failure(&request.tool, &Error::new(Code::Failed, message)));
-            }
+            _ => return Some(cut_off(request, "stopped")),
         }
     }
 }

@@ -194,12 +194,14 @@ fn filters_and_paging_narrow_the_results() {
 fn a_reply_owns_up_to_what_could_not_be_searched() {
     let home = Home::new();
     home.write("R/scan.pdf", pdf(&[""]));
+    home.write("R/odd.txt", "leeks\0");
     home.write("R/broken.docx", &docx("Leeks.")[..300]);
     for folder in ["node_modules", ".git", "app/target"] {
         home.write(&format!("R/{folder}/a.txt"), "leeks");
     }
     let reply = search(&mut home.server(), "leeks");
     assert!(names(&reply).is_empty(), "{reply}");
+    assert!(reply.contains("1 file (not text)"), "{reply}");
     assert!(reply.contains("1 file (scanned pages with no text)") && reply.contains("scan.pdf"), "{reply}");
     assert!(reply.contains("1 file (damaged or unreadable)") && reply.contains("broken.docx"), "{reply}");
 }
@@ -269,7 +271,7 @@ fn s9_text_leaves_the_index_when_its_folder_is_unshared_turned_off_or_hidden() {
     let folder = home.path("R");
     for (take_away, give_back) in [
         (&["folders", "remove", &folder][..], &["folders", "add", &folder][..]),
-        (&["folders", "add", &folder, "--no-index"], &["folders", "add", &folder]),
+        (&["folders", "add", &folder, "--no-index"], &["folders", "add", &folder, "--index"]),
         (&["privacy", "hide", "Diary"], &["privacy", "show", "Diary"]),
     ] {
         home.share(&[]);
@@ -315,4 +317,48 @@ fn the_command_line_brings_the_index_up_to_date_and_replaces_a_damaged_one() {
         fs::write(&index, damaged).unwrap();
         assert!(home.run(&["search", "heron", "stood"]).contains("The heron stood still."));
     }
+}
+
+#[test]
+fn words_of_a_file_deleted_earlier_leave_the_index_with_its_folder() {
+    let home = Home::new();
+    home.share(&[]);
+    let path = home.write("R/a.txt", "quokka");
+    assert_eq!(home.list(&["search", "quokka"]).len(), 1);
+    fs::remove_file(path).unwrap();
+    assert!(home.list(&["search", "quokka"]).is_empty());
+
+    home.run(&["folders", "remove", &home.path("R")]);
+    assert!(!index_holds(&home, "quokka"));
+}
+
+#[test]
+fn changing_a_folders_access_leaves_its_indexing_off() {
+    let home = Home::new();
+    home.share(&["--no-index"]);
+    home.share(&["--read-only"]);
+    assert_eq!(home.list(&["folders", "list"])[0]["indexed"], false);
+}
+
+#[test]
+fn the_app_leaves_no_silent_hole_when_folders_are_nested_or_replaced() {
+    let home = Home::new();
+    let inner = home.path("R/inner");
+    for (name, word) in [("a.txt", "heron"), ("inner/b.txt", "egret"), ("build/c.txt", "stork")] {
+        home.write(&format!("R/{name}"), word);
+    }
+    home.share(&[]);
+    home.run(&["folders", "add", &inner, "--no-index"]);
+    let (mut sidecar, mut claude) = (home.sidecar(), home.claude());
+    eventually(|| in_the_window(&mut sidecar, "heron").pop());
+
+    assert!(search(&mut claude, "egret").contains("left out of the index"));
+    home.run(&["folders", "remove", &inner]);
+    assert_eq!(found(&mut claude, "egret"), ["b.txt"]);
+    assert_eq!(found(&mut Peer::mcp(home.command(&["mcp", &home.path("R/build")])), "stork"), ["c.txt"]);
+
+    // Windows does not let a folder be moved while something in it is open.
+    eventually(|| fs::rename(home.path("R"), home.path("Old")).ok());
+    home.write("R/new.txt", "crane");
+    eventually(|| found(&mut claude, "crane").pop());
 }

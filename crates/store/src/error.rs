@@ -28,6 +28,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether another process kept a database to itself for too long.
+    pub fn is_busy(&self) -> bool {
+        matches!(self, Self::Database(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy))
+    }
+
     /// Whether a database file is beyond repair.
     pub fn is_damage(&self) -> bool {
         use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};

@@ -22,11 +22,15 @@ const SCHEMA: &[&str] = &["
         modified INTEGER NOT NULL, stamp TEXT NOT NULL, state TEXT NOT NULL
     );
     CREATE INDEX files_unread ON files (state, modified, path) WHERE state != 'done';
-    CREATE TABLE watched (path TEXT PRIMARY KEY, last_step INTEGER NOT NULL);
+    CREATE TABLE watched (path TEXT PRIMARY KEY, identity TEXT NOT NULL, last_step INTEGER NOT NULL);
     CREATE VIRTUAL TABLE passages USING fts5(
         name, body, place UNINDEXED, position UNINDEXED, tokenize = 'porter unicode61 remove_diacritics 2'
     );
 "];
+const MERGED_PAGES: i64 = 2000;
+/// SQLite keeps no queue of writers, so long work leaves gaps for them.
+const BETWEEN_WRITES: std::time::Duration = std::time::Duration::from_millis(30);
+const FILES_PER_WRITE: usize = 2000;
 const PASSAGE_BITS: u32 = 20;
 pub const MOST_PASSAGES: usize = 1 << PASSAGE_BITS;
 /// Around each matching word of a snippet.
@@ -49,6 +53,8 @@ pub enum State {
     /// Only its start, or only its name, is in the index.
     TooLarge,
     Unreadable,
+    /// Neither text, nor a document, nor a picture.
+    NotText,
 }
 
 #[derive(Clone, Debug)]
@@ -88,6 +94,15 @@ pub struct Filter {
     pub modified: RangeInclusive<i64>,
 }
 
+/// A folder that the background indexer follows.
+pub struct Watched {
+    pub path: PathBuf,
+    /// Differs once another folder has taken its place.
+    pub identity: String,
+    /// The last step of the undo journal that the index is known to reflect.
+    pub last_step: i64,
+}
+
 pub struct Match {
     pub file: File,
     pub passage: Passage,
@@ -118,6 +133,13 @@ impl Index {
 
     /// Drops the text of the `changed` and the `gone`, and puts the changed in line to be read.
     pub fn update(&mut self, changed: &[File], gone: &[String]) -> Result<()> {
+        if gone.len() > FILES_PER_WRITE {
+            for some in gone.chunks(FILES_PER_WRITE) {
+                self.update(&[], some)?;
+                std::thread::sleep(BETWEEN_WRITES);
+            }
+            return self.update(changed, &[]);
+        }
         if changed.is_empty() && gone.is_empty() {
             return Ok(());
         }
@@ -149,6 +171,13 @@ impl Index {
         let known =
             all(&self.connection, "SELECT * FROM files WHERE path = ?", [path.to_string_lossy()], file)?;
         self.update(&known, &[])
+    }
+
+    /// Gives the files below `folder` that could not be read another chance: the cause may have passed.
+    pub fn retry_unreadable(&mut self, folder: &Path) -> Result<()> {
+        let (within, values) = Filter::within(vec![folder.to_owned()]).sql();
+        let sql = format!("SELECT * FROM files WHERE state = 'unreadable' AND {within}");
+        self.update(&all(&self.connection, &sql, params_from_iter(values), file)?, &[])
     }
 
     /// The most recently modified come first, or else last.
@@ -183,11 +212,19 @@ impl Index {
         Ok(())
     }
 
-    /// Deleted rows leave their words behind in FTS5's lists until those are merged.
+    /// Deleted rows leave their words behind in FTS5's lists until those are merged. This merges them
+    /// all, a little at a time, so that other processes get their turn.
     pub fn scrub(&self) -> Result<()> {
-        Ok(self.connection.execute_batch(
-            "INSERT INTO passages (passages) VALUES ('optimize'); PRAGMA wal_checkpoint(truncate)",
-        )?)
+        // A negative number of pages begins a merge of everything, and a positive one goes on with it.
+        for pages in std::iter::once(-MERGED_PAGES).chain(std::iter::repeat(MERGED_PAGES)) {
+            let before = self.connection.total_changes();
+            run(&self.connection, "INSERT INTO passages (passages, rank) VALUES ('merge', ?)", [pages])?;
+            if self.connection.total_changes() - before < 2 {
+                break;
+            }
+            std::thread::sleep(BETWEEN_WRITES);
+        }
+        Ok(self.connection.execute_batch("PRAGMA wal_checkpoint(truncate)")?)
     }
 
     /// The passages that match an FTS5 `expression`, with their scores: lower is better. Scoring is
@@ -248,25 +285,28 @@ impl Index {
         })?)
     }
 
-    /// The folders that the background indexer follows, each with the last step of the undo journal
-    /// that the index is known to reflect.
-    pub fn watched(&self) -> Result<Vec<(PathBuf, i64)>> {
-        all(&self.connection, "SELECT * FROM watched", [], |row| {
-            Ok((row.get::<_, String>(0)?.into(), row.get(1)?))
-        })
+    pub fn watched(&self) -> Result<Vec<Watched>> {
+        let read = |row: &Row| {
+            Ok(Watched {
+                path: row.get::<_, String>(0)?.into(),
+                identity: row.get(1)?,
+                last_step: row.get(2)?,
+            })
+        };
+        all(&self.connection, "SELECT * FROM watched", [], read)
     }
 
-    /// `None` stops following it.
-    pub fn set_watched(&self, folder: &Path, last_step: Option<i64>) -> Result<()> {
-        match last_step {
-            Some(step) => run(
-                &self.connection,
-                "INSERT OR REPLACE INTO watched VALUES (?, ?)",
-                params![folder.to_string_lossy(), step],
-            ),
-            None => run(&self.connection, "DELETE FROM watched WHERE path = ?", [folder.to_string_lossy()]),
+    pub fn watch(&self, Watched { path, identity, last_step }: &Watched) -> Result<()> {
+        let values = params![path.to_string_lossy(), identity, last_step];
+        run(&self.connection, "INSERT OR REPLACE INTO watched VALUES (?, ?, ?)", values).map(drop)
+    }
+
+    /// Searches survey the chosen folders themselves again.
+    pub fn release(&self, is_chosen: impl Fn(&Path) -> bool) -> Result<()> {
+        for folder in self.watched()?.iter().filter(|folder| is_chosen(&folder.path)) {
+            run(&self.connection, "DELETE FROM watched WHERE path = ?", [folder.path.to_string_lossy()])?;
         }
-        .map(drop)
+        Ok(())
     }
 
     /// Moves a followed folder's last step on.

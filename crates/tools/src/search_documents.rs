@@ -9,6 +9,8 @@ use crate::Toolset::Everyday;
 use crate::tool::{About, Context, Effect, Tool};
 use crate::{Reply, time};
 
+const MOST_RESULTS: usize = 200;
+
 /// Find documents on the user's computer by what they say: PDF, Office, mail, text, and file names. Gives ranked
 /// passages with their page. Use the few words likely to be in it; "quoted phrases" and prefix* work.
 /// Example: {"query":"landlord deposit"}
@@ -43,13 +45,18 @@ impl Tool for SearchDocuments {
             kind: self.kind,
             after: time(self.modified_after, "modified_after")?,
             before: time(self.modified_before, "modified_before")?,
-            limit: self.offset.saturating_add(self.limit.unwrap_or(10).max(1)).min(200),
+            limit: self.offset.saturating_add(self.limit.unwrap_or(10).max(1)).min(MOST_RESULTS),
         };
         let mut found = context.call.search_documents(&search)?;
         if found.hits.is_empty() {
             found
                 .notes
                 .insert(0, "No matches found. Try fewer or other words, or `find` for exact text.".into());
+        }
+        if found.has_more && search.limit == MOST_RESULTS {
+            found.notes.push(format!(
+                "Only the best {MOST_RESULTS} are given. Add a word or a filter to see others."
+            ));
         }
         let entry = |(index, (hit, position)): (usize, &(SearchHit, Position))| {
             let path = &hit.path;
@@ -68,7 +75,7 @@ impl Tool for SearchDocuments {
         Ok(Reply::text(context.page_of_lines(
             entries,
             self.offset,
-            found.has_more && search.limit < 200,
+            found.has_more && search.limit < MOST_RESULTS,
             found.notes,
         )))
     }

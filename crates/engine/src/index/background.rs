@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use porchlight_store::Lock;
-use porchlight_store::index::Filter;
+use porchlight_store::index::{Filter, Watched};
 
 use super::FOLLOWING_LOCK;
 use super::reading::Pace;
@@ -26,9 +26,7 @@ impl Indexer {
         let _starting = engine.home().lock("index-starting")?;
         drop(engine.home().lock(FOLLOWING_LOCK)?);
         // What the last one followed has not been followed since.
-        engine.with_index(|index| {
-            Ok(index.watched()?.iter().try_for_each(|(folder, _)| index.set_watched(folder, None))?)
-        })?;
+        engine.with_index(|index| Ok(index.release(|_| true)?))?;
         Ok(Self { _lock: engine.home().lock(FOLLOWING_LOCK)?, engine })
     }
 
@@ -38,26 +36,24 @@ impl Indexer {
             self.engine.unrecorded()?.indexed_folders(),
             self.engine.with_index(|index| Ok(index.watched()?))?,
         );
-        let is_followed = |folder: &PathBuf| watched.iter().any(|(known, _)| known == folder);
+        let is_followed = |folder: &PathBuf| watched.iter().any(|known| known.path == *folder);
         Ok(folders.into_iter().map(|folder| (folder.clone(), is_followed(&folder))).collect())
     }
 
     /// Surveys a whole folder. If it `is_watched`, searches rely on [`Self::changed`] from then on.
     pub fn adopt(&self, folder: &Path, is_watched: bool) -> Result<()> {
         let (call, last_step) = (self.engine.unrecorded()?, self.engine.history()?.last_settled_step()?);
+        let watched = Watched { path: folder.to_owned(), identity: call.identity(folder), last_step };
         self.engine.with_index(|index| {
             call.survey(index, folder, &|| true)?;
-            Ok(index.set_watched(folder, is_watched.then_some(last_step))?)
+            index.retry_unreadable(folder)?;
+            Ok(if is_watched { index.watch(&watched) } else { index.release(|known| known == folder) }?)
         })
     }
 
-    /// Searches survey this folder themselves again.
-    pub fn release(&self, folder: &Path) -> Result<()> {
-        self.engine.with_index(|index| Ok(index.set_watched(folder, None)?))
-    }
-
-    pub fn is_gone(&self, folder: &Path) -> bool {
-        self.engine.unrecorded().is_ok_and(|call| call.indexable(folder).is_err())
+    /// Searches survey every folder themselves again.
+    pub fn release(&self) -> Result<()> {
+        self.engine.with_index(|index| Ok(index.release(|_| true)?))
     }
 
     pub fn changed(&self, paths: &[PathBuf]) -> Result<()> {

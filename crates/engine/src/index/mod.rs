@@ -50,14 +50,15 @@ impl Engine {
     pub(crate) fn forget_indexed(&self, folders: &[PathBuf], unwanted: impl Fn(&str) -> bool) -> Result<()> {
         self.with_index(|index| {
             for folder in folders {
-                // Until it has been surveyed again, under the new rules.
-                index.set_watched(folder, None)?;
-                let gone: Vec<_> = index.stamps(folder)?.into_keys().filter(|path| unwanted(path)).collect();
-                if !gone.is_empty() {
-                    index.update(&[], &gone).and_then(|()| index.scrub())?;
-                }
+                // Until they have been surveyed again, under the new rules.
+                index.release(|watched| folder.starts_with(watched) || watched.starts_with(folder))?;
+                index.update(
+                    &[],
+                    &index.stamps(folder)?.into_keys().filter(|path| unwanted(path)).collect::<Vec<_>>(),
+                )?;
             }
-            Ok(())
+            // Also if nothing was taken out now: files that were deleted earlier have left words too.
+            Ok(index.scrub()?)
         })?;
         self.home().signal(porchlight_api::Topic::Settings);
         Ok(())

@@ -59,7 +59,8 @@ impl Call {
         let (state, mut passages) = self.passages_of(path).or_else(|error| {
             let state = match error.code {
                 _ if error.stops_the_call() => return Err(error),
-                Code::UnsupportedType | Code::NoContent => State::Done,
+                Code::NoContent => State::Done,
+                Code::UnsupportedType => State::NotText,
                 Code::DocumentLocked => State::Locked,
                 Code::NotDownloaded => State::OnlineOnly,
                 Code::LimitExceeded | Code::TimedOut => State::TooLarge,
@@ -83,7 +84,8 @@ impl Call {
         let mut opened = Opened::file(&place)?;
         let is_web_page = matches!(opened.nature, Nature::Text(_)) && opened.hint() == Some(Format::Html);
         match opened.nature {
-            Nature::Picture | Nature::Binary => Ok((State::Done, Vec::new())),
+            Nature::Picture => Ok((State::Done, Vec::new())),
+            Nature::Binary => Ok((State::NotText, Vec::new())),
             Nature::Text(storage) if !is_web_page => {
                 let page = Text { data: &mut opened.data, len: opened.len, storage }.page(
                     Span::All,

@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use porchlight_api::{FolderState, IndexProgress, SearchHit};
 use porchlight_sandbox::Link;
-use porchlight_store::index::{Filter, Index, Match, State};
+use porchlight_store::index::{Filter, Index, Match, State, Watched};
 
 use super::query::{Query, snippet_parts};
 use super::reading::Pace;
-use super::survey::describe;
+use super::survey::{describe, is_generated, stored_spelling};
 use super::{FOLLOWING_LOCK, Position, is_turned_on};
 use crate::deed::{Deed, Verb};
-use crate::{Call, Engine, Error, Result, words};
+use crate::{Call, Code, Engine, Error, Result, words};
 
 /// How long a search spends on indexing first, where nothing else does it.
 const PATIENCE_ALONE: Duration = Duration::from_secs(20);
@@ -57,9 +57,9 @@ impl Engine {
         if thorough {
             let call = self.unrecorded()?;
             self.with_index(|index| {
-                call.indexed_folders()
-                    .iter()
-                    .try_for_each(|folder| call.survey(index, folder, &|| true).map(drop))?;
+                call.indexed_folders().iter().try_for_each(|folder| {
+                    call.survey(index, folder, &|| true).and_then(|_| Ok(index.retry_unreadable(folder)?))
+                })?;
                 // A call of its own for each batch gives every document the full time limit.
                 while self.unrecorded()?.read_waiting(
                     index,
@@ -105,11 +105,19 @@ impl Call {
         let filter = self.filter(search, &mut notes)?;
         self.engine.with_index(|index| {
             let mut notes = notes.clone();
-            self.catch_up(index, &filter, may_wait, &mut notes)?;
+            match self.catch_up(index, &filter, may_wait, &mut notes) {
+                Err(error) if error.code == Code::Busy => notes.push(
+                    "The index is being reorganised, so recent changes may be missing. Search again shortly."
+                        .into(),
+                ),
+                caught_up => caught_up?,
+            }
             let mut ranking = Ranking::new(self, &query, &filter, search.limit).run(index)?;
             if !ranking.stale.is_empty() {
                 self.refresh(index, ranking.stale)?;
-                ranking = Ranking::new(self, &query, &filter, search.limit).run(index)?;
+                // A file that never stops changing, such as a log, is given as it was a moment ago.
+                ranking = Ranking { takes_stale: true, ..Ranking::new(self, &query, &filter, search.limit) }
+                    .run(index)?;
             }
             notes.extend(
                 index
@@ -129,7 +137,7 @@ impl Call {
         let chosen = search.folder.as_deref().map(|folder| self.resolve(folder, Link::Follow)).transpose()?;
         let mut within: Vec<PathBuf> = chosen
             .iter()
-            .map(|place| place.stat().map(|_| place.path().to_owned()))
+            .map(|place| place.stat().map(|_| stored_spelling(place.path())))
             .collect::<std::result::Result<_, _>>()?;
         for folder in self
             .folders()
@@ -146,10 +154,7 @@ impl Call {
         for left_out in within.extract_if(.., |path| {
             !is_turned_on(&self.context.settings, path) || matches!(self.indexable(path), Ok(None))
         }) {
-            notes.push(format!(
-                "{} is left out of the index, so it was not searched. `find` can still look inside it.",
-                left_out.display()
-            ));
+            notes.push(format!("{} is left out of the index, so it was not searched.", left_out.display()));
         }
         let extensions = search.kind.iter().flat_map(|kinds| kinds.split(',')).flat_map(|kind| {
             let kind = kind.trim().trim_start_matches(['*', '.']).to_lowercase();
@@ -174,13 +179,23 @@ impl Call {
     ) -> Result<()> {
         let started = Instant::now();
         let is_followed = self.engine.home().try_lock(FOLLOWING_LOCK)?.is_none();
-        let watched = if is_followed { index.watched()? } else { Vec::new() };
+        let mut watched = if is_followed { index.watched()? } else { Vec::new() };
+        let is_ours = |path: &Path| self.folders().iter().any(|folder| folder.path == path);
+        for replaced in watched
+            .extract_if(.., |folder| is_ours(&folder.path) && self.identity(&folder.path) != folder.identity)
+        {
+            index.release(|folder| folder == replaced.path)?;
+            self.engine.home().signal(porchlight_api::Topic::Settings);
+        }
         let history = self.engine.history()?;
         let mut patience = PATIENCE_HELPED;
         for path in &filter.within {
-            match watched.iter().find(|(folder, _)| path.starts_with(folder)) {
+            let covers = |folder: &&Watched| {
+                path.strip_prefix(&folder.path).is_ok_and(|below| !below.iter().any(is_generated))
+            };
+            match watched.iter().find(covers) {
                 // The watcher hears of a change a moment after it is made, and the journal before.
-                Some((folder, last_step)) => {
+                Some(Watched { path: folder, last_step, .. }) => {
                     let (settled, steps) = (history.last_settled_step()?, history.steps_after(*last_step)?);
                     let changed =
                         steps.iter().flat_map(|step| step.step.locations()).map(|at| at.path.clone());
@@ -228,6 +243,7 @@ impl Call {
             State::Locked => "locked with a password",
             State::OnlineOnly => "stored online and not downloaded",
             State::TooLarge => "too large to index whole",
+            State::NotText => "not text",
             State::Unreadable => "damaged or unreadable",
         };
         let named = self
@@ -248,6 +264,7 @@ struct Ranking<'a> {
     taken: HashMap<i64, Vec<i64>>,
     /// Files that matched, but have changed since they were read.
     stale: BTreeSet<PathBuf>,
+    takes_stale: bool,
 }
 
 impl<'a> Ranking<'a> {
@@ -260,6 +277,7 @@ impl<'a> Ranking<'a> {
             found: Found::default(),
             taken: HashMap::new(),
             stale: BTreeSet::new(),
+            takes_stale: false,
         }
     }
 
@@ -324,12 +342,8 @@ impl<'a> Ranking<'a> {
 
     fn checked(&mut self, Match { file, passage, name, snippet }: Match) -> Option<(SearchHit, Position)> {
         let place = self.call.indexable(Path::new(&file.path)).ok()??;
-        if place
-            .stat()
-            .ok()
-            .and_then(|stat| describe(&place, &stat))
-            .is_none_or(|now| now.stamp != file.stamp)
-        {
+        let now = place.stat().ok().and_then(|stat| describe(&place, &stat));
+        if now.is_none_or(|now| now.stamp != file.stamp && !self.takes_stale) {
             self.stale.insert(file.path.into());
             return None;
         }

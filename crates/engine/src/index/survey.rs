@@ -1,6 +1,6 @@
 //! Finds out which files the index lacks, and which it should no longer have.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, Stat};
 use porchlight_store::index::{File, Index};
@@ -18,6 +18,11 @@ const BATCH: usize = 2000;
 impl Call {
     /// Brings the index's list of files at or below `path` up to date. `false` if `go_on` stopped it.
     pub(super) fn survey(&self, index: &mut Index, path: &Path, go_on: &dyn Fn() -> bool) -> Result<bool> {
+        let stored = stored_spelling(path);
+        if stored != path {
+            index.update(&[], &Vec::from_iter(index.stamps(path)?.into_keys()))?;
+        }
+        let path = stored.as_path();
         let top = match self.indexable(path) {
             // Its files stay in the index for when it returns, and no search can reach them until then.
             Err(Refusal::Unavailable(_) | Refusal::BlockedByMacos(_)) => return Ok(true),
@@ -31,7 +36,10 @@ impl Call {
         if let Some(top) = &top {
             see(top, &mut changed);
         }
-        if let Some(mut walk) = top.and_then(|top| self.rules(top.root()).walk(&top, usize::MAX).ok()) {
+        let walk = top.map(|top| self.rules(top.root()).walk(&top, usize::MAX));
+        let is_closed = matches!(&walk, Some(Err(error)) if !matches!(error, Refusal::NotFound(_) | Refusal::NotAFolder(_)));
+        let mut closed = Vec::from_iter(is_closed.then(|| path.to_owned()));
+        if let Some(Ok(mut walk)) = walk {
             while let Some(entry) = walk.next() {
                 self.check()?;
                 match entry.kind {
@@ -49,11 +57,31 @@ impl Call {
                     index.update(&std::mem::take(&mut changed), &[])?;
                 }
             }
+            closed = walk.skipped.unreadable;
+        }
+        // A folder that cannot be opened is listed like a file, so that it is counted as unreadable.
+        for path in closed.iter().map(|folder| folder.to_string_lossy().into_owned()) {
+            if unseen.remove(&path).is_none_or(|stamp| !stamp.is_empty()) {
+                changed.push(File {
+                    path,
+                    extension: String::new(),
+                    bytes: 0,
+                    modified: 0,
+                    stamp: String::new(),
+                });
+            }
         }
         // A folder inside that is shared in its own right is surveyed on its own.
-        let nested: Vec<_> = self
-            .indexed_folders()
-            .into_iter()
+        let saved = self
+            .context
+            .settings
+            .folders
+            .iter()
+            .flatten()
+            .filter(|folder| folder.indexed)
+            .map(|folder| folder.path.clone());
+        let nested: Vec<_> = saved
+            .chain(self.indexed_folders())
             .filter(|folder| folder != path && folder.starts_with(path))
             .collect();
         let gone: Vec<_> = unseen
@@ -77,6 +105,17 @@ impl Call {
         Ok((is_wanted && !folders.chain(own_name).any(is_generated)).then_some(place))
     }
 
+    /// Tells a folder from one that later takes its name, on disks that note when each was made.
+    pub(super) fn identity(&self, folder: &Path) -> String {
+        let created = self
+            .rules(folder)
+            .resolve_path(folder, Link::Keep)
+            .and_then(|place| place.stat())
+            .ok()
+            .and_then(|stat| stat.created);
+        created.map(|time| timestamp(time).to_string()).unwrap_or_default()
+    }
+
     /// `path` from the innermost shared folder down.
     pub(super) fn below_its_folder<'a>(&self, path: &'a Path) -> &'a Path {
         let relative = self.folders().iter().filter_map(|folder| path.strip_prefix(&folder.path).ok());
@@ -84,7 +123,14 @@ impl Call {
     }
 }
 
-fn is_generated(name: &std::ffi::OsStr) -> bool {
+/// macOS and Windows find a name in any letter case, but the index knows it in one.
+pub(super) fn stored_spelling(path: &Path) -> PathBuf {
+    let folded = |path: &Path| crate::names::folded(&path.to_string_lossy());
+    let real = cfg!(any(windows, target_os = "macos")).then(|| crate::real_path(path).ok()).flatten();
+    real.filter(|real| folded(real) == folded(path)).unwrap_or_else(|| path.to_owned())
+}
+
+pub(super) fn is_generated(name: &std::ffi::OsStr) -> bool {
     BULKY_FOLDERS.iter().chain(&BUILD_FOLDERS).any(|generated| name == *generated)
 }
 

@@ -85,6 +85,9 @@ pub fn convert(engine: &Arc<Engine>, file: &Path) -> Result<()> {
 
 pub fn search(engine: &Arc<Engine>, words: &[String], limit: usize, json: bool) -> Result<()> {
     let found = engine.search(&Search { query: words.join(" "), limit, ..Search::default() }, true)?;
+    if found.has_more {
+        eprintln!("note: There are more matches. Raise --limit to see them.");
+    }
     found.notes.iter().for_each(|note| eprintln!("note: {}", words::one_line(note)));
     print(
         &found.hits.into_iter().map(|(hit, _)| hit).collect::<Vec<_>>(),

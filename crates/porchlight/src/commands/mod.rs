@@ -25,7 +25,7 @@ pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
         Command::List { path } => documents::list(engine, &path, json),
         Command::Read { path } => documents::read(engine, &path),
         Command::Convert { file } => documents::convert(engine, &file),
-        Command::Search { query, limit } => documents::search(engine, &query, limit, json),
+        Command::Search { query, limit } => documents::search(engine, &query, limit.get(), json),
         Command::Folders(command) => permissions::folders(engine, command, json),
         Command::Privacy(command) => permissions::privacy(engine, command, json),
         Command::Pause => engine
@@ -72,7 +72,7 @@ pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
                 ActivityFilter::All,
                 "",
                 None,
-                limit.unwrap_or(if json { u32::MAX } else { 50 }),
+                limit.map_or(if json { u32::MAX } else { 50 }, u32::from),
             )?;
             print(&entries, json, "Nothing has happened yet.", |entry| {
                 let state = match (entry.outcome, entry.undo) {

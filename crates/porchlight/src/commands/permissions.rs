@@ -10,7 +10,7 @@ use crate::environment::absolute;
 
 pub fn folders(engine: &Engine, command: Folders, json: bool) -> Result<()> {
     match command {
-        Folders::Add { dir, read_only, ask, no_index } => {
+        Folders::Add { dir, read_only, ask, no_index, index } => {
             let path = absolute(&dir.to_string_lossy(), engine.user_home())?;
             let access = if read_only {
                 Access::ReadOnly
@@ -27,7 +27,9 @@ pub fn folders(engine: &Engine, command: Folders, json: bool) -> Result<()> {
                 eprintln!("warning: {error}");
                 engine.share_folder(&path, access, true)
             })?;
-            engine.set_indexed(shared.as_ref(), !no_index)?;
+            if index || no_index {
+                engine.set_indexed(shared.as_ref(), index)?;
+            }
             say(&format!("Sharing {shared} ({}).", describe(access)))
         }
         Folders::Remove { dir } => {

@@ -73,14 +73,17 @@ pub fn run() -> Result<()> {
         let (sender, closed) = oneshot::channel();
         let window = sidecar.clone();
         tokio::select! {
-            // First, so that the socket is there before the window hears that the sidecar is ready.
-            biased;
-            failed = listening => failed,
-            _ = async {
-                std::thread::spawn(move || sender.send(window.answer_window()));
-                closed.await
-            } => Ok(()),
-        }
+                   // First, so that the socket is there before the window hears that the sidecar is ready.
+                   biased;
+                   failed = listening => failed,
+                   _ = async {
+                       std::thread::spawn(move || {
+        window.answer_window();
+        sender.send(())
+        });
+                       closed.await
+                   } => Ok(()),
+               }
     })
 }
 
