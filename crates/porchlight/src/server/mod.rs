@@ -44,6 +44,11 @@ pub fn run(arguments: &Mcp) -> Result<()> {
         Some("http") => true,
         Some(other) => bail!("TRANSPORT_MODE is {other:?}. Set it to stdio or http."),
     };
+    if !is_http && (arguments.port.is_some() || arguments.no_token) {
+        bail!(
+            "--port and --no-token are for HTTP, and this server would use stdio. Add --http, or leave them out."
+        );
+    }
     logging::start(arguments.tools.contains(&Toolset::Conduit));
     let engine = setup::engine(None)?;
     let (scope, options) =

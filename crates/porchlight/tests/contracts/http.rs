@@ -130,6 +130,7 @@ fn a_start_that_fails_says_why_and_exits_with_1() {
         (&[][..], "TRANSPORT_MODE", "pigeon", "TRANSPORT_MODE"),
         (&["--http", "--no-token"], "PORT", &port, "Choose another port"),
         (&["--http", "--no-token"], "PORT", "high", "PORT"),
+        (&["--port", "0"], "PORT", "0", "Add --http"),
         (&["--env-file", "gone.env"], "PORT", "0", "gone.env"),
     ] {
         let output = home.command(&[&["mcp"], flags].concat()).env(variable, value).output().unwrap();
