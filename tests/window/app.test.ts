@@ -5,8 +5,9 @@ import { samples } from "../support/documents.ts";
 import { Home, run } from "../support/home.ts";
 import { Assistant, type Command } from "../support/mcp.ts";
 import { CLAUDE_CONFIG, installClaude } from "../ui/fixtures.ts";
-import { App, appBinary, TITLE } from "./app.ts";
+import { App, appBinary, TITLE, untilEnded } from "./app.ts";
 import { Desktop } from "./desktop.ts";
+import { Tray } from "./tray.ts";
 
 async function launch() {
   const home = new Home();
@@ -118,4 +119,42 @@ test("closing hides the window, and a second launch brings the same one back", a
   await run(appBinary, [], { env: desktop.env, timeout: 60_000 });
   await expect.poll(() => desktop.windows(TITLE)).toEqual([window]);
   expect(await app.sidecars()).toEqual(sidecars);
+});
+
+test("the tray shows what happened, undoes it, pauses, announces a question and offers to pause on quitting", async () => {
+  const { home, desktop, app } = await launch();
+  const notes = home.write("Documents/Notes.txt", "Plant leeks.\n");
+  await home.porchlight("folders", "add", home.path("Documents"));
+  await home.porchlight("connect", "claude-desktop");
+  const [claude, tray] = [await startClaude(home), await Tray.find(desktop)];
+  const edit = { path: notes, edits: [{ oldText: "leeks", newText: "onions" }] };
+  const isRefused = async () => (await claude.attempt("read_file", { path: notes })).failed;
+
+  await claude.call("edit_file", edit);
+  await expect.poll(() => tray.labels()).toContain("Claude edited Notes.txt");
+  await tray.choose("Undo last change (edited Notes.txt)");
+  await expect.poll(() => home.read(notes)).toBe("Plant leeks.\n");
+
+  await tray.choose("Pause");
+  await expect.poll(() => tray.labels()).toContain("Resume");
+  expect(await isRefused()).toBe(true);
+  await tray.choose("Resume");
+  await expect.poll(() => tray.labels()).toContain("Pause");
+  expect(await isRefused()).toBe(false);
+
+  await home.porchlight("folders", "add", home.path("Documents"), "--ask");
+  const asking = claude.call("edit_file", edit);
+  await expect.poll(() => tray.notifications).toContain("Claude wants to edit Notes.txt");
+  await app.click("Allow once");
+  await asking;
+  expect(home.read(notes)).toBe("Plant onions.\n");
+
+  const sidecars = await app.sidecars();
+  await tray.choose("Quit…");
+  await desktop.focus("^Quit Porchlight");
+  // From Quit to the button beside it.
+  await desktop.xdotool("key", "Tab", "Return");
+  await expect.poll(() => desktop.windows(TITLE)).toEqual([]);
+  await untilEnded(sidecars);
+  expect(await isRefused()).toBe(true);
 });

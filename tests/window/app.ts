@@ -31,10 +31,14 @@ async function isRunning(pid: number): Promise<boolean> {
   return !stdout.includes("Z");
 }
 
+export async function untilEnded(pids: number[]): Promise<void> {
+  for (const pid of pids) await expect.poll(() => isRunning(pid)).toBe(false);
+}
+
 /** The real app, driven through WebKit's WebDriver until the test ends. */
 export class App {
   private constructor(
-    private readonly desktop: Desktop,
+    private readonly pid: string,
     private readonly session: string,
   ) {}
 
@@ -42,14 +46,15 @@ export class App {
     const sessions = `http://127.0.0.1:${desktop.driverPort}/session`;
     const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": { binary: appBinary, args: [] } } };
     const { sessionId } = await webDriver<{ sessionId: string }>("POST", sessions, { capabilities });
-    const app = new App(desktop, `${sessions}/${sessionId}`);
+    const pid = await desktop.xdotool("getwindowpid", await desktop.focus(TITLE));
+    const app = new App(pid, `${sessions}/${sessionId}`);
     onTestFinished(async ({ task }) => {
       // A window that cannot be pictured must still be closed.
       if (task.result?.state === "fail") await app.screenshot("failure").catch(() => undefined);
-      const sidecars = await app.sidecars().catch(() => []);
+      const sidecars = await app.sidecars();
       await webDriver("DELETE", app.session);
       // One that outlived its home folder would create it again.
-      for (const pid of sidecars) await expect.poll(() => isRunning(pid)).toBe(false);
+      await untilEnded(sidecars);
     });
     return app;
   }
@@ -87,9 +92,8 @@ export class App {
 
   /** The process IDs of this app's sidecars. */
   async sidecars(): Promise<number[]> {
-    const pid = await this.desktop.xdotool("getwindowpid", await this.desktop.focus(TITLE));
     // pgrep fails when it finds none.
-    const { stdout } = await run("pgrep", ["--parent", pid, "--full", " serve$"]).catch(() => ({
+    const { stdout } = await run("pgrep", ["--parent", this.pid, "--full", " serve$"]).catch(() => ({
       stdout: "",
     }));
     return stdout.split("\n").filter(Boolean).map(Number);
