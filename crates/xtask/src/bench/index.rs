@@ -17,7 +17,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     let (started, mut sidecar, mut peak) = (Instant::now(), bench.sidecar()?, 0.0_f64);
     for look in 0.. {
         std::thread::sleep(Duration::from_millis(50));
-        peak = peak.max(process::family(sidecar.child.id()).into_iter().map(process::resident_mb).sum());
+        peak = peak.max(process::resident_with_family_mb(sidecar.child.id()));
         if look % 20 == 0
             && sidecar.ask("index_progress", json!({}))?.1 == json!({ "files": count, "waiting": 0 })
         {

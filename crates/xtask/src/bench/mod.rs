@@ -7,6 +7,7 @@ mod calls;
 mod conversion;
 mod data;
 mod index;
+mod large;
 #[path = "../../../porchlight/tests/support/pdf.rs"]
 mod pdf;
 mod peers;
@@ -27,10 +28,11 @@ use session::Session;
 
 type Part = fn(&Bench) -> Result<()>;
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("calls", calls::run),
     ("searching", searching::run),
     ("conversion", conversion::run),
+    ("large", large::run),
     ("index", index::run),
     ("app", app::run),
     ("soak", soak::run),

@@ -19,7 +19,11 @@ pub fn resident_mb(pid: u32) -> f64 {
     megabytes(pid, "status", "VmRSS:")
 }
 
-/// The same with shared pages divided among those who share them, so that it can be added up.
+pub fn resident_with_family_mb(pid: u32) -> f64 {
+    family(pid).into_iter().map(resident_mb).sum()
+}
+
+/// What it has in memory, with shared pages divided among those who share them, so that it can be added up.
 pub fn own_share_mb(pid: u32) -> f64 {
     megabytes(pid, "smaps_rollup", "Pss:")
 }
