@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use porchlight_api::Access;
@@ -110,6 +110,7 @@ type Rules = (Vec<String>, Vec<String>);
 #[derive(Default)]
 pub(crate) struct Remembered {
     privacy: Mutex<Option<(Rules, Arc<Privacy>)>>,
+    protected: OnceLock<Protected>,
     /// With the time to look again, for one that was not found.
     located: Mutex<HashMap<PathBuf, (Folder, Option<Instant>)>>,
 }
@@ -120,10 +121,11 @@ impl Engine {
             Some(given) => given.iter().map(|given| self.locate(given)).collect(),
             None => saved_folders(settings),
         };
-        let mut protected = self.setup.protected.clone();
-        protected.push(self.home().path().to_owned());
         let home = self.user_home();
-        Ok(Sandbox::new(folders, home.to_owned(), self.privacy(settings)?, Protected::new(home, &protected)))
+        let protected = self.remembered.protected.get_or_init(|| {
+            Protected::new(home, &[&self.setup.protected[..], &[self.home().path().to_owned()]].concat())
+        });
+        Ok(Sandbox::new(folders, home.to_owned(), self.privacy(settings)?, protected.afresh()))
     }
 
     pub(crate) fn privacy(&self, settings: &Settings) -> Result<Arc<Privacy>> {

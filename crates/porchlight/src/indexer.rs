@@ -10,8 +10,8 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use notify::event::{AccessKind, AccessMode, ModifyKind};
-use notify::{Config, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use porchlight_api::Topic;
 use porchlight_engine::index::Indexer;
 use porchlight_engine::{Code, real_path};
@@ -31,7 +31,7 @@ pub fn run() -> Result<()> {
         let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
         std::process::exit(0);
     });
-    let engine = crate::setup::engine(None)?;
+    let engine = crate::setup::engine()?;
     let (sender, receiver) = mpsc::sync_channel(MOST_NEWS);
     let inbox = Inbox { sender, has_missed_some: Arc::default(), state: real_path(engine.home().path())? };
     let _settings = crate::sidecar::watch_signals(engine.home(), {
@@ -100,8 +100,6 @@ impl Inbox {
                 && event.paths.iter().any(|path| path == folder)
         };
         match event.ok().filter(|event| !event.need_rescan() && !ends_the_watch(event)) {
-            Some(notify::Event { kind: EventKind::Access(access), .. })
-                if access != AccessKind::Close(AccessMode::Write) => {}
             Some(event) => event
                 .paths
                 .into_iter()
@@ -162,11 +160,10 @@ impl Following {
 
     fn watch(&self, folder: &Path) -> Option<RecommendedWatcher> {
         let (inbox, top) = (self.inbox.clone(), folder.to_owned());
-        let mut watcher = RecommendedWatcher::new(
-            move |event| inbox.hear(&top, event),
-            Config::default().with_follow_symlinks(false),
-        )
-        .ok()?;
+        // Not reads, of which one search makes enough to overflow the system's queue.
+        let changes = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
+        let config = Config::default().with_follow_symlinks(false).with_event_kinds(changes);
+        let mut watcher = RecommendedWatcher::new(move |event| inbox.hear(&top, event), config).ok()?;
         watcher.watch(folder, RecursiveMode::Recursive).ok().map(|()| watcher)
     }
 

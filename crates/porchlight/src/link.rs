@@ -1,15 +1,15 @@
 //! The private socket on which `porchlight mcp` hands tool calls to the sidecar.
 //!
-//! One connection carries one call, as lines of JSON: a [`Handover`] one way, [`Answer`]s the other.
+//! A connection carries one call at a time, as lines of JSON: a [`Handover`] one way, [`Answer`]s the other.
 //! Closing it cancels the call. Nothing but tool calls can be said on it.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use interprocess::local_socket::tokio::{Listener, Stream};
 use interprocess::local_socket::traits::tokio::{Listener as _, Stream as _};
 use interprocess::local_socket::{GenericFilePath, ListenerOptions, ToFsName};
-use porchlight_engine::{Code, Error, Progress};
+use porchlight_engine::{Code, Error, Progress, locked};
 use porchlight_store::Home;
 use porchlight_tools::{Reply, Request};
 use serde::{Deserialize, Serialize};
@@ -42,11 +42,41 @@ enum Answer {
     Reply(Reply),
 }
 
-/// `None` if no sidecar took the call on.
-pub async fn hand_over(home: &Home, request: &Request, report: &Report) -> Option<Reply> {
-    tokio::time::timeout(PATIENCE, exchange(home, request, report))
-        .await
-        .unwrap_or_else(|_| Some(cut_off(request, "did not answer")))
+type Connection = BufReader<Stream>;
+
+/// The caller's end.
+#[derive(Default)]
+pub struct Link {
+    /// From the last call, since connecting takes as long as a small read does.
+    idle: Mutex<Option<Connection>>,
+}
+
+impl Link {
+    /// `None` if no sidecar took the call on.
+    pub async fn hand_over(&self, home: &Home, request: &Request, report: &Report) -> Option<Reply> {
+        tokio::time::timeout(PATIENCE, self.exchange(home, request, report))
+            .await
+            .unwrap_or_else(|_| Some(cut_off(request, "did not answer")))
+    }
+
+    async fn exchange(&self, home: &Home, request: &Request, report: &Report) -> Option<Reply> {
+        let idle = locked(&self.idle).take();
+        let mut connection = match offer(idle, request).await {
+            Some(connection) => connection,
+            // The sidecar at its other end may have given way to another.
+            None => offer(connect(home).await, request).await?,
+        };
+        loop {
+            match receive(&mut connection).await {
+                Some(Answer::Progress(progress)) => report(progress),
+                Some(Answer::Reply(reply)) => {
+                    *locked(&self.idle) = Some(connection);
+                    return Some(reply);
+                }
+                _ => return Some(cut_off(request, "stopped")),
+            }
+        }
+    }
 }
 
 fn cut_off(request: &Request, what_happened: &str) -> Reply {
@@ -56,24 +86,24 @@ fn cut_off(request: &Request, what_happened: &str) -> Reply {
     porchlight_tools::failure(&request.tool, &Error::new(Code::Failed, message))
 }
 
-async fn exchange(home: &Home, request: &Request, report: &Report) -> Option<Reply> {
+async fn connect(home: &Home) -> Option<Connection> {
     let address = String::from_utf8(home.read(ADDRESS_FILE).ok()??).ok()?;
     // The name of a pipe whose owner has gone is free for anybody to take.
     if cfg!(windows) && !is_sidecar_running(home) {
         return None;
     }
-    let stream = Stream::connect(address.to_fs_name::<GenericFilePath>().ok()?).await.ok()?;
-    send(&mut &stream, &Handover { protocol: PROTOCOL, request }).await.ok()?;
-    let mut lines = BufReader::new(&stream).lines();
-    let mut next = async || serde_json::from_str(&lines.next_line().await.ok()??).ok();
-    let Some(Answer::Accepted) = next().await else { return None };
-    loop {
-        match next().await {
-            Some(Answer::Progress(progress)) => report(progress),
-            Some(Answer::Reply(reply)) => return Some(reply),
-            _ => return Some(cut_off(request, "stopped")),
-        }
-    }
+    Stream::connect(address.to_fs_name::<GenericFilePath>().ok()?).await.ok().map(BufReader::new)
+}
+
+/// Gives the connection back if the call was accepted on it.
+async fn offer(connection: Option<Connection>, request: &Request) -> Option<Connection> {
+    let mut connection = connection?;
+    send(&mut connection, &Handover { protocol: PROTOCOL, request }).await.ok()?;
+    matches!(receive(&mut connection).await?, Answer::Accepted).then_some(connection)
+}
+
+async fn receive(connection: &mut Connection) -> Option<Answer> {
+    serde_json::from_str(&connection.lines().next_line().await.ok()??).ok()
 }
 
 pub fn is_sidecar_running(home: &Home) -> bool {
@@ -132,22 +162,26 @@ fn bind(_: &Home) -> anyhow::Result<(Listener, String, ())> {
 
 async fn answer(stream: Stream, runner: Arc<Runner>) -> io::Result<()> {
     let (mut lines, mut output) = (BufReader::new(&stream).lines(), &stream);
-    let handover = serde_json::from_str::<Handover<Request>>(&lines.next_line().await?.unwrap_or_default());
-    let Some(Handover { request, .. }) = handover.ok().filter(|handover| handover.protocol == PROTOCOL)
-    else {
-        return send(&mut output, &Answer::Declined).await;
-    };
-    send(&mut output, &Answer::Accepted).await?;
-    let (sender, mut reports) = mpsc::unbounded_channel();
-    let mut running =
-        std::pin::pin!(runner.run(request, Arc::new(move |progress| drop(sender.send(progress)))));
-    loop {
-        tokio::select! {
-            reply = &mut running => return send(&mut output, &Answer::Reply(reply)).await,
-            Some(progress) = reports.recv() => send(&mut output, &Answer::Progress(progress)).await?,
-            _ = lines.next_line() => return Ok(()),
-        }
+    while let Some(line) = lines.next_line().await? {
+        let handover = serde_json::from_str::<Handover<Request>>(&line);
+        let Some(Handover { request, .. }) = handover.ok().filter(|handover| handover.protocol == PROTOCOL)
+        else {
+            return send(&mut output, &Answer::Declined).await;
+        };
+        send(&mut output, &Answer::Accepted).await?;
+        let (sender, mut reports) = mpsc::unbounded_channel();
+        let mut running =
+            std::pin::pin!(runner.run(request, Arc::new(move |progress| drop(sender.send(progress)))));
+        let reply = loop {
+            tokio::select! {
+                reply = &mut running => break reply,
+                Some(progress) = reports.recv() => send(&mut output, &Answer::Progress(progress)).await?,
+                _ = lines.next_line() => return Ok(()),
+            }
+        };
+        send(&mut output, &Answer::Reply(reply)).await?;
     }
+    Ok(())
 }
 
 async fn send(stream: &mut (impl AsyncWrite + Unpin), message: &impl Serialize) -> io::Result<()> {

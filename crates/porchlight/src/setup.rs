@@ -10,19 +10,17 @@ use porchlight_store::Home;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub fn engine(approver: Option<Arc<dyn Approver>>) -> Result<Arc<Engine>> {
+pub fn engine() -> Result<Arc<Engine>> {
+    engine_with(Home::from_environment()?, None)
+}
+
+pub fn engine_with(home: Home, approver: Option<Arc<dyn Approver>>) -> Result<Arc<Engine>> {
     let executable = std::env::current_exe()?;
     let mut protected = Machine::current().config_paths();
     protected.push(executable.with_file_name(format!("porchlight-app{}", std::env::consts::EXE_SUFFIX)));
     protected.push(executable);
     let user_home = std::env::home_dir().unwrap_or_default();
-    Ok(Engine::new(Setup {
-        home: Home::from_environment()?,
-        user_home,
-        protected,
-        worker: own_program()?,
-        approver,
-    }))
+    Ok(Engine::new(Setup { home, user_home, protected, worker: own_program()?, approver }))
 }
 
 /// This program, for starting children. On Linux it is this very build, even after an update.

@@ -67,7 +67,14 @@ fn hand_over(home: &Home, protocol: u32, path: &str) -> Vec<Value> {
     });
     let mut stream = Stream::connect(sidecar_address(home).to_fs_name::<GenericFilePath>().unwrap()).unwrap();
     writeln!(stream, "{}", json!({ "protocol": protocol, "request": request })).unwrap();
-    BufReader::new(stream).lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
+    let mut answers = Vec::<Value>::new();
+    for line in BufReader::new(stream).lines() {
+        answers.push(serde_json::from_str(&line.unwrap()).unwrap());
+        if answers.last().unwrap().get("reply").is_some() {
+            break;
+        }
+    }
+    answers
 }
 
 #[test]

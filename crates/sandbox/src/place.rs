@@ -249,18 +249,26 @@ impl Place {
 
     /// Each item in this folder, hidden ones too, sorted by name.
     pub fn children(&self) -> Result<Vec<(Self, Kind)>> {
+        self.children_where(|_| true)
+    }
+
+    /// Like `children`, but of the ordinary files only those whose name is `wanted`.
+    pub(crate) fn children_where(&self, mut wanted: impl FnMut(&OsStr) -> bool) -> Result<Vec<(Self, Kind)>> {
         let dir = Arc::new(self.act(|at| at.dir.open_dir_nofollow(at.name))?);
         let mut children = Vec::new();
         for entry in dir.entries().map_err(|error| self.error(error))? {
             let entry = entry.map_err(|error| self.error(error))?;
-            let name = entry.file_name();
+            let (name, listed) = (entry.file_name(), entry.file_type().map_or(Kind::Other, Kind::from));
+            if listed == Kind::File && !wanted(&name) {
+                continue;
+            }
             let mut path = PathBuf::with_capacity(self.path.as_os_str().len() + 1 + name.len());
             path.extend([self.path.as_os_str(), &name]);
             let child = Self::new(dir.clone(), name.into(), path, self.root.clone());
             // Some disks do not say in a listing what kind each item is.
-            let kind = match entry.file_type().map(Kind::from) {
-                Ok(Kind::Other) | Err(_) => child.stat().map_or(Kind::Other, |stat| stat.kind),
-                Ok(kind) => kind,
+            let kind = match listed {
+                Kind::Other => child.stat().map_or(Kind::Other, |stat| stat.kind),
+                kind => kind,
             };
             children.push((child, kind));
         }

@@ -1,6 +1,8 @@
 //! Which files inside shared folders are hidden from assistants.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 
@@ -64,40 +66,35 @@ pub const RULES: &[Rule] = &[
 /// The default hides nothing.
 #[derive(Default)]
 pub struct Privacy {
-    /// Hold wherever the shared folder is: sharing `.ssh` itself shows nothing.
-    everywhere: GlobSet,
-    titles: Vec<&'static str>,
+    /// The patterns of the rules in force, each with its rule's title. They hold wherever the
+    /// shared folder is: sharing `.ssh` itself shows nothing.
+    built_in: Vec<(&'static str, &'static str)>,
+    /// Compiled when a name first comes close to one, which in most folders is never.
+    compiled: OnceLock<GlobSet>,
+    /// The person's whole paths, which also hold wherever the shared folder is.
+    anchored: GlobSet,
     /// The person's bare names hold only from the shared folder down, so that "private" does not
     /// hide everything under macOS's `/private`.
     within: GlobSet,
-    /// Matches the last name of anything that could be hidden, which rules most files out quickly.
-    last_names: GlobSet,
+    /// Anything that is hidden has a last name that fits one of these.
+    outlines: Vec<Outline>,
     state: Option<PathBuf>,
 }
 
 impl Privacy {
     /// `lifted` holds ids from [`RULES`]; `state` is Porchlight's own folder.
     pub fn new(lifted: &[String], patterns: &[String], home: &Path, state: &Path) -> Result<Self> {
-        let (mut everywhere, mut within, mut titles) =
-            (GlobSetBuilder::new(), GlobSetBuilder::new(), Vec::new());
-        for rule in RULES.iter().filter(|rule| !lifted.iter().any(|id| id == rule.id)) {
-            for pattern in rule.patterns {
-                everywhere.add(glob(pattern, &format!("**/{pattern}"))?);
-                titles.push(rule.title);
-            }
-        }
+        let in_force = RULES.iter().filter(|rule| !lifted.iter().any(|id| id == rule.id));
+        let built_in: Vec<_> =
+            in_force.flat_map(|rule| rule.patterns.iter().map(|&pattern| (pattern, rule.title))).collect();
+        let (mut anchored, mut within) = (GlobSetBuilder::new(), GlobSetBuilder::new());
         for pattern in patterns {
             let text = pattern.trim().replace('\\', "/");
             let text = text.trim_end_matches("/**").trim_end_matches('/');
-            let anchored = match text.strip_prefix("~/") {
-                Some(rest) => Some(format!("{}/{rest}", globset::escape(&slashed(home)))),
-                None => {
-                    (text.starts_with('/') || names::is_absolute_on_windows(text)).then(|| text.to_owned())
-                }
-            };
-            if let Some(anchored) = anchored {
-                everywhere.add(glob(pattern, &anchored)?);
-                titles.push(PERSONS_PATTERN);
+            if let Some(rest) = text.strip_prefix("~/") {
+                anchored.add(glob(pattern, &format!("{}/{rest}", globset::escape(&slashed(home))))?);
+            } else if text.starts_with('/') || names::is_absolute_on_windows(text) {
+                anchored.add(glob(pattern, text)?);
             } else {
                 within.add(glob(pattern, &format!("**/{}", text.trim_start_matches("./")))?);
             }
@@ -106,32 +103,33 @@ impl Privacy {
             format!("{OWN_PREFIX}*"),
             globset::escape(&state.file_name().unwrap_or_default().to_string_lossy()),
         ];
-        let all = RULES
+        let all = built_in
             .iter()
-            .flat_map(|rule| rule.patterns)
-            .copied()
+            .map(|(pattern, _)| *pattern)
             .chain(own.iter().chain(patterns).map(String::as_str));
-        let mut last_names = GlobSetBuilder::new();
-        all.for_each(|pattern| _ = last_names.add(last_name(pattern)));
         let build = |set: GlobSetBuilder| set.build().map_err(|error| invalid(&patterns.join(", "), &error));
         Ok(Self {
-            everywhere: build(everywhere)?,
-            titles,
+            outlines: all.map(Outline::of).collect(),
+            built_in,
+            compiled: OnceLock::new(),
+            anchored: build(anchored)?,
             within: build(within)?,
-            last_names: build(last_names)?,
             state: Some(names::folded_path(state)),
         })
     }
 
+    /// A quick look that rules most files out, in whatever folder.
+    pub(crate) fn may_hide(&self, name: &OsStr) -> bool {
+        let name = name.as_encoded_bytes();
+        // Other names may be another spelling of a hidden one, or an earlier version of it.
+        let is_plain =
+            name.iter().fold(true, |plain, &byte| plain & matches!(byte, b' '..=b'~') & (byte != b'('));
+        self.state.is_some() && (!is_plain || self.outlines.iter().any(|outline| outline.fits(name)))
+    }
+
     /// The rule that hides `path` itself, given that its folder is not hidden.
     pub(crate) fn hides(&self, path: &Path) -> Option<&'static str> {
-        self.state.as_ref()?;
-        let is_plain = |name: &&str| name.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'(');
-        let plain_name = path.file_name().and_then(|name| name.to_str()).filter(is_plain);
-        if plain_name.is_some_and(|name| !self.last_names.is_match(name.to_ascii_lowercase())) {
-            return None;
-        }
-        let path = names::folded_path(path);
+        let path = self.folded_if_suspect(path)?;
         let rule = |path: &Path| {
             self.hides_everywhere(path).or_else(|| self.within.is_match(path).then_some(PERSONS_PATTERN))
         };
@@ -140,14 +138,18 @@ impl Privacy {
 
     /// The rule that hides `path`, or any folder above it, in the shared folder `root`.
     pub(crate) fn hides_within(&self, root: &Path, path: &Path) -> Option<&'static str> {
-        self.state.as_ref()?;
         path.ancestors().find_map(|path| {
             if path.as_os_str().len() >= root.as_os_str().len() {
                 self.hides(path)
             } else {
-                self.hides_everywhere(&names::folded_path(path))
+                self.hides_everywhere(&self.folded_if_suspect(path)?)
             }
         })
+    }
+
+    fn folded_if_suspect(&self, path: &Path) -> Option<PathBuf> {
+        let is_suspect = path.file_name().map_or(self.state.is_some(), |name| self.may_hide(name));
+        is_suspect.then(|| names::folded_path(path))
     }
 
     fn hides_everywhere(&self, folded: &Path) -> Option<&'static str> {
@@ -157,11 +159,48 @@ impl Privacy {
         {
             return Some(OWN_FILES);
         }
-        if !self.everywhere.is_match(folded) {
-            return None;
+        let compiled = self.compiled.get_or_init(|| {
+            let globs = self.built_in.iter().map(|(pattern, _)| glob(pattern, &format!("**/{pattern}")));
+            GlobSet::new(globs.map(|glob| glob.expect("the rules are valid globs")))
+                .expect("the rules compile")
+        });
+        let rule = compiled.matches(folded).first().filter(|_| !ENV_TEMPLATES.contains(&name)).copied();
+        rule.map(|index| self.built_in[index].1)
+            .or_else(|| self.anchored.is_match(folded).then_some(PERSONS_PATTERN))
+    }
+}
+
+/// The last name of a pattern, as far as it can be tested without a glob.
+enum Outline {
+    Exactly(String),
+    /// What comes before the first wildcard, and after the last.
+    Between(String, String),
+}
+
+impl Outline {
+    /// In doubt, it fits any name.
+    fn of(pattern: &str) -> Self {
+        let pattern = names::folded(&pattern.trim().replace('\\', "/"));
+        let name =
+            pattern.trim_end_matches("/**").trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+        let is_clear = !matches!(name, "" | "~" | ".") && !pattern.contains(['{', '[']);
+        let mut parts = if is_clear { name } else { "*" }.split(['*', '?']).map(str::to_owned);
+        match (parts.next().unwrap_or_default(), parts.next_back()) {
+            (whole, None) => Self::Exactly(whole),
+            (start, Some(end)) => Self::Between(start, end),
         }
-        let mut titles = self.everywhere.matches(folded).into_iter().map(|index| self.titles[index]);
-        titles.find(|&title| title == PERSONS_PATTERN || !ENV_TEMPLATES.contains(&name))
+    }
+
+    fn fits(&self, name: &[u8]) -> bool {
+        let is = |part: &[u8], text: &String| part.eq_ignore_ascii_case(text.as_bytes());
+        match self {
+            Self::Exactly(whole) => is(name, whole),
+            Self::Between(start, end) => {
+                name.len() >= start.len() + end.len()
+                    && is(&name[..start.len()], start)
+                    && is(&name[name.len() - end.len()..], end)
+            }
+        }
     }
 }
 
@@ -174,16 +213,6 @@ fn without_version_marks(path: &str) -> Option<String> {
         Some((before, after)) => format!("{before}{}", rest(after)),
         None => format!("{before}{EARLIER_VERSION}{}", rest(mark)),
     })
-}
-
-/// A glob for the last name of whatever `pattern` matches. In doubt, it matches any name.
-fn last_name(pattern: &str) -> Glob {
-    let pattern = names::folded(&pattern.trim().replace('\\', "/"));
-    let name = pattern.trim_end_matches("/**").trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-    let is_clear = !matches!(name, "" | "~" | ".") && !pattern.contains(['{', '[']);
-    Glob::new(if is_clear { name } else { "*" })
-        .or_else(|_| Glob::new("*"))
-        .expect("a lone star is a valid glob")
 }
 
 fn slashed(path: &Path) -> String {
@@ -207,14 +236,23 @@ mod tests {
 
     #[test]
     fn s8_the_quick_look_at_a_last_name_lets_nothing_hidden_through() {
-        let patterns =
-            ["Diary/", "*.TAX", "~/Work/pay*", "{a/b,c}", "/x/[yz]/q", "old/**", "p/**/r", "n\\o", "a[!x]b"];
-        let names = "diary b.tax Work pay1 a b c q old r o .ENV.local Chrome Google config.json .docker .porchlight-x state plain";
+        let patterns = [
+            "Diary/",
+            "*.TAX",
+            "~/Work/pay*",
+            "{a/b,c}",
+            "/x/[yz]/q",
+            "old/**",
+            "p/**/r",
+            "n\\o",
+            "a[!x]b",
+            "p?a*n",
+        ];
+        let names = "diary b.tax Work pay1 a b c q old r o .ENV.local Chrome Google config.json .docker .porchlight-x state plain id_x_sk k.PEM";
         for pattern in patterns {
             let new =
                 || Privacy::new(&[], &[pattern.to_owned()], "/h".as_ref(), "/h/state".as_ref()).unwrap();
-            let (quick, thorough) =
-                (new(), Privacy { last_names: GlobSet::new([last_name("*")]).unwrap(), ..new() });
+            let (quick, thorough) = (new(), Privacy { outlines: vec![Outline::of("*")], ..new() });
             for folder in names
                 .split(' ')
                 .map(|name| format!("/h/{name}"))

@@ -1,6 +1,7 @@
 //! Walks a folder by handles, in name order, without following links.
 
 use std::collections::VecDeque;
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -31,12 +32,20 @@ pub struct Skipped {
 /// Yields each folder before what is in it. Inside a rayon pool, folders are listed in parallel;
 /// the order is the same either way.
 pub struct Walk {
-    privacy: Arc<Privacy>,
+    sieve: Sieve,
     max_depth: usize,
     levels: Vec<VecDeque<Pending>>,
     /// The folder just yielded, entered on the next step unless pruned.
     entering: Option<Pending>,
     pub skipped: Skipped,
+    /// How many files were not yielded because their names were not wanted.
+    pub unwanted: u64,
+}
+
+/// Decides what of a folder is yielded.
+struct Sieve {
+    privacy: Arc<Privacy>,
+    wanted: Box<dyn Fn(&OsStr) -> bool + Send + Sync>,
 }
 
 struct Pending {
@@ -48,28 +57,40 @@ struct Pending {
 struct Listing {
     visible: VecDeque<Pending>,
     hidden: u64,
+    unwanted: u64,
 }
 
 impl Sandbox {
     /// What an assistant may see below `folder`, down to `max_depth`.
     pub fn walk(&self, folder: &Place, max_depth: usize) -> Result<Walk> {
-        Walk::new(folder, max_depth, self.privacy.clone())
+        self.walk_for(folder, max_depth, |_| true)
+    }
+
+    /// Like `walk`, but quicker, for it may leave out any file whose name is not `wanted`.
+    pub fn walk_for(
+        &self,
+        folder: &Place,
+        max_depth: usize,
+        wanted: impl Fn(&OsStr) -> bool + Send + Sync + 'static,
+    ) -> Result<Walk> {
+        Walk::new(folder, max_depth, Sieve { privacy: self.privacy.clone(), wanted: Box::new(wanted) })
     }
 }
 
 impl Walk {
     /// Everything below `folder`, hidden or not.
     pub fn everything(folder: &Place) -> Result<Self> {
-        Self::new(folder, usize::MAX, Arc::default())
+        Self::new(folder, usize::MAX, Sieve { privacy: Arc::default(), wanted: Box::new(|_| true) })
     }
 
-    fn new(folder: &Place, max_depth: usize, privacy: Arc<Privacy>) -> Result<Self> {
+    fn new(folder: &Place, max_depth: usize, sieve: Sieve) -> Result<Self> {
         if folder.stat()?.kind != Kind::Folder {
             return Err(Error::NotAFolder(folder.path().to_owned()));
         }
-        let Listing { visible, hidden } = list(folder, &privacy)?;
+        let Listing { visible, hidden, unwanted } = sieve.list(folder)?;
         Ok(Self {
-            privacy,
+            sieve,
+            unwanted,
             max_depth,
             levels: vec![visible],
             entering: None,
@@ -91,12 +112,11 @@ impl Walk {
             let siblings =
                 self.levels.last_mut().into_iter().flatten().filter(|sibling| sibling.kind == Kind::Folder);
             let ahead: Vec<_> = std::iter::once(&mut folder).chain(siblings).take(READ_AHEAD).collect();
-            ahead
-                .into_par_iter()
-                .for_each(|folder| folder.listing = Some(list(&folder.place, &self.privacy)));
+            ahead.into_par_iter().for_each(|folder| folder.listing = Some(self.sieve.list(&folder.place)));
         }
-        match folder.listing.unwrap_or_else(|| list(&folder.place, &self.privacy)) {
-            Ok(Listing { visible, hidden }) => {
+        match folder.listing.unwrap_or_else(|| self.sieve.list(&folder.place)) {
+            Ok(Listing { visible, hidden, unwanted }) => {
+                self.unwanted += unwanted;
                 self.skipped.hidden += hidden;
                 self.levels.push(visible);
             }
@@ -125,14 +145,22 @@ impl Iterator for Walk {
     }
 }
 
-fn list(folder: &Place, privacy: &Privacy) -> Result<Listing> {
-    let mut listing = Listing { visible: VecDeque::new(), hidden: 0 };
-    for (place, kind) in folder.children()? {
-        if privacy.hides(place.path()).is_none() {
-            listing.visible.push_back(Pending { place, kind, listing: None });
-        } else if !place.name().as_encoded_bytes().starts_with(OWN_PREFIX.as_bytes()) {
-            listing.hidden += 1;
+impl Sieve {
+    fn list(&self, folder: &Place) -> Result<Listing> {
+        let mut listing = Listing { visible: VecDeque::new(), hidden: 0, unwanted: 0 };
+        // Hidden files are counted whatever is wanted, or the count would give their names away.
+        let children = folder.children_where(|name| {
+            let is_kept = self.privacy.may_hide(name) || (self.wanted)(name);
+            listing.unwanted += u64::from(!is_kept);
+            is_kept
+        })?;
+        for (place, kind) in children {
+            if self.privacy.hides(place.path()).is_none() {
+                listing.visible.push_back(Pending { place, kind, listing: None });
+            } else if !place.name().as_encoded_bytes().starts_with(OWN_PREFIX.as_bytes()) {
+                listing.hidden += 1;
+            }
         }
+        Ok(listing)
     }
-    Ok(listing)
 }

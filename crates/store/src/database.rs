@@ -16,6 +16,7 @@ use crate::{Error, Home, Result};
 pub(crate) fn open(home: &Home, path: &Path, migrations: &[&str]) -> Result<Connection> {
     let mut connection = Connection::open(path)?;
     connection.busy_timeout(Duration::from_secs(20))?;
+    connection.set_prepared_statement_cache_capacity(48);
     connection.set_transaction_behavior(TransactionBehavior::Immediate);
     let version = |connection: &Connection| {
         connection.pragma_query_value(None, "user_version", |row| row.get::<_, usize>(0))

@@ -3,6 +3,7 @@
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use porchlight_api::Topic;
 
@@ -17,8 +18,11 @@ const SIGNALS: [(Topic, &str); 5] = [
     (Topic::Index, "index"),
 ];
 
-#[derive(Clone, Debug)]
-pub struct Home(PathBuf);
+#[derive(Clone)]
+pub struct Home {
+    path: PathBuf,
+    relay: Option<Arc<dyn Fn(Topic) + Send + Sync>>,
+}
 
 /// Held until it is dropped or its process dies.
 #[derive(Debug)]
@@ -43,16 +47,21 @@ impl Home {
     }
 
     pub fn at(path: PathBuf) -> Self {
-        Self(path)
+        Self { path, relay: None }
+    }
+
+    /// Hands signals of activity to `relay`, whose job it becomes to send them.
+    pub fn relaying_activity(self, relay: impl Fn(Topic) + Send + Sync + 'static) -> Self {
+        Self { relay: Some(Arc::new(relay)), ..self }
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     /// A folder inside, private to the user and made if it is missing.
     pub fn folder(&self, name: &str) -> Result<PathBuf> {
-        let path = self.0.join(name);
+        let path = self.path.join(name);
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -68,7 +77,7 @@ impl Home {
 
     /// Replaces a file at the top of the folder, so that no reader sees half of it.
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
-        let path = self.0.join(name);
+        let path = self.path.join(name);
         let mut draft = tempfile::NamedTempFile::new_in(self.folder("")?).at(&path)?;
         draft.write_all(contents).and_then(|()| draft.as_file().sync_all()).at(&path)?;
         // On Windows `keep` clears the "temporary" attribute, which backups skip. Unlike `persist`,
@@ -79,7 +88,7 @@ impl Home {
 
     /// `None` if the file does not exist.
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        let path = self.0.join(name);
+        let path = self.path.join(name);
         match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             read => read.map(Some).at(&path),
@@ -88,7 +97,7 @@ impl Home {
 
     pub fn lock(&self, name: &str) -> Result<Lock> {
         let file = self.open("locks", name)?;
-        file.lock().at(&self.0)?;
+        file.lock().at(&self.path)?;
         Ok(Lock(file))
     }
 
@@ -98,18 +107,20 @@ impl Home {
         match file.try_lock() {
             Ok(()) => Ok(Some(Lock(file))),
             Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(error).at(&self.0),
+            Err(TryLockError::Error(error)) => Err(error).at(&self.path),
         }
     }
 
     pub(crate) fn remove_lock(&self, name: &str) {
-        let _ = fs::remove_file(self.0.join("locks").join(name));
+        let _ = fs::remove_file(self.path.join("locks").join(name));
     }
 
     /// Tells the sidecar, if one is watching [`Self::signals`], that the window is out of date.
     /// A file of its own is written because macOS reports no change to a database that stays open.
     pub fn signal(&self, topic: Topic) {
-        if let Some((_, name)) = SIGNALS.iter().find(|(known, _)| *known == topic) {
+        if let Some(relay) = self.relay.as_ref().filter(|_| topic == Topic::Activity) {
+            relay(topic);
+        } else if let Some((_, name)) = SIGNALS.iter().find(|(known, _)| *known == topic) {
             let _ = self.open("signals", name).map(|mut file| file.write_all(b"\n"));
         }
     }
@@ -124,7 +135,7 @@ impl Home {
     }
 
     fn open(&self, folder: &str, name: &str) -> Result<File> {
-        let path = self.0.join(folder).join(name);
+        let path = self.path.join(folder).join(name);
         let open = || OpenOptions::new().write(true).create(true).truncate(false).open(&path).at(&path);
         open().or_else(|_: Error| self.folder(folder).and_then(|_| open()))
     }

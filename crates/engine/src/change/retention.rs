@@ -12,6 +12,9 @@ impl Engine {
     /// Nothing from the last day is dropped, however far over the budget that leaves it.
     pub fn enforce_retention(&self, preferences: &Preferences) -> Result<()> {
         let history = self.history()?;
+        if !history.keeps_any_before(now() - DAY_MS)? {
+            return Ok(());
+        }
         let too_old = now() - i64::from(preferences.undo_days.max(1)) * DAY_MS;
         let mut held = history.undo_space()?.bytes;
         let cutoff = if held > preferences.undo_budget_bytes { now() - DAY_MS } else { too_old };

@@ -10,9 +10,10 @@ mod gaps;
 mod names;
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use porchlight_sandbox::{Entry, Kind, Link, Place};
 use rayon::prelude::*;
@@ -29,8 +30,10 @@ use crate::read::{LocalDetails, Nature, Opened};
 pub use crate::text::pattern::Pattern;
 use crate::{Call, Error, Result, locked};
 
-/// Enough to keep every core busy, and few enough to stop soon after the limit is reached.
-const BATCH: usize = 256;
+/// Small batches stop soon after the limit is reached, and large ones keep every core busy. They
+/// grow for as long as each is [`QUICK`].
+const BATCH: RangeInclusive<u64> = 256..=2048;
+const QUICK: Duration = Duration::from_millis(25);
 /// Each entry of a batch holds its folder open.
 const MOST_FOLDERS_IN_A_BATCH: usize = 48;
 const MOST_LINES_PER_FILE: usize = 5;
@@ -112,17 +115,19 @@ impl Call {
 
     fn search(&self, folder: &Place, query: &Query, found: &Mutex<Found>) -> Result<()> {
         let rules = self.rules(folder.root());
-        let mut walk = rules.walk(folder, query.depth)?;
-        let (mut seen, mut walking) = (0, true);
+        let names = query.names.clone();
+        let mut walk = rules
+            .walk_for(folder, query.depth, move |name| names.iter().all(|pattern| pattern.may_match(name)))?;
+        let (mut yielded, mut batch_size, mut walking) = (0, *BATCH.start(), true);
         while walking {
-            let (mut batch, mut folders) = (Vec::<Entry>::new(), 0);
-            let full_at = seen + if query.contents.is_empty() { BATCH * 8 } else { BATCH } as u64;
-            while seen < full_at && folders < MOST_FOLDERS_IN_A_BATCH {
+            let (started, mut batch, mut folders) = (Instant::now(), Vec::<Entry>::new(), 0);
+            let full_at = yielded + walk.unwanted + batch_size;
+            while yielded + walk.unwanted < full_at && folders < MOST_FOLDERS_IN_A_BATCH {
                 let Some(entry) = walk.next() else {
                     walking = false;
                     break;
                 };
-                seen += 1;
+                yielded += 1;
                 if query.excludes.matches(&entry.place, folder.path()) {
                     walk.prune();
                 } else if query.admits(&entry, folder.path()) {
@@ -132,14 +137,17 @@ impl Call {
                     batch.push(entry);
                 }
             }
-            self.progress("Searching", folder.path(), seen, None)?;
+            self.progress("Searching", folder.path(), yielded + walk.unwanted, None)?;
             let examined: Vec<_> = batch
-                .par_iter()
-                .map(|entry| (!self.is_out_of_time()).then(|| self.examine(entry, query)))
+                .into_par_iter()
+                .map(|entry| ((!self.is_out_of_time()).then(|| self.examine(&entry, query)), entry))
+                .filter(|(examined, _)| !matches!(examined, Some(Ok((None, None)))))
                 .collect();
+            batch_size =
+                if started.elapsed() < QUICK { (batch_size * 2).min(*BATCH.end()) } else { *BATCH.start() };
             let mut found = locked(found);
             found.gaps.walk = walk.skipped.clone();
-            for (entry, examined) in batch.iter().zip(examined) {
+            for (examined, entry) in examined {
                 match examined {
                     Some(Ok((hit, gap))) => {
                         gap.into_iter().for_each(|gap| found.gaps.add(gap, entry.place.path()));

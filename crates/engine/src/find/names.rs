@@ -1,5 +1,6 @@
 //! Matches names against globs.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -13,7 +14,7 @@ use crate::{Error, Result};
 pub struct NamePattern {
     glob: GlobMatcher,
     tests_path: bool,
-    /// Globs fold only ASCII, so both sides are put in lower case instead.
+    /// Globs fold only ASCII, so other text is put in lower case first.
     folds_case: bool,
 }
 
@@ -40,14 +41,17 @@ impl NamePattern {
         let text = if cfg!(windows) { pattern.replace('\\', "/") } else { pattern.to_owned() };
         let text = look_alike_key(text.trim_start_matches("./"));
         let text = if case_sensitive { text } else { text.to_lowercase() };
-        let glob = GlobBuilder::new(&text).literal_separator(true).empty_alternates(true).build().map_err(
-            |error| {
+        let glob = GlobBuilder::new(&text)
+            .case_insensitive(!case_sensitive)
+            .literal_separator(true)
+            .empty_alternates(true)
+            .build()
+            .map_err(|error| {
                 Error::invalid(format!(
                     "{pattern:?} is not a valid pattern: {}. Use one like *.pdf or report-{{1,2}}.*.",
                     error.kind()
                 ))
-            },
-        )?;
+            })?;
         Ok(Self { glob: glob.compile_matcher(), tests_path: text.contains('/'), folds_case: !case_sensitive })
     }
 
@@ -60,10 +64,17 @@ impl NamePattern {
         }
     }
 
+    /// Whether a file of this name could match, in some folder.
+    pub(crate) fn may_match(&self, name: &OsStr) -> bool {
+        self.tests_path || self.is_match(name.as_ref())
+    }
+
     fn is_match(&self, path: &Path) -> bool {
-        let text = path.to_string_lossy();
-        let text = if text.is_ascii() { text } else { look_alike_key(&text).into() };
-        if self.folds_case { self.glob.is_match(text.to_lowercase()) } else { self.glob.is_match(&*text) }
+        if path.as_os_str().is_ascii() {
+            return self.glob.is_match(path);
+        }
+        let text = look_alike_key(&path.to_string_lossy());
+        self.glob.is_match(if self.folds_case { text.to_lowercase() } else { text })
     }
 }
 

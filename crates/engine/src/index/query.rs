@@ -1,7 +1,7 @@
 //! Turns what a person types into FTS5 expressions. Every word is quoted, so none is syntax.
 
 use porchlight_api::SnippetPart;
-use porchlight_store::index::MARKS;
+use porchlight_store::index::{Expression, MARKS};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -85,17 +85,19 @@ impl Query {
     }
 
     /// The plain words as one phrase, which is the best kind of match.
-    pub fn words_in_order(&self) -> Option<String> {
-        (self.words.len() > 1).then(|| self.with_required(quoted(&self.words.join(" "))))
+    pub fn words_in_order(&self) -> Option<Expression> {
+        let phrase = (self.words.len() > 1).then(|| quoted(&self.words.join(" ")))?;
+        // Every match has the whole phrase, so how common that is changes no order.
+        Some(Expression { weighed: Vec::new(), ..self.with_required(vec![phrase]) })
     }
 
-    pub fn all_words(&self) -> String {
-        self.with_required(self.telling_words().into_iter().map(quoted).collect::<Vec<_>>().join(" AND "))
+    pub fn all_words(&self) -> Expression {
+        self.with_required(self.telling_words().into_iter().map(quoted).collect())
     }
 
     /// An expression for each word on its own, if there are several. Where words have no spaces
     /// between them, each pair of characters stands for one.
-    pub fn single_words(&self) -> Vec<String> {
+    pub fn single_words(&self) -> Vec<Expression> {
         let split = |word: &str| match word.chars().collect::<Vec<_>>() {
             characters if characters.len() > 2 && characters.iter().copied().all(is_unspaced) => {
                 characters.windows(2).map(String::from_iter).collect()
@@ -104,7 +106,7 @@ impl Query {
         };
         let words: Vec<String> =
             self.telling_words().into_iter().flat_map(split).take(MOST_TERMS / 2).collect();
-        words.iter().filter(|_| words.len() > 1).map(|word| self.with_required(quoted(word))).collect()
+        words.iter().filter(|_| words.len() > 1).map(|word| self.with_required(vec![quoted(word)])).collect()
     }
 
     /// The index holds stems, which may be shorter than a prefix of their word, so a prefix is looked
@@ -128,7 +130,7 @@ impl Query {
         if telling.is_empty() { words.collect() } else { telling }
     }
 
-    fn with_required(&self, expression: String) -> String {
+    fn with_required(&self, weighed: Vec<String>) -> Expression {
         let prefix = |prefix: &String| {
             let shorter = (prefix.len().saturating_sub(6).max(3)..prefix.len())
                 .filter(|_| prefix.is_ascii())
@@ -141,10 +143,7 @@ impl Query {
             .map(|phrase| quoted(phrase))
             .chain(self.prefixes.iter().map(prefix))
             .take(MOST_TERMS);
-        required
-            .chain(Some(expression).filter(|expression| !expression.is_empty()))
-            .collect::<Vec<_>>()
-            .join(" AND ")
+        Expression { text: required.chain(weighed.clone()).collect::<Vec<_>>().join(" AND "), weighed }
     }
 }
 

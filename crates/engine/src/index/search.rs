@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use porchlight_api::{FolderState, IndexProgress, SearchHit};
 use porchlight_sandbox::Link;
-use porchlight_store::index::{Filter, Index, Match, State, Watched};
+use porchlight_store::index::{Expression, Filter, Index, Match, State, Watched};
 
 use super::query::{Query, snippet_parts};
 use super::reading::Pace;
@@ -307,7 +307,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// Ranks passages by their summed scores for `expressions`. `true` if there were over `most` for one.
-    fn take_best(&mut self, index: &Index, expressions: &[String], most: usize) -> Result<bool> {
+    fn take_best(&mut self, index: &Index, expressions: &[Expression], most: usize) -> Result<bool> {
         let (mut scores, mut is_capped) = (HashMap::<i64, f64>::new(), false);
         for expression in expressions {
             let candidates = index.candidates(expression, self.filter, most)?;
@@ -315,9 +315,12 @@ impl<'a> Ranking<'a> {
             candidates.into_iter().for_each(|(id, score)| *scores.entry(id).or_default() += score);
         }
         let mut ranked: Vec<_> = scores.into_iter().collect();
-        ranked.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
-        let any =
-            expressions.iter().map(|expression| format!("({expression})")).collect::<Vec<_>>().join(" OR ");
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        let any = expressions
+            .iter()
+            .map(|expression| format!("({})", expression.text))
+            .collect::<Vec<_>>()
+            .join(" OR ");
         for (id, _) in ranked {
             self.call.check()?;
             let taken = self.taken.get(&Index::file_of(id)).map_or(&[][..], Vec::as_slice);

@@ -43,8 +43,12 @@ impl Data {
     }
 
     pub fn slice(&mut self, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+        self.at(offset)?.next_bytes(length)
+    }
+
+    fn next_bytes(&mut self, length: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(length as usize);
-        self.at(offset)?.take(length).read_to_end(&mut bytes)?;
+        self.take(length).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }
@@ -103,7 +107,7 @@ impl Opened {
     }
 
     fn new(name: String, extension: &str, mut data: Data, len: u64, web: Option<Response>) -> Result<Self> {
-        let head = data.slice(0, len.min(HEAD_BYTES)).map_err(|error| Refusal::io(name.as_ref(), error))?;
+        let head = data.next_bytes(len.min(HEAD_BYTES)).map_err(|error| Refusal::io(name.as_ref(), error))?;
         let declared = web
             .as_ref()
             .and_then(Response::charset)

@@ -27,9 +27,12 @@ impl Storage {
     /// `None` if what starts with `sample` is not text. `whole` says that nothing follows.
     pub fn of(sample: &[u8], whole: bool) -> Option<Self> {
         let head = &sample[..sample.len().min(8192)];
-        let is_control = |byte: &&u8| matches!(**byte, 1..=6 | 14..=25 | 28..=31);
-        let looks_binary =
-            head.contains(&0) || head.iter().filter(is_control).count() * 25 > head.len().max(50);
+        // Without branches and in sums of a byte, so that the compiler counts many at once.
+        let is_control =
+            |byte: &u8| (1..=6).contains(byte) | (14..=25).contains(byte) | (28..=31).contains(byte);
+        let count = |run: &[u8]| usize::from(run.iter().map(|byte| u8::from(is_control(byte))).sum::<u8>());
+        let looks_binary = memchr::memchr(0, head).is_some()
+            || head.chunks(224).map(count).sum::<usize>() * 25 > head.len().max(50);
         (!looks_binary || Encoding::for_bom(sample).is_some()).then(|| {
             let (encoding, mark) = encoding_of(sample, whole);
             Self { encoding, mark }

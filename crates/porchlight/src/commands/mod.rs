@@ -16,7 +16,7 @@ use crate::{doctor, environment, indexer, server, setup, sidecar};
 
 pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
     let Some(command) = command.filter(|_| !version) else { return say(setup::VERSION) };
-    let engine = &setup::engine(None)?;
+    let engine = &setup::engine()?;
     match command {
         Command::Mcp(arguments) => server::run(&arguments),
         Command::Serve => sidecar::run(),

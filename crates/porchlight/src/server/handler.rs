@@ -14,7 +14,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::mpsc;
 
 use super::{Report, Runner};
-use crate::{link, setup};
+use crate::link::Link;
+use crate::setup;
 
 /// The client name under which the set-up is checked.
 pub const DOCTOR: &str = "porchlight-doctor";
@@ -24,6 +25,7 @@ pub struct Server(Arc<State>);
 
 struct State {
     runner: Arc<Runner>,
+    link: Link,
     caller: Caller,
     options: Options,
     sets: Vec<Toolset>,
@@ -45,6 +47,7 @@ impl Server {
             (sets.contains(&Toolset::Conduit) && matches!(caller.scope, Scope::SavedOr(_))).into();
         Self(Arc::new(State {
             runner,
+            link: Link::default(),
             caller,
             options,
             sets,
@@ -87,7 +90,7 @@ impl Server {
             let answered = if runner.is_sidecar() {
                 None
             } else {
-                link::hand_over(runner.engine.home(), &request, &report).await
+                self.0.link.hand_over(runner.engine.home(), &request, &report).await
             };
             return match answered {
                 Some(reply) => reply,

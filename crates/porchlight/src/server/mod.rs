@@ -50,7 +50,7 @@ pub fn run(arguments: &Mcp) -> Result<()> {
         );
     }
     logging::start(arguments.tools.contains(&Toolset::Conduit));
-    let engine = setup::engine(None)?;
+    let engine = setup::engine()?;
     let (scope, options) =
         (environment::scope(arguments, engine.user_home())?, environment::options(engine.user_home()));
     if arguments.tools.contains(&Toolset::Mdify) {

@@ -15,6 +15,7 @@ use anyhow::Result;
 use porchlight_api::{Envelope, Event, Handler, Message, Problem, Topic, Work};
 use porchlight_clients::Registry;
 use porchlight_engine::{Engine, locked};
+use porchlight_store::{Home, Lock};
 use tokio::sync::oneshot;
 
 use approvals::Approvals;
@@ -37,7 +38,7 @@ struct Sidecar {
 pub fn run() -> Result<()> {
     logging::start(false);
     let approvals = Arc::new(Approvals::default());
-    let engine = setup::engine(Some(approvals.clone()))?;
+    let engine = setup::engine_with(signals::sparing(Home::from_environment()?), Some(approvals.clone()))?;
     let sidecar = Arc::new(Sidecar {
         registry: setup::registry(&engine)?,
         engine,
@@ -70,25 +71,25 @@ pub fn run() -> Result<()> {
             tokio::spawn(sidecar.endpoint.clone().follow_settings(runner.clone()));
             link::listen(home, runner).await
         };
-        let (sender, closed) = oneshot::channel();
-        let window = sidecar.clone();
+        let answering = async {
+            let (window, (sender, closed)) = (sidecar.clone(), oneshot::channel());
+            std::thread::spawn(move || {
+                window.answer_window();
+                sender.send(())
+            });
+            closed.await
+        };
         tokio::select! {
-                   // First, so that the socket is there before the window hears that the sidecar is ready.
-                   biased;
-                   failed = listening => failed,
-                   _ = async {
-                       std::thread::spawn(move || {
-        window.answer_window();
-        sender.send(())
-        });
-                       closed.await
-                   } => Ok(()),
-               }
+            // First, so that the socket is there before the window hears that the sidecar is ready.
+            biased;
+            failed = listening => failed,
+            _ = answering => Ok(()),
+        }
     })
 }
 
 /// Only one sidecar listens. Another waits for it to end, and serves its own window meanwhile.
-async fn take_turn(home: &porchlight_store::Home) -> Result<porchlight_store::Lock> {
+async fn take_turn(home: &Home) -> Result<Lock> {
     if let Some(lock) = home.try_lock(link::SIDECAR_LOCK)? {
         return Ok(lock);
     }

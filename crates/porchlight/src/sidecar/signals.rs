@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::Result;
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use porchlight_api::Topic;
 use porchlight_store::Home;
 
@@ -14,16 +14,27 @@ const BETWEEN_TELLINGS: Duration = Duration::from_millis(150);
 
 /// Calls `hear` for as long as the watcher is kept.
 pub fn watch(home: &Home, hear: impl Fn(Topic) + Send + 'static) -> Result<RecommendedWatcher> {
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        let changes = event.into_iter().filter(|event| !event.kind.is_access());
-        changes.flat_map(|event| event.paths).filter_map(|path| Home::topic_of(&path)).for_each(&hear);
-    })?;
+    let pass_on = move |event: notify::Result<notify::Event>| {
+        event
+            .into_iter()
+            .flat_map(|event| event.paths)
+            .filter_map(|path| Home::topic_of(&path))
+            .for_each(&hear);
+    };
+    let mut watcher =
+        RecommendedWatcher::new(pass_on, Config::default().with_event_kinds(EventKindMask::CORE))?;
     watcher.watch(&home.signals()?, RecursiveMode::NonRecursive)?;
     Ok(watcher)
 }
 
+/// A home whose news of activity is [`gathered`]. Each signal wakes every watcher, which would
+/// cost the sidecar as much as a small call does.
+pub fn sparing(home: Home) -> Home {
+    home.clone().relaying_activity(gathered(move |topic| home.signal(topic)))
+}
+
 /// Passes the first signal on at once, and those that follow closely together.
-pub fn gathered(hear: impl Fn(Topic) + Send + 'static) -> impl Fn(Topic) + Send + 'static {
+pub fn gathered(hear: impl Fn(Topic) + Send + 'static) -> impl Fn(Topic) + Send + Sync + 'static {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
         while let Ok(first) = receiver.recv() {

@@ -176,6 +176,10 @@ impl History {
             .query_row(sql, [], |row| Ok(UndoSpace { bytes: row.get(0)?, items: row.get(1)? }))?)
     }
 
+    pub fn keeps_any_before(&self, time: i64) -> Result<bool> {
+        Ok(self.connection().prepare_cached("SELECT 1 FROM kept WHERE last_used < ?")?.exists([time])?)
+    }
+
     /// Copies last needed before `time`, oldest first, each with when that was.
     pub fn kept_before(&self, time: i64) -> Result<Vec<(Kept, i64)>> {
         self.check_format()?;

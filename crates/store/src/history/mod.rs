@@ -36,7 +36,8 @@ impl History {
     }
 
     fn check_format_of(&self, connection: &Connection) -> Result<()> {
-        let format: usize = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        let format: usize =
+            connection.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get(0))?;
         if format > MIGRATIONS.len() { Err(Error::Newer(self.path.clone())) } else { Ok(()) }
     }
 

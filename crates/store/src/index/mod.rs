@@ -2,6 +2,9 @@
 //!
 //! A passage's rowid starts with its file's id, so a file's passages are one range of rows.
 
+mod matching;
+mod relevance;
+
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
@@ -11,30 +14,28 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, Row, params, params_from_iter};
 use serde::{Deserialize, Serialize};
 
+pub use matching::{Expression, MARKS, Match};
+
 use crate::database::{self, all, name_of, named, run};
 use crate::{Home, Result};
 
 /// An index of another layout gets another folder, so versions of Porchlight can run side by side.
 const FOLDER: &str = "index-1";
-const SCHEMA: &[&str] = &["
+const FILES: &str = "
     CREATE TABLE files (
         id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE, extension TEXT NOT NULL, bytes INTEGER NOT NULL,
         modified INTEGER NOT NULL, stamp TEXT NOT NULL, state TEXT NOT NULL
     );
     CREATE INDEX files_unread ON files (state, modified, path) WHERE state != 'done';
     CREATE TABLE watched (path TEXT PRIMARY KEY, identity TEXT NOT NULL, last_step INTEGER NOT NULL);
-    CREATE VIRTUAL TABLE passages USING fts5(
-        name, body, place UNINDEXED, position UNINDEXED, tokenize = 'porter unicode61 remove_diacritics 2'
-    );
-"];
+";
+const PASSAGES: &str = "fts5(name, body, place UNINDEXED, position UNINDEXED, tokenize = 'porter unicode61 remove_diacritics 2')";
 const MERGED_PAGES: i64 = 2000;
 /// SQLite keeps no queue of writers, so long work leaves gaps for them.
 const BETWEEN_WRITES: std::time::Duration = std::time::Duration::from_millis(30);
 const FILES_PER_WRITE: usize = 2000;
 const PASSAGE_BITS: u32 = 20;
 pub const MOST_PASSAGES: usize = 1 << PASSAGE_BITS;
-/// Around each matching word of a snippet.
-pub const MARKS: [char; 2] = ['\u{2}', '\u{3}'];
 
 pub struct Index {
     home: Home,
@@ -103,17 +104,15 @@ pub struct Watched {
     pub last_step: i64,
 }
 
-pub struct Match {
-    pub file: File,
-    pub passage: Passage,
-    pub name: String,
-    pub snippet: String,
-}
-
 impl Index {
     pub fn open(home: &Home) -> Result<Self> {
-        let connection = database::open(home, &home.folder(FOLDER)?.join("index.db"), SCHEMA)?;
-        connection.execute_batch("PRAGMA cache_size = -8192; PRAGMA secure_delete = on")?;
+        let schema = format!("{FILES} CREATE VIRTUAL TABLE passages USING {PASSAGES}");
+        let connection = database::open(home, &home.folder(FOLDER)?.join("index.db"), &[&schema])?;
+        // No text is left in freed pages or in temporary files.
+        connection.execute_batch(
+            "PRAGMA cache_size = -8192; PRAGMA secure_delete = on; PRAGMA temp_store = memory",
+        )?;
+        relevance::register(&connection)?;
         Ok(Self { home: home.clone(), connection })
     }
 
@@ -225,44 +224,6 @@ impl Index {
             std::thread::sleep(BETWEEN_WRITES);
         }
         Ok(self.connection.execute_batch("PRAGMA wal_checkpoint(truncate)")?)
-    }
-
-    /// The passages that match an FTS5 `expression`, with their scores: lower is better. Scoring is
-    /// what takes the time, so it stops at the `most` that were indexed last.
-    pub fn candidates(&self, expression: &str, filter: &Filter, most: usize) -> Result<Vec<(i64, f64)>> {
-        let (wanted, values) = filter.sql();
-        let sql = format!(
-            "SELECT passages.rowid, bm25(passages, 3.0, 1.0) FROM passages CROSS JOIN files ON files.id = passages.rowid >> {PASSAGE_BITS}
-             WHERE passages MATCH ? AND {wanted} ORDER BY passages.rowid DESC LIMIT {most}"
-        );
-        all(
-            &self.connection,
-            &sql,
-            params_from_iter([expression.to_owned().into()].into_iter().chain(values)),
-            |row| row.try_into(),
-        )
-    }
-
-    pub fn file_of(passage: i64) -> i64 {
-        passage >> PASSAGE_BITS
-    }
-
-    /// One of the candidates, with a snippet around what matches `expression`.
-    pub fn passage(&self, id: i64, expression: &str) -> Result<Option<Match>> {
-        let sql = "SELECT files.*, name, body, place, position, snippet(passages, 1, ?3, ?4, '…', 40) AS snippet
-                   FROM passages CROSS JOIN files ON files.id = ?5 WHERE passages MATCH ?1 AND passages.rowid = ?2";
-        let read = |row: &Row| {
-            let passage =
-                Passage { body: row.get("body")?, place: row.get("place")?, position: row.get("position")? };
-            Ok(Match { file: file(row)?, passage, name: row.get("name")?, snippet: row.get("snippet")? })
-        };
-        Ok(all(
-            &self.connection,
-            sql,
-            params![expression, id, MARKS[0].to_string(), MARKS[1].to_string(), Self::file_of(id)],
-            read,
-        )?
-        .pop())
     }
 
     /// How many files are in each state other than done, and the path of one.
