@@ -12,6 +12,7 @@ mod large;
 mod pdf;
 mod peers;
 mod process;
+mod recall;
 mod report;
 mod searching;
 mod session;
@@ -28,12 +29,13 @@ use session::Session;
 
 type Part = fn(&Bench) -> Result<()>;
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("calls", calls::run),
     ("searching", searching::run),
     ("conversion", conversion::run),
     ("large", large::run),
     ("index", index::run),
+    ("recall", recall::run),
     ("app", app::run),
     ("soak", soak::run),
 ];
