@@ -150,7 +150,7 @@ impl Sieve {
         let mut listing = Listing { visible: VecDeque::new(), hidden: 0, unwanted: 0 };
         // Hidden files are counted whatever is wanted, or the count would give their names away.
         let children = folder.children_where(|name| {
-            let is_kept = self.privacy.may_hide(name) || (self.wanted)(name);
+            let is_kept = (self.wanted)(name) || self.privacy.may_hide(name);
             listing.unwanted += u64::from(!is_kept);
             is_kept
         })?;

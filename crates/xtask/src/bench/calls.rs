@@ -43,13 +43,9 @@ fn start(bench: &Bench) -> Result<()> {
         .iter_mut()
         .try_for_each(|session| session.call("list_directory", json!({ "path": bench.folder })).map(drop))?;
     std::thread::sleep(std::time::Duration::from_secs(2));
-    compared(
-        "Idle memory, after one call",
-        "MB",
-        sessions.map(|session| process::resident_mb(session.child.id())),
-        PEER,
-        Goal::Beat(4.0),
-    );
+    let servers = sessions.each_ref().map(|session| session.child.id());
+    compared("Idle memory, after one call", "MB", servers.map(process::resident_mb), PEER, Goal::Beat(4.0));
+    compared("Of that, private", "MB", servers.map(process::private_mb), PEER, Goal::None);
     Ok(())
 }
 

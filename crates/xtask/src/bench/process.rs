@@ -19,6 +19,11 @@ pub fn resident_mb(pid: u32) -> f64 {
     megabytes(pid, "status", "VmRSS:")
 }
 
+/// Of that, what is not a page of a program's file, which processes share and the system can drop.
+pub fn private_mb(pid: u32) -> f64 {
+    megabytes(pid, "status", "RssAnon:")
+}
+
 pub fn resident_with_family_mb(pid: u32) -> f64 {
     family(pid).into_iter().map(resident_mb).sum()
 }
