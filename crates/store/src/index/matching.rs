@@ -10,7 +10,7 @@ use crate::database::{all, run};
 /// Around each matching word of a snippet.
 pub const MARKS: [char; 2] = ['\u{2}', '\u{3}'];
 /// A word in this many passages is as common as any, and counting stops.
-const COMMON: usize = 20_000;
+const COMMON: usize = 5000;
 
 /// A query in FTS5's syntax.
 pub struct Expression {
