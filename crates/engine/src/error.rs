@@ -75,6 +75,7 @@ codes! {
     HttpEmpty = "ERR_HTTP_EMPTY_RESPONSE",
     NoContent = "ERR_MARKDOWN_CONTENT_EXTRACTION_FAILED",
     ConversionFailed = "ERR_MARKDOWN_CONVERSION_FAILED",
+    DocumentEncrypted = "ERR_MARKDOWN_CONVERSION_FAILED",
     DocumentLocked = "ERR_DOCUMENT_LOCKED",
     ArchiveNoSources = "ERR_ARCHIVE_NO_SOURCES",
     ArchiveFormat = "ERR_ARCHIVE_FORMAT_NOT_SUPPORTED",
@@ -197,6 +198,7 @@ impl From<porchlight_store::Error> for Error {
 impl From<porchlight_convert::Error> for Error {
     fn from(error: porchlight_convert::Error) -> Self {
         let code = match error.kind {
+            ErrorKind::Encrypted => Code::DocumentEncrypted,
             ErrorKind::Locked => Code::DocumentLocked,
             ErrorKind::TooLarge => Code::LimitExceeded,
             ErrorKind::BadSelection => Code::InvalidParameter,

@@ -111,6 +111,33 @@ fn case_accents_endings_phrases_prefixes_and_scripts_without_spaces_work() {
     assert!(search(&mut server, "押金").contains("房东同意退还全部押金。"));
 }
 
+#[test]
+fn a_prefix_matches_only_the_start_of_a_word_and_the_snippet_shows_that_word() {
+    let home = Home::new();
+    let filler = "Nothing else happened. ".repeat(40);
+    home.write("R/a.txt", format!("The car is red. My car is old. {filler} We bought a carpet by e-mail."));
+    home.write("R/b.txt", "The car hit an escarpment. 房东同意退还全部押金。");
+    let mut server = home.server();
+    for (query, file) in
+        [("carp*", "a.txt"), ("E-MAI*", "a.txt"), ("red carpe*", "a.txt"), ("退还*", "b.txt")]
+    {
+        assert_eq!(found(&mut server, query), [file], "{query}");
+    }
+    let reply = search(&mut server, "carpet*");
+    assert!(reply.contains("a carpet") && !reply.contains("My "), "{reply}");
+}
+
+#[test]
+fn turning_the_index_off_or_on_leaves_a_folders_access_as_it_was() {
+    let home = Home::new();
+    home.share(&["--read-only"]);
+    for flag in ["--no-index", "--index"] {
+        home.share(&[flag]);
+        let refusal = home.claude().refusal("write_file", json!({ "path": "a.txt", "content": "new" }));
+        assert!(refusal.contains("read-only"), "{refusal}");
+    }
+}
+
 fn encoded_as_utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }

@@ -76,7 +76,7 @@ pub enum Error {
     )]
     BlockedByMacos(PathBuf),
     #[error(
-        "The system does not permit access to {0}. Ask the person to check its permissions, or use another file."
+        "The system does not permit access to {0}. Ask the person to check its permissions and that nothing has it open, or use another file."
     )]
     Denied(PathBuf),
     #[error("{0} is open in another program. Ask the person to close it, then try again.")]

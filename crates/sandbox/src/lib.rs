@@ -10,6 +10,7 @@
 
 mod error;
 mod folder;
+mod globs;
 pub mod names;
 mod os;
 mod place;
@@ -25,7 +26,8 @@ use std::sync::Arc;
 
 pub use error::{Error, Result};
 pub use folder::{Folder, real_path};
-pub use os::{DiskSpace, copy_attributes, has_other_names, set_mode};
+pub use globs::Globs;
+pub use os::{DiskSpace, copy_attributes, has_other_names, retry_rename, set_mode};
 pub use place::Place;
 pub use policy::{Arrival, Tally};
 pub use porchlight_api::Access;

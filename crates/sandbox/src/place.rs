@@ -296,7 +296,7 @@ impl Place {
 
     fn rename_with(&self, to: &Self, rename: fn(&At, &At) -> io::Result<()>) -> Result<()> {
         let destination = to.at().map_err(|error| to.error(error))?;
-        let renamed = self.at().and_then(|source| os::retry_if_busy(|| rename(&source, &destination)));
+        let renamed = self.at().and_then(|source| os::retry_rename(|| rename(&source, &destination)));
         // The person knows a temporary file by the name it is about to get.
         let is_ours = self.name().to_string_lossy().starts_with(crate::OWN_PREFIX);
         renamed.map_err(|error| {

@@ -4,9 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
-
-use crate::{Error, Result, names};
+use crate::{Error, Globs, Result, names};
 
 /// Starts the name of every temporary file and undo store that Porchlight puts in a shared folder.
 pub const OWN_PREFIX: &str = ".porchlight-";
@@ -70,12 +68,12 @@ pub struct Privacy {
     /// shared folder is: sharing `.ssh` itself shows nothing.
     built_in: Vec<(&'static str, &'static str)>,
     /// Compiled when a name first comes close to one, which in most folders is never.
-    compiled: OnceLock<GlobSet>,
+    compiled: OnceLock<Globs>,
     /// The person's whole paths, which also hold wherever the shared folder is.
-    anchored: GlobSet,
+    anchored: Globs,
     /// The person's bare names hold only from the shared folder down, so that "private" does not
     /// hide everything under macOS's `/private`.
-    within: GlobSet,
+    within: Globs,
     /// Anything that is hidden has a last name that fits one of these.
     outlines: Vec<Outline>,
     state: Option<PathBuf>,
@@ -87,33 +85,33 @@ impl Privacy {
         let in_force = RULES.iter().filter(|rule| !lifted.iter().any(|id| id == rule.id));
         let built_in: Vec<_> =
             in_force.flat_map(|rule| rule.patterns.iter().map(|&pattern| (pattern, rule.title))).collect();
-        let (mut anchored, mut within) = (GlobSetBuilder::new(), GlobSetBuilder::new());
+        let (mut anchored, mut within) = (Vec::new(), Vec::new());
         for pattern in patterns {
             let text = pattern.trim().replace('\\', "/");
             let text = text.trim_end_matches("/**").trim_end_matches('/');
-            if let Some(rest) = text.strip_prefix("~/") {
-                anchored.add(glob(pattern, &format!("{}/{rest}", globset::escape(&slashed(home))))?);
-            } else if text.starts_with('/') || names::is_absolute_on_windows(text) {
-                anchored.add(glob(pattern, text)?);
-            } else {
-                within.add(glob(pattern, &format!("**/{}", text.trim_start_matches("./")))?);
-            }
+            let (set, glob) = match text.strip_prefix("~/") {
+                Some(rest) => (&mut anchored, format!("{}/{rest}", Globs::escape(&slashed(home)))),
+                None if text.starts_with('/') || names::is_absolute_on_windows(text) => {
+                    (&mut anchored, text.to_owned())
+                }
+                None => (&mut within, format!("**/{}", text.trim_start_matches("./"))),
+            };
+            set.push((pattern.as_str(), glob));
         }
         let own = [
             format!("{OWN_PREFIX}*"),
-            globset::escape(&state.file_name().unwrap_or_default().to_string_lossy()),
+            Globs::escape(&state.file_name().unwrap_or_default().to_string_lossy()),
         ];
         let all = built_in
             .iter()
             .map(|(pattern, _)| *pattern)
             .chain(own.iter().chain(patterns).map(String::as_str));
-        let build = |set: GlobSetBuilder| set.build().map_err(|error| invalid(&patterns.join(", "), &error));
         Ok(Self {
             outlines: all.map(Outline::of).collect(),
             built_in,
             compiled: OnceLock::new(),
-            anchored: build(anchored)?,
-            within: build(within)?,
+            anchored: compile(&anchored)?,
+            within: compile(&within)?,
             state: Some(names::folded_path(state)),
         })
     }
@@ -160,11 +158,10 @@ impl Privacy {
             return Some(OWN_FILES);
         }
         let compiled = self.compiled.get_or_init(|| {
-            let globs = self.built_in.iter().map(|(pattern, _)| glob(pattern, &format!("**/{pattern}")));
-            GlobSet::new(globs.map(|glob| glob.expect("the rules are valid globs")))
-                .expect("the rules compile")
+            let globs = self.built_in.iter().map(|&(pattern, _)| (pattern, format!("**/{pattern}")));
+            compile(&Vec::from_iter(globs)).expect("the rules are valid globs")
         });
-        let rule = compiled.matches(folded).first().filter(|_| !ENV_TEMPLATES.contains(&name)).copied();
+        let rule = compiled.first_match(folded).filter(|_| !ENV_TEMPLATES.contains(&name));
         rule.map(|index| self.built_in[index].1)
             .or_else(|| self.anchored.is_match(folded).then_some(PERSONS_PATTERN))
     }
@@ -219,15 +216,14 @@ fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace('\\', "/")
 }
 
-fn glob(as_written: &str, pattern: &str) -> Result<Glob> {
-    GlobBuilder::new(&names::folded(pattern))
-        .literal_separator(true)
-        .build()
-        .map_err(|error| invalid(as_written, &error))
-}
-
-fn invalid(pattern: &str, error: &globset::Error) -> Error {
-    Error::InvalidPattern { pattern: pattern.to_owned(), reason: error.kind().to_string() }
+/// Each glob comes with the pattern that it was made from, for the error.
+fn compile(globs: &[(&str, String)]) -> Result<Globs> {
+    let folded =
+        |globs: &[(&str, String)]| Globs::new(globs.iter().map(|(_, glob)| names::folded(glob)), false);
+    folded(globs).map_err(|reason| {
+        let faulty = globs.chunks(1).find(|one| folded(one).is_err()).unwrap_or(globs);
+        Error::InvalidPattern { pattern: faulty[0].0.to_owned(), reason }
+    })
 }
 
 #[cfg(test)]

@@ -91,7 +91,7 @@ impl Cache {
             tempfile::NamedTempFile::new_in(self.home.folder("cache")?).at(&path)?.into_parts();
         file.write_all(markdown)
             .and_then(|()| file.rewind())
-            .and_then(|()| fs::rename(draft, &path))
+            .and_then(|()| porchlight_sandbox::retry_rename(|| fs::rename(&draft, &path)))
             .at(&path)?;
         let NewEntry { key, source, format, part, pages, source_bytes, cost_ms, summary } = new;
         let entry = self.connection().query_row(

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use porchlight_api::Topic;
+use porchlight_sandbox::retry_rename;
 
 use crate::error::At;
 use crate::{Error, Result};
@@ -83,7 +84,7 @@ impl Home {
         // On Windows `keep` clears the "temporary" attribute, which backups skip. Unlike `persist`,
         // `rename` replaces a file that a reader has open there.
         let draft = draft.into_temp_path().keep().map_err(io::Error::from).at(&path)?;
-        fs::rename(&draft, &path).inspect_err(|_| drop(fs::remove_file(&draft))).at(&path)
+        retry_rename(|| fs::rename(&draft, &path)).inspect_err(|_| drop(fs::remove_file(&draft))).at(&path)
     }
 
     /// `None` if the file does not exist.

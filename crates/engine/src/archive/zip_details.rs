@@ -54,6 +54,8 @@ pub(super) fn options(stat: &Stat) -> zip::result::ZipResult<FullFileOptions<'st
         zip::DateTime::from_date_and_time(local.year().cast_unsigned(), month, day, hour, minute, second);
     let options = SimpleFileOptions::default()
         .last_modified_time(wall_clock.unwrap_or_default())
+        // On Windows too, or readers would not look at the mode.
+        .system(zip::System::Unix)
         .unix_permissions(stat.mode)
         // What does not compress comes out a little larger than it went in.
         .large_file(stat.len > zip::ZIP64_BYTES_THR / 100 * 99);

@@ -36,10 +36,21 @@ pub(crate) use stream::Watched;
 pub use undo::UndoTarget;
 pub use versions::HistoryEntry;
 
-use crate::Result;
+use crate::{Engine, Result};
 
 /// Held while an operation runs, so that the journal's order is the order things happened in.
 const CHANGE_LOCK: &str = "change";
+
+impl Engine {
+    /// For indexing, before it opens anything. On Windows whatever it holds open could not be moved
+    /// or deleted, so it waits until no change is under way.
+    pub(crate) fn give_way_to_changes(&self) -> Result<()> {
+        if cfg!(windows) {
+            drop(self.home().lock(CHANGE_LOCK)?);
+        }
+        Ok(())
+    }
+}
 
 fn location(place: &Place) -> Location {
     Location { root: place.root().to_owned(), path: place.path().to_owned() }

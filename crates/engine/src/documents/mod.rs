@@ -106,9 +106,11 @@ impl Call {
         })
     }
 
-    /// For the index: uses the cache, but neither fills it nor counts as a use.
+    /// For the index: uses the cache, but neither fills it nor counts as a use. Closes the file.
     pub(crate) fn convert_quietly(&self, opened: &mut Opened) -> Result<(Summary, Vec<u8>)> {
         let (bytes, request) = (opened.bytes(MOST_BYTES, "converting")?, opened.request(Selection::Whole));
+        // Converting can take long, and on Windows an open file keeps its folder from being moved.
+        opened.data = Vec::new().into();
         let key = key(blake3::hash(&bytes).to_hex().as_str(), &request)?;
         let cached = || {
             let Cached { entry, summary, markdown } = self.engine.cache().ok()?.get(&key).ok()??;

@@ -24,7 +24,7 @@ impl From<&Error> for Gap {
             Code::UnsupportedType => Self::Binary,
             Code::LimitExceeded | Code::TimedOut => Self::TooLarge,
             Code::NotDownloaded => Self::OnlineOnly,
-            Code::DocumentLocked => Self::Locked,
+            Code::DocumentLocked | Code::DocumentEncrypted => Self::Locked,
             _ => Self::Unreadable,
         }
     }
@@ -71,7 +71,7 @@ impl Gaps {
             };
             let more = if *count > examples.len() as u64 { ", …" } else { "" };
             notes.push(format!(
-                "Contents not searched in {} ({why}): {}{more}.",
+                "Contents not fully searched in {} ({why}): {}{more}.",
                 words::count(*count, "file"),
                 some_paths(examples)
             ));

@@ -3,8 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use globset::{GlobBuilder, GlobMatcher};
-use porchlight_sandbox::Place;
+use porchlight_sandbox::{Globs, Place};
 
 use crate::names::look_alike_key;
 use crate::{Error, Result};
@@ -12,10 +11,8 @@ use crate::{Error, Result};
 /// A glob. It tests the name, or if it has a slash, the path below the starting folder or the whole path.
 #[derive(Clone, Debug)]
 pub struct NamePattern {
-    glob: GlobMatcher,
+    glob: Globs,
     tests_path: bool,
-    /// Globs fold only ASCII, so other text is put in lower case first.
-    folds_case: bool,
 }
 
 impl NamePattern {
@@ -32,7 +29,7 @@ impl NamePattern {
     pub fn of_extensions(extensions: &[String]) -> Result<Self> {
         let extensions: Vec<_> = extensions
             .iter()
-            .map(|extension| globset::escape(extension.trim_start_matches(['*', '.'])))
+            .map(|extension| Globs::escape(extension.trim_start_matches(['*', '.'])))
             .collect();
         Self::exact(&format!("*.{{{}}}", extensions.join(",")), false)
     }
@@ -40,19 +37,12 @@ impl NamePattern {
     pub fn exact(pattern: &str, case_sensitive: bool) -> Result<Self> {
         let text = if cfg!(windows) { pattern.replace('\\', "/") } else { pattern.to_owned() };
         let text = look_alike_key(text.trim_start_matches("./"));
-        let text = if case_sensitive { text } else { text.to_lowercase() };
-        let glob = GlobBuilder::new(&text)
-            .case_insensitive(!case_sensitive)
-            .literal_separator(true)
-            .empty_alternates(true)
-            .build()
-            .map_err(|error| {
-                Error::invalid(format!(
-                    "{pattern:?} is not a valid pattern: {}. Use one like *.pdf or report-{{1,2}}.*.",
-                    error.kind()
-                ))
-            })?;
-        Ok(Self { glob: glob.compile_matcher(), tests_path: text.contains('/'), folds_case: !case_sensitive })
+        let glob = Globs::new([&text], !case_sensitive).map_err(|reason| {
+            Error::invalid(format!(
+                "{pattern:?} is not a valid pattern: {reason}. Use one like *.pdf or report-{{1,2}}.*."
+            ))
+        })?;
+        Ok(Self { glob, tests_path: text.contains('/') })
     }
 
     pub(crate) fn matches(&self, place: &Place, start: &Path) -> bool {
@@ -73,8 +63,7 @@ impl NamePattern {
         if path.as_os_str().is_ascii() {
             return self.glob.is_match(path);
         }
-        let text = look_alike_key(&path.to_string_lossy());
-        self.glob.is_match(if self.folds_case { text.to_lowercase() } else { text })
+        self.glob.is_match(look_alike_key(&path.to_string_lossy()).as_ref())
     }
 }
 

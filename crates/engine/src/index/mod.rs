@@ -9,6 +9,7 @@
 mod background;
 mod passages;
 mod query;
+mod ranking;
 mod reading;
 mod search;
 mod survey;

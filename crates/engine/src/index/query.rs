@@ -47,7 +47,7 @@ pub(super) fn snippet_parts(snippet: &str) -> Vec<SnippetPart> {
         .collect()
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Query {
     phrases: Vec<String>,
     words: Vec<String>,
@@ -85,14 +85,14 @@ impl Query {
     }
 
     /// The plain words as one phrase, which is the best kind of match.
-    pub fn words_in_order(&self) -> Option<Expression> {
-        let phrase = (self.words.len() > 1).then(|| quoted(&self.words.join(" ")))?;
+    pub fn words_in_order(&self) -> Vec<Expression> {
+        let in_order = self.with_required(vec![quoted(&self.words.join(" "))]);
         // Every match has the whole phrase, so how common that is changes no order.
-        Some(Expression { weighed: Vec::new(), ..self.with_required(vec![phrase]) })
+        Vec::from_iter((self.words.len() > 1).then(|| Expression { weighed: Vec::new(), ..in_order }))
     }
 
-    pub fn all_words(&self) -> Expression {
-        self.with_required(self.telling_words().into_iter().map(quoted).collect())
+    pub fn all_words(&self) -> Vec<Expression> {
+        vec![self.with_required(self.telling_words().into_iter().map(quoted).collect())]
     }
 
     /// An expression for each word on its own, if there are several. Where words have no spaces
@@ -110,15 +110,13 @@ impl Query {
     }
 
     /// The index holds stems, which may be shorter than a prefix of their word, so a prefix is looked
-    /// for loosely and then checked here.
-    pub fn has_prefixes_in(&self, texts: [&str; 2]) -> bool {
-        let fold = |text: &str| {
-            text.nfkd()
-                .filter(|&c| !is_combining_mark(c) && c != BREAK)
-                .flat_map(char::to_lowercase)
-                .collect::<String>()
-        };
-        self.prefixes.iter().all(|prefix| texts.iter().any(|text| fold(text).contains(&fold(prefix))))
+    /// for loosely. This puts in its place a word of `texts` that really starts so, if there is one.
+    pub fn completed_from(&self, texts: [&str; 2]) -> Option<Self> {
+        let mut query = self.clone();
+        for prefix in std::mem::take(&mut query.prefixes) {
+            query.phrases.push(texts.iter().find_map(|text| completion(&prefix, text))?);
+        }
+        Some(query)
     }
 
     fn telling_words(&self) -> Vec<&str> {
@@ -145,6 +143,21 @@ impl Query {
             .take(MOST_TERMS);
         Expression { text: required.chain(weighed.clone()).collect::<Vec<_>>().join(" AND "), weighed }
     }
+}
+
+/// The first words of `text` that start with `prefix`, which may be several words, as `e-mai` is.
+fn completion(prefix: &str, text: &str) -> Option<String> {
+    fn words(text: &str) -> Vec<&str> {
+        let is_break = |c: char| !c.is_alphanumeric() && !is_combining_mark(c);
+        text.split(is_break).filter(|word| !word.is_empty()).collect()
+    }
+    let plain = |word: &str| -> String {
+        word.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
+    };
+    let wanted: Vec<_> = words(&searchable(prefix)).into_iter().map(plain).collect();
+    let is_wanted =
+        |run: &&[&str]| run.iter().zip(&wanted).all(|(word, start)| plain(word).starts_with(start));
+    words(text).windows(wanted.len().max(1)).find(is_wanted).map(|run| run.join(" "))
 }
 
 fn quoted(text: &str) -> String {

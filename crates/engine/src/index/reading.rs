@@ -55,13 +55,14 @@ impl Call {
 
     fn contents(&self, file: &File) -> Result<Contents> {
         self.check()?;
+        self.engine.give_way_to_changes()?;
         let path = Path::new(&file.path);
         let (state, mut passages) = self.passages_of(path).or_else(|error| {
             let state = match error.code {
                 _ if error.stops_the_call() => return Err(error),
                 Code::NoContent => State::Done,
                 Code::UnsupportedType => State::NotText,
-                Code::DocumentLocked => State::Locked,
+                Code::DocumentLocked | Code::DocumentEncrypted => State::Locked,
                 Code::NotDownloaded => State::OnlineOnly,
                 Code::LimitExceeded | Code::TimedOut => State::TooLarge,
                 _ => State::Unreadable,
@@ -80,8 +81,8 @@ impl Call {
     }
 
     fn passages_of(&self, path: &Path) -> Result<(State, Vec<Passage>)> {
-        let place = self.indexable(path)?.ok_or_else(|| Error::new(Code::NotFound, "It has moved."))?;
-        let mut opened = Opened::file(&place)?;
+        let has_moved = || Error::new(Code::NotFound, "It has moved.");
+        let mut opened = Opened::file(&self.indexable(path)?.ok_or_else(has_moved)?)?;
         let is_web_page = matches!(opened.nature, Nature::Text(_)) && opened.hint() == Some(Format::Html);
         match opened.nature {
             Nature::Picture => Ok((State::Done, Vec::new())),

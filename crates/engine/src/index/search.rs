@@ -1,6 +1,6 @@
 //! Answers a search: catches the index up, ranks passages, and owns up to what it could not see.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use porchlight_api::{FolderState, IndexProgress, SearchHit};
 use porchlight_sandbox::Link;
-use porchlight_store::index::{Expression, Filter, Index, Match, State, Watched};
+use porchlight_store::index::{Filter, Index, State, Watched};
 
-use super::query::{Query, snippet_parts};
+use super::query::Query;
+use super::ranking::Ranking;
 use super::reading::Pace;
-use super::survey::{describe, is_generated, stored_spelling};
+use super::survey::{is_generated, stored_spelling};
 use super::{FOLLOWING_LOCK, Position, is_turned_on};
 use crate::deed::{Deed, Verb};
 use crate::{Call, Code, Engine, Error, Result, words};
@@ -21,8 +22,6 @@ use crate::{Call, Code, Engine, Error, Result, words};
 const PATIENCE_ALONE: Duration = Duration::from_secs(20);
 /// The same while the background indexer is working through a backlog.
 const PATIENCE_HELPED: Duration = Duration::from_secs(3);
-const MOST_CANDIDATES: usize = 4000;
-const MOST_PASSAGES_PER_FILE: usize = 2;
 
 #[rustfmt::skip]
 const KINDS: [(&str, &str); 9] = [
@@ -116,8 +115,7 @@ impl Call {
             if !ranking.stale.is_empty() {
                 self.refresh(index, ranking.stale)?;
                 // A file that never stops changing, such as a log, is given as it was a moment ago.
-                ranking = Ranking { takes_stale: true, ..Ranking::new(self, &query, &filter, search.limit) }
-                    .run(index)?;
+                ranking = Ranking::new(self, &query, &filter, search.limit).taking_stale().run(index)?;
             }
             notes.extend(
                 index
@@ -250,114 +248,6 @@ impl Call {
             .rules(example.as_ref())
             .reveals(example.as_ref())
             .then(|| format!(": {example}{}", if count > 1 { ", …" } else { "" }));
-        format!("Contents not searched in {files} ({why}){}.", named.unwrap_or_default())
-    }
-}
-
-struct Ranking<'a> {
-    call: &'a Call,
-    query: &'a Query,
-    filter: &'a Filter,
-    limit: usize,
-    found: Found,
-    /// The passages taken from each file so far.
-    taken: HashMap<i64, Vec<i64>>,
-    /// Files that matched, but have changed since they were read.
-    stale: BTreeSet<PathBuf>,
-    takes_stale: bool,
-}
-
-impl<'a> Ranking<'a> {
-    fn new(call: &'a Call, query: &'a Query, filter: &'a Filter, limit: usize) -> Self {
-        Self {
-            call,
-            query,
-            filter,
-            limit,
-            found: Found::default(),
-            taken: HashMap::new(),
-            stale: BTreeSet::new(),
-            takes_stale: false,
-        }
-    }
-
-    /// The words in order beat the words in any order. Only if no passage has them all do some count.
-    fn run(mut self, index: &Index) -> Result<Self> {
-        if self.query.is_empty() {
-            return Ok(self);
-        }
-        for expression in self.query.words_in_order().into_iter().chain([self.query.all_words()]) {
-            if !self.found.has_more
-                && self.take_best(index, &[expression], MOST_CANDIDATES)?
-                && self.found.notes.is_empty()
-            {
-                self.found.notes.push(format!(
-                    "Over {} match, and only that many were ranked. Add a word to narrow it down.",
-                    words::count(MOST_CANDIDATES, "passage")
-                ));
-            }
-        }
-        if self.found.hits.is_empty() && self.stale.is_empty() {
-            self.take_best(index, &self.query.single_words(), MOST_CANDIDATES / 4)?;
-            if !self.found.hits.is_empty() {
-                self.found.notes.push("No passage has all of the words. These have some of them.".into());
-            }
-        }
-        Ok(self)
-    }
-
-    /// Ranks passages by their summed scores for `expressions`. `true` if there were over `most` for one.
-    fn take_best(&mut self, index: &Index, expressions: &[Expression], most: usize) -> Result<bool> {
-        let (mut scores, mut is_capped) = (HashMap::<i64, f64>::new(), false);
-        for expression in expressions {
-            let candidates = index.candidates(expression, self.filter, most)?;
-            is_capped |= candidates.len() == most;
-            candidates.into_iter().for_each(|(id, score)| *scores.entry(id).or_default() += score);
-        }
-        let mut ranked: Vec<_> = scores.into_iter().collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        let any = expressions
-            .iter()
-            .map(|expression| format!("({})", expression.text))
-            .collect::<Vec<_>>()
-            .join(" OR ");
-        for (id, _) in ranked {
-            self.call.check()?;
-            let taken = self.taken.get(&Index::file_of(id)).map_or(&[][..], Vec::as_slice);
-            if taken.len() >= MOST_PASSAGES_PER_FILE || taken.contains(&id) {
-                continue;
-            }
-            let is_first = taken.is_empty();
-            let Some(hit) = index.passage(id, &any)?.and_then(|found| self.checked(found)) else { continue };
-            let is_by_name = !hit.0.snippet.iter().any(|part| part.matched);
-            self.taken.entry(Index::file_of(id)).or_default().push(id);
-            if is_by_name && !is_first {
-                continue;
-            }
-            if self.found.hits.len() == self.limit {
-                self.found.has_more = true;
-                break;
-            }
-            self.found.hits.push(hit);
-        }
-        Ok(is_capped)
-    }
-
-    fn checked(&mut self, Match { file, passage, name, snippet }: Match) -> Option<(SearchHit, Position)> {
-        let place = self.call.indexable(Path::new(&file.path)).ok()??;
-        let now = place.stat().ok().and_then(|stat| describe(&place, &stat));
-        if now.is_none_or(|now| now.stamp != file.stamp && !self.takes_stale) {
-            self.stale.insert(file.path.into());
-            return None;
-        }
-        let hit = SearchHit {
-            path: file.path,
-            place: passage.place,
-            modified: file.modified,
-            snippet: snippet_parts(&snippet),
-        };
-        self.query
-            .has_prefixes_in([&name, &passage.body])
-            .then(|| (hit, serde_json::from_str(&passage.position).unwrap_or_default()))
+        format!("Contents not fully searched in {files} ({why}){}.", named.unwrap_or_default())
     }
 }

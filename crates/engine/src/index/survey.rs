@@ -18,6 +18,7 @@ const BATCH: usize = 2000;
 impl Call {
     /// Brings the index's list of files at or below `path` up to date. `false` if `go_on` stopped it.
     pub(super) fn survey(&self, index: &mut Index, path: &Path, go_on: &dyn Fn() -> bool) -> Result<bool> {
+        self.engine.give_way_to_changes()?;
         let stored = stored_spelling(path);
         if stored != path {
             index.update(&[], &Vec::from_iter(index.stamps(path)?.into_keys()))?;

@@ -1,8 +1,10 @@
 //! `porchlight folders` and `porchlight privacy`.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 use porchlight_api::Access;
-use porchlight_engine::{Code, Engine, words};
+use porchlight_engine::{Code, Engine, real_path, words};
 
 use super::{print, say};
 use crate::cli::{Folders, Privacy};
@@ -12,12 +14,15 @@ pub fn folders(engine: &Engine, command: Folders, json: bool) -> Result<()> {
     match command {
         Folders::Add { dir, read_only, ask, no_index, index } => {
             let path = absolute(&dir.to_string_lossy(), engine.user_home())?;
+            let real = real_path(&path).unwrap_or_else(|_| path.clone());
+            let saved = engine.shared_folders()?.into_iter().find(|folder| real == Path::new(&folder.path));
             let access = if read_only {
                 Access::ReadOnly
             } else if ask {
                 Access::Ask
             } else {
-                Access::ReadWrite
+                // Changing only what is indexed must not widen what may be changed.
+                saved.filter(|_| index || no_index).map_or(Access::ReadWrite, |saved| saved.access)
             };
             // Typing the path is confirmation enough, but the warning is still due.
             let shared = engine.share_folder(&path, access, false).or_else(|error| {

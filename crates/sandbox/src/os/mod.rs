@@ -26,11 +26,22 @@ pub fn has_other_names(file: &File) -> io::Result<bool> {
     Ok(cap_fs_ext::MetadataExt::nlink(&cap_std::fs::Metadata::from_file(file)?) > 1)
 }
 
+pub(crate) fn retry_if_busy<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    retry(attempt, is_busy)
+}
+
+/// Windows may answer "access denied" when a file on either side of a rename is only open.
+pub fn retry_rename(rename: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    retry(rename, |error| {
+        is_busy(error) || (cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied)
+    })
+}
+
 /// Virus scanners and indexers hold files for a moment; Word holds them for good.
-pub(crate) fn retry_if_busy<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    for pause in [10, 40, 150, 300, 500] {
+fn retry<T>(mut attempt: impl FnMut() -> io::Result<T>, may_pass: fn(&io::Error) -> bool) -> io::Result<T> {
+    for pause in [10, 20, 40, 80, 150, 300, 400, 500, 500] {
         match attempt() {
-            Err(error) if is_busy(&error) => std::thread::sleep(Duration::from_millis(pause)),
+            Err(error) if may_pass(&error) => std::thread::sleep(Duration::from_millis(pause)),
             finished => return finished,
         }
     }

@@ -23,7 +23,6 @@ pub struct Match {
     pub file: File,
     pub passage: Passage,
     pub name: String,
-    pub snippet: String,
 }
 
 impl Index {
@@ -57,24 +56,29 @@ impl Index {
         passage >> PASSAGE_BITS
     }
 
-    /// One of the candidates, with a snippet around what matches `expression`. The snippet is cut in
-    /// a table of that one passage: in the index, each prefix would be looked up in full again.
-    pub fn passage(&self, id: i64, expression: &str) -> Result<Option<Match>> {
-        run(
-            &self.connection,
-            &format!("CREATE VIRTUAL TABLE IF NOT EXISTS temp.shown USING {PASSAGES}"),
-            [],
-        )?;
-        run(&self.connection, "DELETE FROM shown", [])?;
-        run(&self.connection, "INSERT INTO shown SELECT * FROM passages WHERE rowid = ?", [id])?;
-        let sql = "SELECT files.*, shown.*, snippet(shown, 1, ?, ?, '…', 40) AS snippet
-                   FROM shown CROSS JOIN files ON files.id = ? WHERE shown MATCH ?";
+    /// One of the candidates, unless it has gone since.
+    pub fn passage(&self, id: i64) -> Result<Option<Match>> {
+        let sql = "SELECT * FROM passages CROSS JOIN files ON files.id = ? WHERE passages.rowid = ?";
         let read = |row: &Row| {
             let passage =
                 Passage { body: row.get("body")?, place: row.get("place")?, position: row.get("position")? };
-            Ok(Match { file: file(row)?, passage, name: row.get("name")?, snippet: row.get("snippet")? })
+            Ok(Match { file: file(row)?, passage, name: row.get("name")? })
         };
-        let values = params![MARKS[0].to_string(), MARKS[1].to_string(), Self::file_of(id), expression];
-        Ok(all(&self.connection, sql, values, read)?.pop())
+        Ok(all(&self.connection, sql, [Self::file_of(id), id], read)?.pop())
+    }
+
+    /// The words around what matches any of `expressions`. They are cut in a table of that one
+    /// passage, which is quicker than going through the index again.
+    pub fn snippet(&self, found: &Match, expressions: &[Expression]) -> Result<Option<String>> {
+        let db = &self.connection;
+        run(db, &format!("CREATE VIRTUAL TABLE IF NOT EXISTS temp.shown USING {PASSAGES}"), [])?;
+        run(
+            db,
+            "REPLACE INTO shown (rowid, name, body) VALUES (1, ?, ?)",
+            [&found.name, &found.passage.body],
+        )?;
+        let any: Vec<_> = expressions.iter().map(|expression| format!("({})", expression.text)).collect();
+        let sql = "SELECT snippet(shown, 1, ?, ?, '…', 40) FROM shown WHERE shown MATCH ?";
+        Ok(all(db, sql, [MARKS[0].into(), MARKS[1].into(), any.join(" OR ")], |row| row.get(0))?.pop())
     }
 }
