@@ -223,12 +223,14 @@ fn a_reply_owns_up_to_what_could_not_be_searched() {
     home.write("R/scan.pdf", pdf(&[""]));
     home.write("R/odd.txt", "leeks\0");
     home.write("R/broken.docx", &docx("Leeks.")[..300]);
+    cfb::create(home.path("R/locked.xlsx")).unwrap().create_stream("EncryptedPackage").unwrap();
     for folder in ["node_modules", ".git", "app/target"] {
         home.write(&format!("R/{folder}/a.txt"), "leeks");
     }
     let reply = search(&mut home.server(), "leeks");
     assert!(names(&reply).is_empty(), "{reply}");
     assert!(reply.contains("1 file (not text)"), "{reply}");
+    assert!(reply.contains("1 file (locked with a password)") && reply.contains("locked.xlsx"), "{reply}");
     assert!(reply.contains("1 file (scanned pages with no text)") && reply.contains("scan.pdf"), "{reply}");
     assert!(reply.contains("1 file (damaged or unreadable)") && reply.contains("broken.docx"), "{reply}");
 }

@@ -22,6 +22,10 @@ pub fn tree(folder: impl AsRef<Path>) -> Tree {
     let mut found = Tree::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let (name, metadata) = (entry.file_name().into_string().unwrap(), entry.metadata().unwrap());
+        // Wine's own `ReplaceFileW` leaves one of these whenever it finds the file in use.
+        if cfg!(windows) && name.starts_with("rf") && name.ends_with(".tmp") {
+            continue;
+        }
         let item = if metadata.is_symlink() {
             Item::Link(fs::read_link(entry.path()).unwrap())
         } else if metadata.is_dir() {

@@ -86,10 +86,7 @@ fn d6_a_file_held_open_as_word_holds_it_is_left_alone() {
         server.is_refused(call, "open in another program");
     }
     drop(held);
-    let mut names = home.names();
-    // Wine's own `ReplaceFileW` leaves one of these each time it fails.
-    names.retain(|name| !(name.starts_with("rf") && name.ends_with(".tmp")));
-    assert_eq!((names.len(), home.read("R/a.txt")), (1, "old".to_owned()), "{names:?}");
+    assert_eq!((home.names().len(), home.read("R/a.txt")), (1, "old".to_owned()));
     server.does(put("a.txt", "new"));
 }
 
