@@ -123,6 +123,14 @@ fn a_prefix_matches_only_the_start_of_a_word_and_the_snippet_shows_that_word() {
     {
         assert_eq!(found(&mut server, query), [file], "{query}");
     }
+    let words =
+        "running generalizations hopefulness dependencies adjustment operator electricity ponies controlled";
+    home.write("R/c.txt", words);
+    for word in words.split(' ') {
+        for length in 4..=word.len() {
+            assert_eq!(found(&mut server, &format!("{}*", &word[..length])), ["c.txt"], "{word}, {length}");
+        }
+    }
     let reply = search(&mut server, "carpet*");
     assert!(reply.contains("a carpet") && !reply.contains("My "), "{reply}");
 }

@@ -8,9 +8,13 @@ use unicode_normalization::char::is_combining_mark;
 /// Unseen, and a word break to the tokenizer.
 const BREAK: char = '\u{200b}';
 const MOST_TERMS: usize = 32;
+const LONGEST_ENDING: usize = 12;
 /// They are in nearly every English passage, so they only slow a search down.
 const FILLERS: &str = "a about an and are as at be by for from has have he her his i in is it its me my of on or our she that the their \
                        they this to was we were what when where which who with you your";
+/// Whatever Porter's stemmer cuts off a word is made of these.
+const ENDING_PARTS: &str =
+    "s e ed er ing i y l al anc ant enc ent ic abl abil ibl ibil ment ion ou ism at it iv iz or ful ness";
 
 /// Text as it is indexed and searched for. Scripts that have no spaces get a break after each
 /// character, so that any run of characters is a phrase.
@@ -130,8 +134,8 @@ impl Query {
 
     fn with_required(&self, weighed: Vec<String>) -> Expression {
         let prefix = |prefix: &String| {
-            let shorter = (prefix.len().saturating_sub(6).max(3)..prefix.len())
-                .filter(|_| prefix.is_ascii())
+            let shorter = (prefix.len().saturating_sub(LONGEST_ENDING).max(3)..prefix.len())
+                .filter(|&length| prefix.is_ascii() && may_be_stem(&prefix.to_ascii_lowercase(), length))
                 .map(|length| format!(" OR {}", quoted(&prefix[..length])));
             format!("({}*{})", quoted(prefix), shorter.collect::<String>())
         };
@@ -143,6 +147,18 @@ impl Query {
             .take(MOST_TERMS);
         Expression { text: required.chain(weighed.clone()).collect::<Vec<_>>().join(" AND "), weighed }
     }
+}
+
+/// Whether the first `length` letters of `prefix` could be the stem of a word that starts with all of it.
+fn may_be_stem(prefix: &str, length: usize) -> bool {
+    fn starts_an_ending(rest: &str) -> bool {
+        let fits =
+            |part: &str| part.starts_with(rest) || rest.strip_prefix(part).is_some_and(starts_an_ending);
+        ENDING_PARTS.split(' ').any(fits)
+    }
+    let (stem, rest) = prefix.split_at(length);
+    // As in "running".
+    starts_an_ending(rest) || rest.strip_prefix(&stem[length - 1..]).is_some_and(starts_an_ending)
 }
 
 /// The first words of `text` that start with `prefix`, which may be several words, as `e-mai` is.

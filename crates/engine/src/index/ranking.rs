@@ -11,7 +11,7 @@ use super::survey::describe;
 use super::{Found, Position};
 use crate::{Call, Result, words};
 
-const MOST_CANDIDATES: usize = 4000;
+const MOST_CANDIDATES: usize = 2000;
 const MOST_PASSAGES_PER_FILE: usize = 2;
 
 /// One way to take a query.
@@ -65,7 +65,7 @@ impl<'a> Ranking<'a> {
             }
         }
         if self.found.hits.is_empty() && self.stale.is_empty() {
-            self.take_best(index, Query::single_words, MOST_CANDIDATES / 4)?;
+            self.take_best(index, Query::single_words, MOST_CANDIDATES / 2)?;
             if !self.found.hits.is_empty() {
                 self.found.notes.push("No passage has all of the words. These have some of them.".into());
             }

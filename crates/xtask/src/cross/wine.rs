@@ -29,7 +29,10 @@ pub fn run_tests(mut cargo_test: Command) -> Result<()> {
         eprintln!("Skipping {test}: {limit}.");
         cargo_test.args(["--skip", test]);
     }
-    cargo_test.run()
+    let outcome = cargo_test.run();
+    // A child that was still being started when a test killed its parent waits for ever.
+    let _ = in_prefix(&mut command("wineserver"), &prefix).arg("--kill").status();
+    outcome
 }
 
 fn create_prefix(prefix: &Path) -> Result<()> {
