@@ -131,6 +131,7 @@ impl Index {
     }
 
     /// Drops the text of the `changed` and the `gone`, and puts the changed in line to be read.
+    /// A change that another process has noted meanwhile is left to it.
     pub fn update(&mut self, changed: &[File], gone: &[String]) -> Result<()> {
         if gone.len() > FILES_PER_WRITE {
             for some in gone.chunks(FILES_PER_WRITE) {
@@ -143,10 +144,10 @@ impl Index {
             return Ok(());
         }
         let db = self.connection.transaction()?;
-        for path in changed.iter().map(|file| &file.path).chain(gone) {
-            for id in
-                all(&db, "DELETE FROM files WHERE path = ? RETURNING id", [path], |row| row.get::<_, i64>(0))?
-            {
+        let stamped = changed.iter().map(|file| (&file.path, Some(&file.stamp)));
+        for values in stamped.chain(gone.iter().map(|path| (path, None))) {
+            let sql = "DELETE FROM files WHERE path = ? AND stamp IS NOT ? RETURNING id";
+            for id in all(&db, sql, values, |row| row.get::<_, i64>(0))? {
                 run(
                     &db,
                     "DELETE FROM passages WHERE rowid >= ? AND rowid < ?",
@@ -169,14 +170,18 @@ impl Index {
     pub fn put_in_line(&mut self, path: &Path) -> Result<()> {
         let known =
             all(&self.connection, "SELECT * FROM files WHERE path = ?", [path.to_string_lossy()], file)?;
-        self.update(&known, &[])
+        self.read_again(&known)
+    }
+
+    fn read_again(&mut self, files: &[File]) -> Result<()> {
+        self.update(files, &Vec::from_iter(files.iter().map(|file| file.path.clone())))
     }
 
     /// Gives the files below `folder` that could not be read another chance: the cause may have passed.
     pub fn retry_unreadable(&mut self, folder: &Path) -> Result<()> {
         let (within, values) = Filter::within(vec![folder.to_owned()]).sql();
         let sql = format!("SELECT * FROM files WHERE state = 'unreadable' AND {within}");
-        self.update(&all(&self.connection, &sql, params_from_iter(values), file)?, &[])
+        self.read_again(&all(&self.connection, &sql, params_from_iter(values), file)?)
     }
 
     /// The most recently modified come first, or else last.
@@ -324,4 +329,26 @@ fn file(row: &Row) -> rusqlite::Result<File> {
         modified: row.get("modified")?,
         stamp: row.get("stamp")?,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_late_report_of_the_same_change_does_not_put_a_file_back_in_line() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut index = Index::open(&Home::at(folder.path().into())).unwrap();
+        let file =
+            File { path: "a".into(), extension: String::new(), bytes: 0, modified: 0, stamp: "1".into() };
+        let waiting = |index: &Index| index.progress(&Filter::within(vec!["a".into()])).unwrap().waiting;
+        index.update(std::slice::from_ref(&file), &[]).unwrap();
+        let read =
+            Contents { file: file.clone(), state: State::Done, name: "a".into(), passages: Vec::new() };
+        index.fill(&[read]).unwrap();
+        index.update(&[file], &[]).unwrap();
+        assert_eq!(waiting(&index), 0);
+        index.put_in_line("a".as_ref()).unwrap();
+        assert_eq!(waiting(&index), 1);
+    }
 }
