@@ -39,7 +39,7 @@ impl Globs {
     }
 }
 
-fn slashed(path: &Path) -> std::borrow::Cow<'_, str> {
+pub(crate) fn slashed(path: &Path) -> std::borrow::Cow<'_, str> {
     let text = path.to_string_lossy();
     if cfg!(windows) { text.replace('\\', "/").into() } else { text }
 }

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use crate::globs::slashed;
 use crate::{Error, Globs, Result, names};
 
 /// Starts the name of every temporary file and undo store that Porchlight puts in a shared folder.
@@ -210,10 +211,6 @@ fn without_version_marks(path: &str) -> Option<String> {
         Some((before, after)) => format!("{before}{}", rest(after)),
         None => format!("{before}{EARLIER_VERSION}{}", rest(mark)),
     })
-}
-
-fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', "/")
 }
 
 /// Each glob comes with the pattern that it was made from, for the error.
