@@ -15,7 +15,7 @@ use tokio::sync::{oneshot, watch};
 const SHORTEST_WAIT: Duration = Duration::from_millis(100);
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// How long a request waits for a sidecar that is starting.
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIME_TO_START: Duration = Duration::from_secs(15);
 
 #[derive(Default)]
 pub struct Sidecar {
@@ -48,7 +48,7 @@ impl Sidecar {
 
     async fn send(&self, request: Request) -> Result<Value, Problem> {
         let mut is_running = self.is_running.subscribe();
-        let _ = tokio::time::timeout(PATIENCE, is_running.wait_for(|&is_running| is_running)).await;
+        let _ = tokio::time::timeout(TIME_TO_START, is_running.wait_for(|&is_running| is_running)).await;
         let (sender, answer) = oneshot::channel();
         {
             let mut state = self.state();

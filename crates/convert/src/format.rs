@@ -31,30 +31,38 @@ pub enum Format {
     Msg,
 }
 
+/// Every format, with the extensions that name it.
+const EXTENSIONS: [(Format, &[&str]); 18] = [
+    (Format::Pdf, &["pdf"]),
+    (Format::Docx, &["docx", "docm", "dotx", "dotm"]),
+    (Format::Doc, &["doc"]),
+    (Format::Xlsx, &["xlsx", "xlsm", "xltx", "xltm"]),
+    (Format::Xls, &["xls"]),
+    (Format::Xlsb, &["xlsb"]),
+    (Format::Ods, &["ods", "ots"]),
+    (Format::Csv, &["csv"]),
+    (Format::Tsv, &["tsv", "tab"]),
+    (Format::Pptx, &["pptx", "pptm", "ppsx", "ppsm", "potx"]),
+    (Format::Ppt, &["ppt", "pps"]),
+    (Format::Odt, &["odt", "ott"]),
+    (Format::Odp, &["odp"]),
+    (Format::Rtf, &["rtf"]),
+    (Format::Epub, &["epub"]),
+    (Format::Html, &["html", "htm", "xhtml"]),
+    (Format::Eml, &["eml", "mht", "mhtml"]),
+    (Format::Msg, &["msg"]),
+];
+
 impl Format {
     /// Takes an extension in any case, without its dot.
     pub fn from_extension(ext: &str) -> Option<Self> {
-        Some(match ext.to_ascii_lowercase().as_str() {
-            "pdf" => Self::Pdf,
-            "docx" | "docm" | "dotx" | "dotm" => Self::Docx,
-            "doc" => Self::Doc,
-            "xlsx" | "xlsm" | "xltx" | "xltm" => Self::Xlsx,
-            "xls" => Self::Xls,
-            "xlsb" => Self::Xlsb,
-            "ods" | "ots" => Self::Ods,
-            "csv" => Self::Csv,
-            "tsv" | "tab" => Self::Tsv,
-            "pptx" | "pptm" | "ppsx" | "ppsm" | "potx" => Self::Pptx,
-            "ppt" | "pps" => Self::Ppt,
-            "odt" | "ott" => Self::Odt,
-            "odp" => Self::Odp,
-            "rtf" => Self::Rtf,
-            "epub" => Self::Epub,
-            "html" | "htm" | "xhtml" => Self::Html,
-            "eml" | "mht" | "mhtml" => Self::Eml,
-            "msg" => Self::Msg,
-            _ => return None,
-        })
+        let is_named = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(ext));
+        EXTENSIONS.iter().find(|(_, names)| is_named(names)).map(|&(format, _)| format)
+    }
+
+    /// In lower case, without the dot.
+    pub fn extensions(self) -> &'static [&'static str] {
+        EXTENSIONS.iter().find(|(format, _)| *format == self).map_or(&[], |(_, names)| names)
     }
 
     /// Takes a media type, with or without parameters.

@@ -35,8 +35,8 @@ pub use {
     sheet::{detect_dialect, is_well_quoted},
 };
 
-/// Part of the cache key. Raise it whenever the same bytes may give different Markdown.
-pub const VERSION: u32 = 2;
+/// Part of the cache key and of each file's stamp in the index. Raise it whenever the same bytes may give different Markdown.
+pub const VERSION: u32 = 3;
 
 /// What is known of a document besides its bytes, and which part of it is wanted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -69,6 +69,9 @@ pub struct Summary {
     pub pages_without_text: Vec<u32>,
     /// Every page, slide, sheet and heading of the Markdown, in order.
     pub outline: Vec<Section>,
+    /// The bytes of the Markdown that are not the document's own: page markers and notes, in order.
+    #[serde(default)]
+    pub asides: Vec<std::ops::Range<u64>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +79,9 @@ pub struct Section {
     pub kind: SectionKind,
     /// "Page 3", "Page 3 (printed iii)", "Slide 2", a sheet's name or a heading's text.
     pub label: String,
+    /// Of a page or slide, from 1.
+    #[serde(default)]
+    pub number: Option<u32>,
     /// 1 to 6 for a heading, otherwise 0.
     pub level: u8,
     /// The byte of the Markdown at which it starts.
@@ -97,14 +103,32 @@ pub fn convert(bytes: &[u8], request: &Request) -> Result<Converted, Error> {
     convert_nested(bytes, request, 0)
 }
 
+/// Like [`convert`], telling `progress` how many of a PDF's chosen pages are done, and of how many.
+pub fn convert_with_progress(
+    bytes: &[u8],
+    request: &Request,
+    progress: &dyn Fn(u64, u64),
+) -> Result<Converted, Error> {
+    write_any(bytes, request, 0, progress)
+}
+
 /// `depth` counts the mails this document is attached inside.
 fn convert_nested(bytes: &[u8], request: &Request, depth: u8) -> Result<Converted, Error> {
+    write_any(bytes, request, depth, &|_, _| ())
+}
+
+fn write_any(
+    bytes: &[u8],
+    request: &Request,
+    depth: u8,
+    progress: &dyn Fn(u64, u64),
+) -> Result<Converted, Error> {
     let bytes = &*zip_headers::mended(bytes);
     let format = format::detect(bytes, request.hint)?;
     request.selection.check_applies_to(format)?;
     let mut out = Writer::new(format);
     let read = || match format {
-        Format::Pdf => pdf::write(bytes, request, &mut out),
+        Format::Pdf => pdf::write(bytes, request, &mut out, progress),
         Format::Pptx => office::write_slides(bytes, &request.selection, &mut out),
         Format::Docx | Format::Doc | Format::Odt | Format::Rtf | Format::Epub | Format::Ppt | Format::Odp => {
             office::write_text(bytes, format, &mut out)

@@ -2,14 +2,17 @@
 
 use std::io::Read;
 
-use porchlight_convert::is_document;
+use porchlight_convert::{Format, is_document};
 use porchlight_sandbox::{Link, Place, Stat};
 
-use crate::change::Proposal;
-use crate::deed::Verb;
+use crate::call::deed::Verb;
+use crate::checksum::content_hash;
 use crate::error::Using;
 use crate::text::{Plain, TextFile, diff, matching};
-use crate::{Call, Code, Error, Result, words};
+use crate::{Call, Code, Error, Proposal, Result, words};
+
+/// Each try that fails is another change that has landed, so only a file that is written without end gets this far.
+const MOST_TRIES: usize = 100;
 
 pub struct Replacement {
     pub old: String,
@@ -18,10 +21,16 @@ pub struct Replacement {
     pub all: bool,
 }
 
+/// How a file was when new contents were worked out from it.
+pub(crate) struct Seen {
+    stat: Stat,
+    hash: blake3::Hash,
+}
+
 /// One file's new contents, and what they were worked out from.
 pub(crate) struct Revision {
     pub place: Place,
-    pub seen: Stat,
+    pub seen: Seen,
     pub bytes: Vec<u8>,
     /// As text, for showing.
     pub before: String,
@@ -29,6 +38,14 @@ pub(crate) struct Revision {
 }
 
 impl Revision {
+    /// By its contents too, since a disk's clock may not have ticked between two writes.
+    fn is_outdated(&self) -> Result<bool> {
+        let (file, now) = self.place.open()?;
+        let Seen { stat, hash } = &self.seen;
+        Ok((now.len, now.modified) != (stat.len, stat.modified)
+            || content_hash(file).using(&self.place)? != hash.to_string())
+    }
+
     pub fn diff(&self) -> String {
         let path = self.place.path().to_string_lossy();
         diff::unified(&self.before, &self.after, &path, &path)
@@ -38,7 +55,7 @@ impl Revision {
 /// A text file opened for changing.
 pub(crate) struct Draft {
     pub place: Place,
-    seen: Stat,
+    seen: Seen,
     before: String,
     pub file: TextFile,
 }
@@ -61,8 +78,9 @@ impl Call {
             if replacements.is_empty() {
                 return Err(Error::invalid("`edits` is empty. Give at least one, with oldText and newText."));
             }
-            let revisions = self.revise(dry_run, || {
+            let (revisions, ()) = self.revise(dry_run, || {
                 let mut draft = self.draft(place.clone())?;
+                let mut text = Plain::of(&draft.file.text);
                 for (index, replacement) in replacements.iter().enumerate() {
                     self.check()?;
                     let which = if replacements.len() > 1 {
@@ -70,16 +88,17 @@ impl Call {
                     } else {
                         String::new()
                     };
-                    draft.file.text = replace(&draft.file.text, replacement, &format!("{path}{which}"))?;
+                    replace(&mut text, replacement, &format!("{path}{which}"))?;
                 }
-                Ok(vec![draft.finish()?])
+                draft.file.text = text.stored();
+                Ok((vec![draft.finish()?], ()))
             })?;
             Ok(revisions.iter().map(Revision::diff).collect())
         })
     }
 
     /// The whole of a file that is to be changed.
-    pub(crate) fn load(&self, place: &Place) -> Result<(Vec<u8>, Stat)> {
+    pub(crate) fn load(&self, place: &Place) -> Result<(Vec<u8>, Seen)> {
         let (file, seen) = place.open()?;
         if seen.len > self.limits().read_bytes {
             let (path, size, limit) =
@@ -91,13 +110,15 @@ impl Call {
         }
         let mut bytes = Vec::with_capacity(seen.len as usize);
         file.take(seen.len).read_to_end(&mut bytes).using(place)?;
+        let seen = Seen { stat: seen, hash: blake3::hash(&bytes) };
         Ok((bytes, seen))
     }
 
     pub(crate) fn draft(&self, place: Place) -> Result<Draft> {
         let (bytes, seen) = self.load(&place)?;
         // Mail and RTF are documents to read, but plain text to change.
-        let is_stored_as_text = matches!(place.extension().as_str(), "eml" | "rtf" | "mht" | "mhtml");
+        let is_stored_as_text =
+            matches!(Format::from_extension(&place.extension()), Some(Format::Eml | Format::Rtf));
         if is_document(&bytes[..bytes.len().min(8192)], &place.extension()) && !is_stored_as_text {
             let message = format!(
                 "{} is a document, not plain text. Use edit_document for Word, Excel and PowerPoint files.",
@@ -109,64 +130,70 @@ impl Call {
         Ok(Draft { place, seen, before: file.text.clone(), file })
     }
 
-    /// Writes what `work_out` returns, in its order, all or none. It runs while no other change can,
+    /// Writes the revisions that `work_out` returns, in their order, all or none.
+    ///
+    /// It works them out while other changes go on, and starts again if a file has changed meanwhile,
     /// so that simultaneous edits all land.
-    pub(crate) fn revise(
+    pub(crate) fn revise<T>(
         &self,
         dry_run: bool,
-        work_out: impl Fn() -> Result<Vec<Revision>>,
-    ) -> Result<Vec<Revision>> {
-        let checked = || {
-            let revisions = work_out()?;
+        work_out: impl Fn() -> Result<(Vec<Revision>, T)>,
+    ) -> Result<(Vec<Revision>, T)> {
+        let mut turn = None;
+        for _ in 0..MOST_TRIES {
+            let (revisions, outcome) = work_out()?;
             for Revision { place, .. } in &revisions {
                 self.rules(place.root()).check_change(place.path())?;
             }
-            Ok(revisions)
-        };
-        if dry_run {
-            return checked();
-        }
-        if self.may_need_approval() {
-            let revisions = checked()?;
-            self.seek_approval(revisions.iter().map(|revision| revision.place.path()), 0, || Proposal {
-                summary: format!(
-                    "edit {}",
-                    words::some_of(
-                        &revisions
-                            .iter()
-                            .map(|revision| words::name(revision.place.path()))
-                            .collect::<Vec<_>>(),
-                        3
-                    )
-                ),
-                details: revisions
-                    .iter()
-                    .map(|revision| format!("Edit {}.", revision.place.path().display()))
-                    .collect(),
-                diff: revisions
-                    .iter()
-                    .flat_map(|revision| diff::comparison(&revision.before, &revision.after).lines)
-                    .collect(),
-                ..Proposal::default()
+            if dry_run {
+                return Ok((revisions, outcome));
+            }
+            self.propose_revisions(&revisions)?;
+            let outdated = self.atomically(|operation| {
+                for revision in &revisions {
+                    if revision.is_outdated()? {
+                        return Ok(Some(revision.place.path().to_owned()));
+                    }
+                }
+                for Revision { place, seen, bytes, .. } in &revisions {
+                    operation.rewrite(place, &seen.stat, bytes)?;
+                }
+                Ok(None)
             })?;
+            let Some(path) = outdated else { return Ok((revisions, outcome)) };
+            // Those who lost a race for one file take turns, or most of them would lose the next one too.
+            if turn.is_none() {
+                let file = blake3::hash(path.as_os_str().as_encoded_bytes()).to_hex();
+                turn = Some(self.engine.home().lock(&format!("edit-{}", &file[..2]))?);
+            }
         }
-        self.atomically(|operation| {
-            let revisions = checked()?;
-            revisions.iter().try_for_each(|revision| {
-                operation.rewrite(&revision.place, &revision.seen, &revision.bytes)
-            })?;
-            Ok(revisions)
+        Err(Error::plain(
+            Code::Busy,
+            "The file keeps changing, so it was left alone.",
+            "Try again when nothing else is writing to it.",
+        ))
+    }
+
+    fn propose_revisions(&self, revisions: &[Revision]) -> Result<()> {
+        let paths = || revisions.iter().map(|revision| revision.place.path());
+        self.seek_approval(paths(), 0, || Proposal {
+            summary: format!("edit {}", words::some_of(&paths().map(words::name).collect::<Vec<_>>(), 3)),
+            details: paths().map(|path| format!("Edit {}.", path.display())).collect(),
+            diff: revisions
+                .iter()
+                .flat_map(|revision| diff::comparison(&revision.before, &revision.after).lines)
+                .collect(),
+            ..Proposal::default()
         })
     }
 }
 
-fn replace(text: &str, Replacement { old, new, all }: &Replacement, file: &str) -> Result<String> {
+fn replace(plain: &mut Plain, Replacement { old, new, all }: &Replacement, file: &str) -> Result<()> {
     if old.is_empty() {
         return Err(Error::invalid(format!(
             "edit failed: oldText is empty for {file}. Give the text to replace, or append with `write`."
         )));
     }
-    let plain = Plain::of(text);
     let (old, new) = (old.replace("\r\n", "\n"), new.replace("\r\n", "\n"));
     // Text that is only there to find the place keeps its own bytes.
     let same = |old: &mut dyn Iterator<Item = char>, new: &mut dyn Iterator<Item = char>| -> usize {
@@ -176,11 +203,11 @@ fn replace(text: &str, Replacement { old, new, all }: &Replacement, file: &str) 
     let back = same(&mut old[front..].chars().rev(), &mut new[front..].chars().rev());
     let matches = matching::occurrences(&plain.text, &old, front..old.len() - back, !all);
     match matches.len() {
-        0 => Err(matching::no_match(&plain, &old, &format!("edit failed: oldText not found in {file}"))),
+        0 => Err(matching::no_match(plain, &old, &format!("edit failed: oldText not found in {file}"))),
         2.. if !all => {
             let advice = "Include more of the text around it, or set replaceAll.";
             Err(matching::several_matches(
-                &plain,
+                plain,
                 &matches,
                 &format!("edit failed: oldText is in {file}"),
                 advice,
@@ -189,7 +216,8 @@ fn replace(text: &str, Replacement { old, new, all }: &Replacement, file: &str) 
         _ => {
             let changes: Vec<_> =
                 matches.into_iter().map(|found| (found, &new[front..new.len() - back])).collect();
-            Ok(plain.splice(text, &changes))
+            plain.replace(&changes);
+            Ok(())
         }
     }
 }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use porchlight_api::FolderState;
 use porchlight_sandbox::{Folder, Kind, Link, Place, Skipped};
 
-use crate::deed::{Deed, Verb};
-use crate::find::Excludes;
+use crate::call::deed::{Deed, Verb};
+use crate::patterns::Excludes;
 use crate::read::LocalDetails;
 use crate::{Call, Code, Error, Result, words};
 
@@ -135,11 +135,11 @@ impl Call {
         let Ok(mut walk) = self.rules(folder.root()).walk(folder, self.limits().max_depth()) else {
             return Ok((0, Some("The folder cannot be opened.")));
         };
-        let deadline =
-            Instant::now() + Duration::from_millis(self.limits().size_timeout_ms).min(self.time_left());
+        let deadline = Instant::now()
+            + Duration::from_millis(self.limits().size_timeout_ms).min(self.watch().time_left());
         let mut bytes = 0;
         for entry in walk.by_ref() {
-            self.progress("Measuring", folder.path(), bytes, None)?;
+            self.watch().progress("Measuring", folder.path(), bytes, None)?;
             if Instant::now() >= deadline {
                 return Ok((bytes, Some("Partial: the timeout was reached.")));
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use porchlight_sandbox::Link;
 
-use crate::deed::{Deed, Verb};
+use crate::call::deed::{Deed, Verb};
 use crate::edit::{Draft, Revision};
 use crate::text::pattern::Pattern;
 use crate::text::{Plain, line_end, matching};
@@ -43,8 +43,7 @@ impl Call {
             Error::invalid("There is nothing to do. Give `source` and `target`, or `operations`.")
         })?;
         self.attempt(Deed::on(if dry_run { Verb::PREVIEW } else { Verb::EDIT }, &first.target), |deed| {
-            let lines = std::cell::RefCell::new(Vec::new());
-            let revisions = self.revise(dry_run, || {
+            let (revisions, lines) = self.revise(dry_run, || {
                 let mut drafts = Vec::new();
                 let make = |(index, paste)| {
                     self.paste_one(paste, &mut drafts).map_err(|error| match pastes.len() {
@@ -55,8 +54,11 @@ impl Call {
                         },
                     })
                 };
-                lines.replace(pastes.iter().enumerate().map(make).collect::<Result<_>>()?);
-                drafts.into_iter().filter(Draft::is_changed).map(Draft::finish).collect()
+                let lines = pastes.iter().enumerate().map(make).collect::<Result<_>>()?;
+                Ok((
+                    drafts.into_iter().filter(Draft::is_changed).map(Draft::finish).collect::<Result<_>>()?,
+                    lines,
+                ))
             })?;
             if !revisions.is_empty() {
                 deed.paths = revisions
@@ -65,7 +67,7 @@ impl Call {
                     .collect();
                 deed.object = words::some_of(&deed.paths.iter().map(words::name).collect::<Vec<_>>(), 2);
             }
-            Ok(Pasted { lines: lines.take(), diff: revisions.iter().map(Revision::diff).collect() })
+            Ok(Pasted { lines, diff: revisions.iter().map(Revision::diff).collect() })
         })
     }
 
@@ -93,9 +95,9 @@ impl Call {
             changes.push((taken.clone(), ""));
             changes.sort_by_key(|(range, _)| (range.start, range.end));
         } else if paste.cut {
-            drafts[source].file.text = from.splice(&drafts[source].file.text, &[(taken.clone(), "")]);
+            drafts[source].file.text = from.spliced(&[(taken.clone(), "")]);
         }
-        let pasted = into.splice(&drafts[target].file.text, &changes);
+        let pasted = into.spliced(&changes);
         let without_lent_end = lent_end.and_then(|end| pasted.strip_suffix(end)).map(str::to_owned);
         drafts[target].file.text = without_lent_end.unwrap_or(pasted);
         Ok((from.line_at(taken.start), from.line_at(taken.end.saturating_sub(1).max(taken.start))))

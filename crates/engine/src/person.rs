@@ -6,7 +6,7 @@ use porchlight_api::{self as api, Access, Preferences};
 use porchlight_sandbox::{Error as Refusal, Folder, RULES, real_path};
 use porchlight_store::{SavedFolder, Settings};
 
-use crate::caller::saved_folders;
+use crate::engine::saved_folders;
 use crate::web::AllowedHost;
 use crate::{Code, Engine, Error, Result, Scope, words};
 

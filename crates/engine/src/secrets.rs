@@ -22,5 +22,6 @@ pub fn set(name: &str, secret: &str) -> Result<()> {
 
 fn unavailable(error: keyring::Error) -> Error {
     tracing::warn!(%error, "the keyring cannot be used");
-    Error::new(Code::NoKeyring, "This computer has no keyring that Porchlight can use, or it is locked.")
+    let cause = "This computer has no keyring that Porchlight can use, or it is locked.";
+    Error::new(Code::NoKeyring, cause).told(cause, "Unlock it, then try again.")
 }

@@ -4,18 +4,20 @@
 #![expect(unsafe_code, reason = "an allocator cannot be written without it")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicIsize, Ordering::Relaxed};
 
 #[global_allocator]
 static ALLOCATOR: Limited = Limited { is_limited: AtomicBool::new(false), left: AtomicIsize::new(0) };
+static EXIT_CODE: AtomicI32 = AtomicI32::new(0);
 
 struct Limited {
     is_limited: AtomicBool,
     left: AtomicIsize,
 }
 
-/// From now on, allocating more than this in all ends the process.
-pub fn limit(bytes: usize) {
+/// From now on, allocating more than this in all ends the process with `exit_code`, as does running out sooner.
+pub fn limit(bytes: usize, exit_code: i32) {
+    EXIT_CODE.store(exit_code, Relaxed);
     ALLOCATOR.left.store(bytes.cast_signed(), Relaxed);
     ALLOCATOR.is_limited.store(true, Relaxed);
 }
@@ -28,28 +30,29 @@ impl Limited {
         };
         !self.is_limited.load(Relaxed) || self.left.fetch_update(Relaxed, Relaxed, take).is_ok()
     }
+
+    fn grant(&self, before: usize, after: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
+        let block = if self.admits(before, after) { allocate() } else { std::ptr::null_mut() };
+        // The usual abort would look like any crash. The limit is lifted first, since exiting may allocate.
+        if block.is_null() && self.is_limited.swap(false, Relaxed) {
+            std::process::exit(EXIT_CODE.load(Relaxed));
+        }
+        block
+    }
 }
 
-// SAFETY: each call is refused with a null pointer, or is passed on to `System` as it came.
+// SAFETY: each call is refused, or is passed on to `System` as it came.
 unsafe impl GlobalAlloc for Limited {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if self.admits(0, layout.size()) { unsafe { System.alloc(layout) } } else { std::ptr::null_mut() }
+        self.grant(0, layout.size(), || unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        if self.admits(0, layout.size()) {
-            unsafe { System.alloc_zeroed(layout) }
-        } else {
-            std::ptr::null_mut()
-        }
+        self.grant(0, layout.size(), || unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        if self.admits(layout.size(), size) {
-            unsafe { System.realloc(block, layout, size) }
-        } else {
-            std::ptr::null_mut()
-        }
+        self.grant(layout.size(), size, || unsafe { System.realloc(block, layout, size) })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {

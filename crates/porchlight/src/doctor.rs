@@ -9,14 +9,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use porchlight_api::{Assistant, Check, Connection, Folder, FolderState};
 use porchlight_clients::Registry;
-use porchlight_engine::documents::worker::windowless;
+use porchlight_engine::worker::windowless;
 use porchlight_engine::{Engine, words};
 use porchlight_tools::Reply;
 use serde_json::{Value, json};
 
 use crate::server::DOCTOR;
 
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIME_TO_ANSWER: Duration = Duration::from_secs(20);
 /// About all of the environment that assistants pass on, and the variable that moves Porchlight's folder.
 const KEPT_VARIABLES: [&str; 9] = [
     "HOME",
@@ -182,7 +182,7 @@ impl Session {
     fn ask(&mut self, method: &str, params: Value) -> Result<Value> {
         self.send(&json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params }))?;
         loop {
-            let mut reply = self.replies.recv_timeout(PATIENCE).context("it gave no answer")?;
+            let mut reply = self.replies.recv_timeout(TIME_TO_ANSWER).context("it gave no answer")?;
             match reply.get("error") {
                 _ if reply["id"] != method => {}
                 Some(error) => bail!("it answered {}", error["message"]),

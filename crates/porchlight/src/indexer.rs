@@ -6,21 +6,21 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use notify::event::ModifyKind;
 use notify::{Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use porchlight_api::Topic;
-use porchlight_engine::index::Indexer;
-use porchlight_engine::{Code, real_path};
+use porchlight_engine::index::{Duty, Indexer};
+use porchlight_engine::{Code, Error, real_path};
 
 /// Saving a file is a burst of events.
 const SETTLING: Duration = Duration::from_millis(150);
 /// How often a folder that cannot be watched, or an index that cannot be written, is tried again.
 const BETWEEN_TRIES: Duration = Duration::from_secs(60);
-/// Past this many unhandled events, surveying everything is cheaper than remembering them.
+/// Past this many unhandled events, scanning everything is cheaper than remembering them.
 const MOST_NEWS: usize = 20_000;
 const BURST: usize = 40;
 
@@ -31,6 +31,7 @@ pub fn run() -> Result<()> {
         let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
         std::process::exit(0);
     });
+    crate::logging::start(false);
     let engine = crate::setup::engine()?;
     let (sender, receiver) = mpsc::sync_channel(MOST_NEWS);
     let inbox = Inbox { sender, has_missed_some: Arc::default(), state: real_path(engine.home().path())? };
@@ -47,14 +48,28 @@ pub fn run() -> Result<()> {
     let mut following =
         Following { indexer, inbox, watchers: HashMap::new(), changed: BTreeSet::new(), must_review: true };
     loop {
-        let wait = following.step().unwrap_or_else(|error| {
+        let stepped = following.step();
+        following.indexer.report(Duty::Following, stepped.as_ref().err().filter(|error| is_a_fault(error)));
+        let wait = stepped.unwrap_or_else(|error| {
             following.give_up();
-            // Resuming and mending the settings are both news.
-            (!matches!(error.code, Code::Paused | Code::SettingsDamaged))
-                .then_some(if error.code == Code::Cancelled { SETTLING } else { BETWEEN_TRIES })
+            time_to_try_again(&error)
         });
         let _ = reader.try_send(());
         following.wait_for_news(&receiver, wait);
+    }
+}
+
+/// The others are the person's doing, or are shown elsewhere.
+fn is_a_fault(error: &Error) -> bool {
+    !matches!(error.code, Code::Paused | Code::SettingsDamaged | Code::Cancelled)
+}
+
+/// `None` to wait for news, which resuming and mending the settings both are.
+fn time_to_try_again(error: &Error) -> Option<Duration> {
+    match error.code {
+        Code::Paused | Code::SettingsDamaged => None,
+        Code::Cancelled => Some(SETTLING),
+        _ => Some(BETWEEN_TRIES),
     }
 }
 
@@ -63,9 +78,18 @@ pub fn run() -> Result<()> {
 fn start_reading(indexer: Arc<Indexer>) -> SyncSender<()> {
     let (wake, woken) = mpsc::sync_channel(1);
     std::thread::spawn(move || {
-        for () in woken {
+        let mut wait = None;
+        while woken.recv_timeout(wait.unwrap_or(Duration::MAX)) != Err(RecvTimeoutError::Disconnected) {
             let started = Instant::now();
-            while indexer.read_some().unwrap_or(false) {}
+            let read_all = || {
+                while indexer.read_some()? {
+                    indexer.report(Duty::Reading, None);
+                }
+                indexer.time_to_next_retry()
+            };
+            let read = read_all();
+            indexer.report(Duty::Reading, read.as_ref().err().filter(|error| is_a_fault(error)));
+            wait = read.unwrap_or_else(|error| time_to_try_again(&error));
             // A file that never stops changing must not keep a core busy.
             std::thread::sleep((started.elapsed() * 9).min(Duration::from_secs(1)));
         }
@@ -134,7 +158,7 @@ impl Following {
             self.review_folders()?;
         }
         let mut changed = Vec::from_iter(std::mem::take(&mut self.changed));
-        // Surveying a folder covers all that is in it.
+        // Scanning a folder covers all that is in it.
         changed.dedup_by(|inner, outer| inner.starts_with(outer));
         self.indexer.changed(&changed)?;
         Ok(self.watchers.values().any(Option::is_none).then_some(BETWEEN_TRIES))
@@ -148,7 +172,7 @@ impl Following {
             if is_followed && matches!(known, Some(Some(_))) {
                 continue;
             }
-            // One that cannot be watched is surveyed once here, and after that by each search.
+            // One that cannot be watched is scanned once here, and after that by each search.
             let (was_unwatchable, watcher) = (matches!(known, Some(None)), self.watch(&folder));
             if watcher.is_some() || !was_unwatchable {
                 self.indexer.adopt(&folder, watcher.is_some())?;

@@ -21,7 +21,7 @@ use crate::server::{Report, Runner};
 /// Raise it when an older process would misunderstand a message. That process then does the work itself.
 const PROTOCOL: u32 = 1;
 /// Just longer than a working sidecar takes.
-const PATIENCE: std::time::Duration = std::time::Duration::from_millis(44_500);
+const TIME_FOR_THE_SIDECAR: std::time::Duration = std::time::Duration::from_millis(44_500);
 const ADDRESS_FILE: &str = "sidecar-address";
 /// Held by the sidecar that listens.
 pub const SIDECAR_LOCK: &str = "sidecar";
@@ -54,7 +54,7 @@ pub struct Link {
 impl Link {
     /// `None` if no sidecar took the call on.
     pub async fn hand_over(&self, home: &Home, request: &Request, report: &Report) -> Option<Reply> {
-        tokio::time::timeout(PATIENCE, self.exchange(home, request, report))
+        tokio::time::timeout(TIME_FOR_THE_SIDECAR, self.exchange(home, request, report))
             .await
             .unwrap_or_else(|_| Some(cut_off(request, "did not answer")))
     }

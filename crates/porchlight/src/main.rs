@@ -15,12 +15,12 @@ mod sidecar;
 use std::process::ExitCode;
 
 use clap::Parser;
-use porchlight_engine::documents::worker;
+use porchlight_engine::worker;
 
 fn main() -> ExitCode {
-    // Started for every conversion, so it skips the rest of the set-up.
+    // A worker skips the rest of the set-up.
     if std::env::args_os().nth(1).is_some_and(|argument| argument == "worker") {
-        allocator::limit(worker::MEMORY_BYTES);
+        allocator::limit(worker::MEMORY_BYTES, worker::OUT_OF_MEMORY);
         return if worker::serve().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
     match commands::run(cli::Cli::parse()) {

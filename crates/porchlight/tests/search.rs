@@ -45,7 +45,7 @@ fn index_holds(home: &Home, word: &str) -> bool {
 }
 
 #[test]
-fn l6_a_passage_is_found_in_each_kind_of_file_with_its_place_and_the_call_that_reads_on() {
+fn a_passage_is_found_in_each_kind_of_file_with_its_place_and_the_call_that_reads_on() {
     let home = Home::new();
     let filler = "Nothing of note is said in this line.\n".repeat(400);
     home.write(
@@ -301,7 +301,7 @@ fn the_app_indexes_in_the_background_follows_the_disk_and_catches_up_after_a_res
 }
 
 #[test]
-fn s9_text_leaves_the_index_when_its_folder_is_unshared_turned_off_or_hidden() {
+fn text_leaves_the_index_when_its_folder_is_unshared_turned_off_or_hidden() {
     let home = Home::new();
     home.write("R/Diary/a.txt", "quokka");
     home.write("R/.env", "wombat");
@@ -324,7 +324,7 @@ fn s9_text_leaves_the_index_when_its_folder_is_unshared_turned_off_or_hidden() {
 }
 
 #[test]
-fn s1_one_server_finds_nothing_that_only_another_may_read() {
+fn one_server_finds_nothing_that_only_another_may_read() {
     let home = Home::new();
     home.write("R-private/pay.txt", "salary");
     home.write("R-private/scan.pdf", pdf(&[""]));

@@ -78,7 +78,7 @@ fn hand_over(home: &Home, protocol: u32, path: &str) -> Vec<Value> {
 }
 
 #[test]
-fn k6_the_registered_command_works_once_the_disk_image_is_gone() {
+fn the_registered_command_works_once_the_disk_image_is_gone() {
     let (_turn, home) = (take_turn(), Home::new());
     home.share(&[]);
     let letter = home.write("R/letter.rtf", r"{\rtf1 Dear Zoe}");
@@ -90,7 +90,7 @@ fn k6_the_registered_command_works_once_the_disk_image_is_gone() {
 }
 
 #[test]
-fn k6_an_update_replaces_the_command_under_a_running_server_which_then_uses_the_new_sidecar() {
+fn an_update_replaces_the_command_under_a_running_server_which_then_uses_the_new_sidecar() {
     let (_turn, home) = (take_turn(), Home::new());
     home.share(&["--ask"]);
     let (registered, mut old_server) = start_registered_server(&home);
@@ -116,7 +116,7 @@ fn k6_an_update_replaces_the_command_under_a_running_server_which_then_uses_the_
 }
 
 #[test]
-fn k6_the_sidecar_understands_the_first_release_and_declines_what_it_does_not_know() {
+fn the_sidecar_understands_the_first_release_and_declines_what_it_does_not_know() {
     let (_turn, home) = (take_turn(), Home::new());
     home.share(&[]);
     let _sidecar = home.sidecar();
@@ -131,7 +131,7 @@ fn k6_the_sidecar_understands_the_first_release_and_declines_what_it_does_not_kn
 }
 
 #[test]
-fn k6_a_server_that_a_newer_sidecar_declines_does_the_work_itself() {
+fn a_server_that_a_newer_sidecar_declines_does_the_work_itself() {
     let (_turn, home) = (take_turn(), Home::new());
     home.share(&[]);
     let _sidecar = home.sidecar();

@@ -136,7 +136,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn p8_a_refusal_by_macos_privacy_settings_names_the_pane_to_open() {
+    fn a_refusal_by_macos_privacy_settings_names_the_pane_to_open() {
         let (eperm, eacces) = (1, 13);
         let names_the_pane = |errno, system| {
             Error::denial("Documents".into(), Some(errno), system).to_string().contains("Privacy & Security")

@@ -10,7 +10,7 @@ use porchlight_api::{Access, FolderState};
 use crate::{Error, Result, names};
 
 /// How long a disk or share may take to answer before it counts as unavailable.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIME_TO_OPEN: Duration = Duration::from_secs(2);
 
 /// A shared folder. It holds no handle: on Windows one would stop the person renaming the folder.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,7 +86,7 @@ fn open(path: &Path) -> io::Result<Dir> {
 fn patiently<T: Send + 'static>(ask: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
     let (sender, receiver) = mpsc::channel();
     std::thread::Builder::new().spawn(move || drop(sender.send(ask())))?;
-    receiver.recv_timeout(PATIENCE).unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into()))
+    receiver.recv_timeout(TIME_TO_OPEN).unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into()))
 }
 
 #[cfg(test)]
@@ -94,7 +94,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn p11_a_share_that_never_answers_is_given_up_on() {
+    fn a_share_that_never_answers_is_given_up_on() {
         let (_keep_hanging, never) = mpsc::channel::<()>();
         let answer = patiently(move || Ok(never.recv()));
         assert_eq!(answer.unwrap_err().kind(), io::ErrorKind::TimedOut);

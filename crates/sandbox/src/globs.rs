@@ -39,7 +39,8 @@ impl Globs {
     }
 }
 
-pub(crate) fn slashed(path: &Path) -> std::borrow::Cow<'_, str> {
+/// With forward slashes on every system.
+pub fn slashed(path: &Path) -> std::borrow::Cow<'_, str> {
     let text = path.to_string_lossy();
     if cfg!(windows) { text.replace('\\', "/").into() } else { text }
 }

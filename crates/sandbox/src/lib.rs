@@ -26,7 +26,7 @@ use std::sync::Arc;
 
 pub use error::{Error, Result};
 pub use folder::{Folder, real_path};
-pub use globs::Globs;
+pub use globs::{Globs, slashed};
 pub use os::{DiskSpace, copy_attributes, has_other_names, retry_rename, set_mode};
 pub use place::Place;
 pub use policy::{Arrival, Tally};

@@ -127,7 +127,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn p2_verbatim_and_forward_slash_paths_become_ordinary() {
+    fn verbatim_and_forward_slash_paths_become_ordinary() {
         assert_eq!(ordinary_windows_path(r"\\?\C:\Docs\a.txt"), r"C:\Docs\a.txt");
         assert_eq!(ordinary_windows_path("c:/docs/A.txt"), r"c:\docs\A.txt");
         assert_eq!(ordinary_windows_path(r"\\?\UNC\nas\team\a"), r"\\nas\team\a");
@@ -135,7 +135,7 @@ mod tests {
     }
 
     #[test]
-    fn p4_devices_streams_and_trailing_dots_get_a_usable_name() {
+    fn devices_streams_and_trailing_dots_get_a_usable_name() {
         for (name, usable) in [
             ("nul", "_nul"),
             ("CON.txt", "_CON.txt"),
@@ -152,7 +152,7 @@ mod tests {
     }
 
     #[test]
-    fn p9_online_only_files_are_known_by_their_attributes() {
+    fn online_only_files_are_known_by_their_attributes() {
         let (archive, reparse_point, pinned) = (0x20, 0x400, 0x8_0000);
         assert!(is_online_only_on_windows(archive | reparse_point | 0x40_0000));
         assert!(!is_online_only_on_windows(archive | reparse_point | pinned));
@@ -161,7 +161,7 @@ mod tests {
     }
 
     #[test]
-    fn s8_spellings_that_a_disk_takes_for_the_same_name_fold_together() {
+    fn spellings_that_a_disk_takes_for_the_same_name_fold_together() {
         for spelling in [".SSH", ".ſſh", ".s\u{200c}sh"] {
             assert_eq!(folded(spelling), ".ssh");
         }

@@ -228,7 +228,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn s8_the_quick_look_at_a_last_name_lets_nothing_hidden_through() {
+    fn the_quick_look_at_a_last_name_lets_nothing_hidden_through() {
         let patterns = [
             "Diary/",
             "*.TAX",

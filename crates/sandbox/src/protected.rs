@@ -124,7 +124,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn s6_where_a_profile_links_to_is_protected_even_before_it_exists() {
+    fn where_a_profile_links_to_is_protected_even_before_it_exists() {
         let temporary = tempfile::tempdir().unwrap();
         let home = real_path(temporary.path()).unwrap();
         std::fs::create_dir_all(home.join("dotfiles/config")).unwrap();

@@ -295,7 +295,7 @@ mod tests {
     }
 
     #[test]
-    fn p1_a_share_answers_to_its_drive_letter_and_another_host_is_outside_by_its_text() {
+    fn a_share_answers_to_its_drive_letter_and_another_host_is_outside_by_its_text() {
         let located = |typed| located(r"\\nas\team\", Some(r"Y:\"), typed);
         for typed in [r"\\nas\team\sub\a.txt", r"\\?\UNC\NAS\team\sub\a.txt", "y:/sub/a.txt"] {
             assert_eq!(located(typed), Some(r"sub\a.txt".into()), "{typed}");
@@ -306,7 +306,7 @@ mod tests {
     }
 
     #[test]
-    fn p2_a_whole_drive_holds_its_subfolders_and_no_other_drive() {
+    fn a_whole_drive_holds_its_subfolders_and_no_other_drive() {
         assert_eq!(located(r"D:\", None, "d:/Photos/a.jpg"), Some(r"Photos\a.jpg".into()));
         assert_eq!(located(r"D:\", None, r"E:\Photos\a.jpg"), None);
     }

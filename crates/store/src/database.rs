@@ -9,7 +9,7 @@ use rusqlite::{Connection, Row, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Error, Home, Result};
+use crate::{Error, Home, Result, Words};
 
 /// Opens the database at `path` and brings it up to date. Its format version is the number of
 /// `migrations` that have been run on it.
@@ -33,9 +33,9 @@ pub(crate) fn open(home: &Home, path: &Path, migrations: &[&str]) -> Result<Conn
     }
     connection
         .execute_batch("PRAGMA synchronous = normal; PRAGMA fullfsync = on; PRAGMA cache_size = -512")?;
-    // SQLite's own `lower` knows only ASCII.
-    connection.create_scalar_function("lowercase", 1, FunctionFlags::SQLITE_DETERMINISTIC, |call| {
-        Ok(call.get::<Option<String>>(0)?.unwrap_or_default().to_lowercase())
+    connection.create_scalar_function("holds_words", 2, FunctionFlags::SQLITE_DETERMINISTIC, |call| {
+        let words = call.get_or_create_aux(1, |typed| typed.as_str().map(Words::typed))?;
+        Ok(words.are_in(call.get_raw(0).as_str().unwrap_or_default()))
     })?;
     Ok(connection)
 }

@@ -11,12 +11,14 @@ mod history;
 mod home;
 pub mod index;
 mod settings;
+mod words;
 
-pub use cache::{Cache, Cached, NewEntry};
+pub use cache::{Cache, Cached, NewEntry, Source, SourceUse};
 pub use error::{Error, Result};
 pub use history::{History, Journalled, Kept, Location, Record, Running, Step};
 pub use home::{Home, Lock};
 pub use settings::{SavedFolder, Settings};
+pub use words::Words;
 
 /// Milliseconds since the Unix epoch.
 pub fn now() -> i64 {

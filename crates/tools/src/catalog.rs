@@ -5,40 +5,37 @@ use std::str::FromStr;
 use serde_json::{Value, json};
 
 use crate::tool::{Entry, Tool};
-use crate::{
-    Options, conduit, copy_paste, edit_document, fileport, history, mdify, schema, search_documents,
-    search_file,
-};
+use crate::{Options, browsing, changing, finding, other, reading, schema, undoing};
 
 pub(crate) static TOOLS: [Entry; 28] = [
-    Entry::of::<fileport::ListAllowedDirectories>(),
-    Entry::of::<fileport::ListDirectory>(),
-    Entry::of::<fileport::ReadFile>(),
-    Entry::of::<search_documents::SearchDocuments>(),
-    Entry::of::<conduit::Find>(),
-    Entry::of::<conduit::Read>(),
-    Entry::of::<conduit::Write>(),
-    Entry::of::<fileport::EditFile>(),
-    Entry::of::<edit_document::EditDocument>(),
-    Entry::of::<copy_paste::CopyPaste>(),
-    Entry::of::<history::History>(),
-    Entry::of::<history::Undo>(),
-    Entry::of::<conduit::List>(),
-    Entry::of::<conduit::Archive>(),
-    Entry::of::<conduit::Test>(),
-    Entry::of::<fileport::ReadTextFile>(),
-    Entry::of::<fileport::ReadMediaFile>(),
-    Entry::of::<fileport::ReadMultipleFiles>(),
-    Entry::of::<fileport::WriteFile>(),
-    Entry::of::<fileport::CreateDirectory>(),
-    Entry::of::<fileport::ListDirectoryWithSizes>(),
-    Entry::of::<fileport::DirectoryTree>(),
-    Entry::of::<fileport::MoveFile>(),
-    Entry::of::<fileport::SearchFiles>(),
-    Entry::of::<fileport::GetFileInfo>(),
-    Entry::of::<search_file::SearchFile>(),
-    Entry::of::<search_file::Question>(),
-    Entry::of::<mdify::ConvertToMarkdown>(),
+    Entry::of::<browsing::list_allowed_directories::ListAllowedDirectories>(),
+    Entry::of::<browsing::list_directory::ListDirectory>(),
+    Entry::of::<reading::read_file::ReadFile>(),
+    Entry::of::<finding::search_documents::SearchDocuments>(),
+    Entry::of::<finding::find::Find>(),
+    Entry::of::<reading::read::Read>(),
+    Entry::of::<changing::write::Write>(),
+    Entry::of::<changing::edit_file::EditFile>(),
+    Entry::of::<changing::edit_document::EditDocument>(),
+    Entry::of::<changing::copy_paste::CopyPaste>(),
+    Entry::of::<undoing::history::History>(),
+    Entry::of::<undoing::undo::Undo>(),
+    Entry::of::<browsing::list::List>(),
+    Entry::of::<changing::archive::Archive>(),
+    Entry::of::<other::test::Test>(),
+    Entry::of::<reading::read_file::ReadTextFile>(),
+    Entry::of::<reading::read_media_file::ReadMediaFile>(),
+    Entry::of::<reading::read_multiple_files::ReadMultipleFiles>(),
+    Entry::of::<changing::write_file::WriteFile>(),
+    Entry::of::<changing::create_directory::CreateDirectory>(),
+    Entry::of::<browsing::list_directory::ListDirectoryWithSizes>(),
+    Entry::of::<browsing::directory_tree::DirectoryTree>(),
+    Entry::of::<changing::move_file::MoveFile>(),
+    Entry::of::<finding::search_files::SearchFiles>(),
+    Entry::of::<reading::get_file_info::GetFileInfo>(),
+    Entry::of::<finding::search_file::SearchFile>(),
+    Entry::of::<other::question::Question>(),
+    Entry::of::<reading::convert_to_markdown::ConvertToMarkdown>(),
 ];
 
 pub const INSTRUCTIONS: &str = "\
@@ -102,7 +99,7 @@ pub fn listing(sets: &[Toolset], options: &Options) -> Vec<Value> {
     let is_in_sets =
         |tool: &&Entry| sets.iter().any(|set| *set == Toolset::All || tool.about.sets.contains(set));
     let is_set_up = |tool: &&Entry| {
-        tool.about.name != search_file::Question::ABOUT.name || options.chat_server_url.is_some()
+        tool.about.name != other::question::Question::ABOUT.name || options.chat_server_url.is_some()
     };
     let describe = |tool: &Entry| {
         let mut schema = schema::listed(tool.schema().clone());

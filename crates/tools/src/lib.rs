@@ -2,25 +2,23 @@
 //!
 //! Start at [`call`], which answers any tool, and [`listing`], which describes a set of them.
 //! A tool is one struct: its fields are the arguments, its doc comments are what the model reads,
-//! and its `Tool::run` does the translating.
+//! and its `Tool::run` does the translating. Each is in the file of its name, in the folder of what it does.
 
 mod arguments;
+mod browsing;
 mod catalog;
-mod conduit;
-mod copy_paste;
-mod edit_document;
-mod fileport;
-mod history;
+mod changing;
+mod envelope;
+mod finding;
 mod manual;
-pub mod mdify;
+mod other;
 mod paging;
+mod reading;
 mod reply;
 mod schema;
-mod search_documents;
-mod search_file;
-mod selection;
 pub mod time;
 mod tool;
+mod undoing;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -30,12 +28,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub use catalog::{INSTRUCTIONS, Toolset, listing};
-pub use conduit::with_notice;
-pub use history::{tell_undo, undo_target};
+pub use envelope::with_notice;
+pub use finding::search_documents::tell_hit;
 pub use manual::manual;
+pub use reading::convert_to_markdown as mdify;
 pub use reply::{Block, Reply};
-pub use search_documents::tell_hit;
 use tool::Context;
+pub use undoing::undo::{tell_undo, undo_target};
 
 /// One tool call, with all that its answer depends on, so that any process can answer it.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::Home;
 
 #[test]
-fn k6_the_command_outlives_the_app_it_came_from() {
+fn the_command_outlives_the_app_it_came_from() {
     let home = Home::new();
     home.registry.connect("cursor", None).unwrap();
     fs::remove_dir_all(home.path("app")).unwrap();
@@ -18,7 +18,7 @@ fn k6_the_command_outlives_the_app_it_came_from() {
 }
 
 #[test]
-fn k6_an_update_on_windows_moves_the_running_command_aside_and_sweeps_it_later() {
+fn an_update_on_windows_moves_the_running_command_aside_and_sweeps_it_later() {
     let home = Home::on(System::Windows);
     let programs = || fs::read_dir(home.path(".porchlight/bin")).unwrap().count();
     home.registry.connect("cursor", None).unwrap();
@@ -35,7 +35,7 @@ fn k6_an_update_on_windows_moves_the_running_command_aside_and_sweeps_it_later()
 }
 
 #[test]
-fn k6_a_deleted_command_needs_repair() {
+fn a_deleted_command_needs_repair() {
     let home = Home::new();
     home.registry.connect("cursor", None).unwrap();
     fs::remove_file(home.command()).unwrap();

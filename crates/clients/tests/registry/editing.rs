@@ -57,7 +57,7 @@ fn connected(id: &str, text: &str) -> Home {
 }
 
 #[test]
-fn k2_connecting_twice_then_disconnecting_restores_every_byte() {
+fn connecting_twice_then_disconnecting_restores_every_byte() {
     for (id, original) in with_both_line_ends(SAMPLES).chain(with_both_line_ends(AMBIGUOUS)) {
         let home = connected(id, &original);
         let once = home.read(home.config(id));
@@ -78,7 +78,7 @@ fn k2_connecting_twice_then_disconnecting_restores_every_byte() {
 }
 
 #[test]
-fn k2_an_edit_made_while_connected_survives_byte_for_byte() {
+fn an_edit_made_while_connected_survives_byte_for_byte() {
     for (id, original) in with_both_line_ends(SAMPLES) {
         let home = connected(id, &original);
         let config = home.config(id);
@@ -94,7 +94,7 @@ fn k2_an_edit_made_while_connected_survives_byte_for_byte() {
 }
 
 #[test]
-fn k2_the_entry_is_laid_out_like_its_neighbours() {
+fn the_entry_is_laid_out_like_its_neighbours() {
     let home = connected("cursor", "{\n\t\"mcpServers\": {\n\t\t\"a\": {} // mine\n\t}\n}\n");
     let expected = "{\n\t\"mcpServers\": {\n\t\t\"a\": {}, // mine\n\t\t\"porchlight\": {\n\t\t\t\"command\": COMMAND,\n\
                     \t\t\t\"args\": [\n\t\t\t\t\"mcp\",\n\t\t\t\t\"--client\",\n\t\t\t\t\"cursor\"\n\t\t\t]\n\t\t}\n\t}\n}\n";
@@ -105,7 +105,7 @@ fn k2_the_entry_is_laid_out_like_its_neighbours() {
 }
 
 #[test]
-fn k2_our_entry_is_removed_from_wherever_it_was_moved() {
+fn our_entry_is_removed_from_wherever_it_was_moved() {
     for (id, before, after) in [
         ("cursor", r#"{"mcpServers":{"porchlight":{},"a":{}}}"#, r#"{"mcpServers":{"a":{}}}"#),
         (
@@ -129,7 +129,7 @@ fn k2_our_entry_is_removed_from_wherever_it_was_moved() {
 }
 
 #[test]
-fn k2_claude_desktop_gets_a_command_entry_and_no_byte_order_mark() {
+fn claude_desktop_gets_a_command_entry_and_no_byte_order_mark() {
     let home = connected(
         "claude-desktop",
         "\u{feff}{\"mcpServers\":{\"porchlight\":{\"url\":\"http://localhost\"}}}",
@@ -151,7 +151,7 @@ fn repairing_keeps_the_settings_a_person_added_to_our_entry() {
 }
 
 #[test]
-fn k3_a_file_its_assistant_cannot_read_is_left_alone_and_the_line_named() {
+fn a_file_its_assistant_cannot_read_is_left_alone_and_the_line_named() {
     let cases: [(&str, &[u8], usize); 10] = [
         ("claude-desktop", b"{\n  \"a\": 1\n  \"b\": 2\n}", 2),
         ("claude-desktop", b"{\n  \"a\": 1,\n}", 2),
@@ -177,7 +177,7 @@ fn k3_a_file_its_assistant_cannot_read_is_left_alone_and_the_line_named() {
 }
 
 #[test]
-fn k3_servers_of_the_wrong_kind_are_not_replaced() {
+fn servers_of_the_wrong_kind_are_not_replaced() {
     for (id, text) in [("cursor", "{\n\"mcpServers\": [1]}"), ("codex", "\nmcp_servers = 1")] {
         let home = Home::new();
         home.write(home.config(id), text);
@@ -188,7 +188,7 @@ fn k3_servers_of_the_wrong_kind_are_not_replaced() {
 }
 
 #[test]
-fn k3_a_missing_file_is_created_by_connect_but_not_by_disconnect() {
+fn a_missing_file_is_created_by_connect_but_not_by_disconnect() {
     let home = Home::new();
     for id in IDS {
         home.registry.disconnect(id).unwrap();
@@ -216,7 +216,7 @@ fn a_read_only_file_is_left_alone() {
 
 #[cfg(unix)]
 #[test]
-fn k2_a_linked_file_stays_linked_and_keeps_its_permissions() {
+fn a_linked_file_stays_linked_and_keeps_its_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let home = Home::new();
     let mode = |path| fs::metadata(home.path(path)).unwrap().permissions().mode() & 0o777;

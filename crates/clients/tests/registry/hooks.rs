@@ -48,7 +48,7 @@ fn turning_hooks_off_keeps_the_connection_and_a_hook_in_the_same_group() {
 }
 
 #[test]
-fn k3_unparsable_settings_stop_the_whole_connect() {
+fn unparsable_settings_stop_the_whole_connect() {
     let home = Home::new();
     home.write(SETTINGS, "{,}");
     assert!(matches!(home.registry.connect("claude-code", Some(true)), Err(Error::Unparsable { .. })));

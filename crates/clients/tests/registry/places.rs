@@ -34,7 +34,7 @@ fn each_assistant_has_its_file_where_its_system_keeps_it() {
 }
 
 #[test]
-fn k1_both_kinds_of_claude_on_windows_get_the_entry() {
+fn both_kinds_of_claude_on_windows_get_the_entry() {
     let home = Home::on(Windows);
     home.write(ROAMING, r#"{"mcpServers":{"old":{}}}"#);
     home.write(PACKAGED, r#"{"mcpServers":{"new":{}}}"#);
@@ -52,7 +52,7 @@ fn k1_both_kinds_of_claude_on_windows_get_the_entry() {
 }
 
 #[test]
-fn k1_the_packaged_build_is_found_before_its_first_launch() {
+fn the_packaged_build_is_found_before_its_first_launch() {
     let home = Home::on(Windows);
     fs::create_dir_all(home.path(PACKAGE)).unwrap();
     assert!(home.assistant("claude-desktop").installed);
@@ -63,7 +63,7 @@ fn k1_the_packaged_build_is_found_before_its_first_launch() {
 }
 
 #[test]
-fn k1_creating_the_packaged_file_hides_no_server() {
+fn creating_the_packaged_file_hides_no_server() {
     let home = Home::on(Windows);
     fs::create_dir_all(home.path(PACKAGE)).unwrap();
     home.write(ROAMING, r#"{"mcpServers":{"old":{}}}"#);
@@ -73,7 +73,7 @@ fn k1_creating_the_packaged_file_hides_no_server() {
 }
 
 #[test]
-fn k3_one_bad_file_leaves_the_other_untouched_too() {
+fn one_bad_file_leaves_the_other_untouched_too() {
     let home = Home::on(Windows);
     home.write(PACKAGED, "{}");
     home.write(ROAMING, "{");
@@ -82,7 +82,7 @@ fn k3_one_bad_file_leaves_the_other_untouched_too() {
 }
 
 #[test]
-fn k3_a_mistake_in_the_file_that_would_be_copied_is_blamed_on_that_file() {
+fn a_mistake_in_the_file_that_would_be_copied_is_blamed_on_that_file() {
     let home = Home::on(Windows);
     fs::create_dir_all(home.path(PACKAGE)).unwrap();
     home.write(ROAMING, "{");

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::Home;
 
 #[test]
-fn k4_connected_takes_a_handshake_and_a_dropped_entry_needs_repair() {
+fn connected_takes_a_handshake_and_a_dropped_entry_needs_repair() {
     let home = Home::new();
     let id = "claude-desktop";
     let state = || home.assistant(id).connection;

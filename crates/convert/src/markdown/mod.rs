@@ -80,6 +80,7 @@ impl Writer {
             pages: None,
             pages_without_text: Vec::new(),
             outline: Vec::new(),
+            asides: Vec::new(),
         };
         Self { markdown: String::new(), summary }
     }
@@ -89,15 +90,17 @@ impl Writer {
     }
 
     /// Starts a page or slide.
-    pub fn marker(&mut self, kind: SectionKind, label: String) {
-        let line = format!("<!-- {} -->\n\n", label.replace('>', ""));
-        self.section(kind, label, 0, None);
+    pub fn marker(&mut self, kind: SectionKind, number: u32, label: String) {
+        let line = format!("<!-- {} -->", label.replace('>', ""));
+        self.section(kind, label).number = Some(number);
+        self.aside(&line);
         self.markdown.push_str(&line);
+        self.markdown.push_str("\n\n");
     }
 
     /// Starts a sheet. Its heading is left out when the file has no sheets of its own.
     pub fn sheet(&mut self, name: &str, size: Option<(u32, u32)>, headed: bool) {
-        self.section(SectionKind::Sheet, name.to_owned(), 0, size);
+        self.section(SectionKind::Sheet, name.to_owned()).size = size;
         if headed {
             self.markdown.push_str(&format!("## {}\n\n", inline::one_line(&inline::text(name))));
         }
@@ -119,8 +122,12 @@ impl Writer {
                 self.markdown.pop();
             }
             in_list = is_item;
-            if let Block::Heading(level, title) = block {
-                self.section(SectionKind::Heading, inline::plain(title), (*level).clamp(1, 6), None);
+            match block {
+                Block::Heading(level, title) => {
+                    self.section(SectionKind::Heading, inline::plain(title)).level = (*level).clamp(1, 6);
+                }
+                Block::Note(_) => self.aside(&text),
+                _ => {}
             }
             self.markdown.push_str(&text);
             self.markdown.push_str("\n\n");
@@ -134,6 +141,10 @@ impl Writer {
 
     /// Adds a whole other document, such as an attachment, leaving its sections out of the outline.
     pub fn embed(&mut self, other: &Converted) {
+        let start = self.written();
+        self.summary
+            .asides
+            .extend(other.summary.asides.iter().map(|aside| start + aside.start..start + aside.end));
         self.markdown.push_str(&other.markdown);
     }
 
@@ -144,8 +155,14 @@ impl Writer {
         Converted { markdown: self.markdown, summary: self.summary }
     }
 
-    fn section(&mut self, kind: SectionKind, label: String, level: u8, size: Option<(u32, u32)>) {
-        self.summary.outline.push(Section { kind, label, level, offset: self.written(), size });
+    /// Notes that `text`, which is about to be written, is not the document's own.
+    fn aside(&mut self, text: &str) {
+        self.summary.asides.push(self.written()..self.written() + text.len() as u64);
+    }
+
+    fn section(&mut self, kind: SectionKind, label: String) -> &mut Section {
+        let section = Section { kind, label, number: None, level: 0, offset: self.written(), size: None };
+        self.summary.outline.push_mut(section)
     }
 }
 

@@ -31,7 +31,7 @@ pub fn write(bytes: &[u8], selection: &Selection, out: &mut Writer) -> Result<()
 
     for number in chosen {
         let part = &parts[number as usize - 1];
-        out.marker(SectionKind::Slide, format!("Slide {number}"));
+        out.marker(SectionKind::Slide, number, format!("Slide {number}"));
         match package.xml(part, |root| matches!(root.attribute("show"), Some("0" | "false"))) {
             Some(true) => out.note("This slide is hidden in the slide show."),
             Some(false) => {}

@@ -23,10 +23,17 @@ use self::pages::{Loss, Page, Pages};
 use crate::markdown::{Block, Writer};
 use crate::{Error, Request, SectionKind, Selection};
 
-pub fn write(bytes: &[u8], request: &Request, out: &mut Writer) -> Result<(), Error> {
+pub fn write(
+    bytes: &[u8],
+    request: &Request,
+    out: &mut Writer,
+    progress: &dyn Fn(u64, u64),
+) -> Result<(), Error> {
     let mut pages = Pages::open(bytes, request.password.as_deref())?;
     out.summary.pages = Some(pages.count);
-    for number in request.selection.pages(pages.count, "page")? {
+    let chosen = request.selection.pages(pages.count, "page")?;
+    for (done, &number) in (0..).zip(&chosen) {
+        progress(done, chosen.len() as u64);
         if let Selection::Opening { bytes } = request.selection
             && number > 1
             && out.written() >= bytes
@@ -44,7 +51,7 @@ fn write_page(pages: &mut Pages, number: u32, out: &mut Writer) {
         Some(printed) => format!("Page {number} (printed {printed})"),
         None => format!("Page {number}"),
     };
-    out.marker(SectionKind::Page, label);
+    out.marker(SectionKind::Page, number, label);
     if number == 1 && pages.damaged {
         out.blocks(&[Block::possibly_incomplete()]);
     }

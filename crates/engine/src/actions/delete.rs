@@ -1,8 +1,8 @@
 use porchlight_sandbox::{Kind, Link, Place, Tally};
 
 use super::{Action, Done};
-use crate::change::Proposal;
-use crate::deed::Deed;
+use crate::Proposal;
+use crate::call::deed::Deed;
 use crate::{Call, Code, Error, Result, words};
 
 impl Call {

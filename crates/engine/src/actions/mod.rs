@@ -4,9 +4,10 @@
 //! stop the others.
 
 mod delete;
+mod pack;
 mod put;
 mod transfer;
-pub(crate) mod tree;
+mod unpack;
 
 use std::path::PathBuf;
 
@@ -15,9 +16,9 @@ use porchlight_sandbox::Link;
 pub use put::{Contents, Put, WriteMode};
 pub use transfer::{Conflict, Transfer};
 
+use crate::Proposal;
 use crate::archive::{Pack, Unpack};
-use crate::change::Proposal;
-use crate::deed::{Deed, Verb};
+use crate::call::deed::{Deed, Verb};
 use crate::{Call, Code, Error, Result, words};
 
 const MOST_ACTIONS: usize = 100_000;
@@ -68,7 +69,7 @@ impl Call {
         let perform = |(index, action): (usize, &&Action)| {
             self.attempt(action.deed(), |deed| {
                 if actions.len() > 1 {
-                    self.progress(
+                    self.watch().progress(
                         "Working on",
                         deed.object.as_ref(),
                         index as u64,

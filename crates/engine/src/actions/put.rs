@@ -10,9 +10,11 @@ use porchlight_office::NewKind;
 use porchlight_sandbox::{Error as Refusal, Kind, Link, Place};
 
 use super::Done;
-use crate::deed::{Deed, Verb};
+use crate::call::deed::{Deed, Verb};
 use crate::error::Using;
+use crate::source::Opened;
 use crate::text::{self, Storage, diff};
+use crate::worker::tasks::CreateDocument;
 use crate::{Call, Code, Error, Result, words};
 
 /// Enough of a file to tell its encoding and line ends by.
@@ -117,13 +119,16 @@ impl Call {
         if put.mode == WriteMode::Append && place.exists() {
             return Err(would_damage(place));
         }
-        Ok(Payload::Document(self.create_document(kind, text, put.formulas)?))
+        let mut source = Opened::bytes_named(text.as_bytes().to_vec(), &put.path)?;
+        let task = CreateDocument { kind, formulas: put.formulas };
+        Ok(Payload::Document(self.engine.extractor.run(&task, &mut source, self.deadline())?.1))
     }
 
     pub(super) fn preview_put(&self, put: &Put) -> Vec<DiffLine> {
         let Contents::Text(text) = &put.contents else { return Vec::new() };
         let place = self.resolve(&put.path, Link::Follow).ok().filter(|_| put.mode != WriteMode::Append);
-        let before = place.and_then(|place| self.text_of(place, &put.path).ok()).unwrap_or_default();
+        let before =
+            place.and_then(|place| self.text_to_show(Opened::file(&place).ok()?).ok()).unwrap_or_default();
         diff::comparison(&text::with_line_end(&before, "\n"), &text::with_line_end(text, "\n")).lines
     }
 

@@ -3,9 +3,9 @@
 use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Link, Place};
 
 use super::Done;
+use crate::call::deed::{Deed, Verb};
 use crate::change::free_name;
-use crate::deed::{Deed, Verb};
-use crate::find::NamePattern;
+use crate::patterns::NamePattern;
 use crate::{Call, Code, Error, Result, words};
 
 pub struct Transfer {
@@ -104,7 +104,7 @@ impl Call {
         let mut renamed = 0_u64;
         for (index, file) in files.iter().enumerate() {
             let name = file.place.name();
-            let result = self.progress(
+            let result = self.watch().progress(
                 if moving { "Moving" } else { "Copying" },
                 file.place.path(),
                 index as u64,
@@ -198,7 +198,7 @@ impl Call {
                     format!("{to} is a folder. End the destination with a slash to put the file inside it."),
                 ));
             }
-            _ if conflict != Conflict::Replace => return Err(super::tree::taken(&destination)),
+            _ if conflict != Conflict::Replace => return Err(crate::change::tree::taken(&destination)),
             _ => {}
         }
         let mut done = Done {

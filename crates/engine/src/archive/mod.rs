@@ -1,17 +1,39 @@
-//! Zip and tar archives, streamed in both directions.
+//! Zip and tar archives. `actions` packs and unpacks them, and a worker reads them.
 
-mod pack;
-mod unpack;
-mod zip_details;
+mod writer;
+pub(crate) mod zip_details;
 
 use std::path::{Component, Path};
 
-pub use pack::Pack;
-pub use unpack::Unpack;
+pub(crate) use writer::Writer;
 
 use crate::{Code, Error, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pack {
+    /// Each is stored under its own name.
+    pub sources: Vec<String>,
+    pub archive: String,
+    pub format: Format,
+    pub overwrite: bool,
+    /// Whether a folder's contents are packed too, and not only the folder.
+    pub recursive: bool,
+    /// A folder put in front of every name.
+    pub prefix: Option<String>,
+    /// Keep only the names that start with one of these.
+    pub only: Vec<String>,
+}
+
+pub struct Unpack {
+    pub archive: String,
+    pub destination: String,
+    pub overwrite: bool,
+    /// How many leading folders to drop from each name.
+    pub strip: usize,
+    /// Keep only the names that start with one of these.
+    pub only: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Format {
     Zip,
     Tar,
@@ -33,7 +55,7 @@ impl Format {
             .map(|(_, format)| format)
     }
 
-    fn of_contents(head: &[u8]) -> Option<Self> {
+    pub(crate) fn of_contents(head: &[u8]) -> Option<Self> {
         match head {
             [b'P', b'K', ..] => Some(Self::Zip),
             [0x1f, 0x8b, ..] => Some(Self::TarGz),
@@ -50,18 +72,18 @@ impl Format {
     }
 }
 
-fn unsupported(cause: &str) -> Error {
+pub(crate) fn unsupported(cause: &str) -> Error {
     Error::new(Code::ArchiveFormat, format!("{cause}. Use zip, tar, tar.gz or tgz."))
 }
 
 /// Whether the entry `name` is wanted by a list of name prefixes.
-fn is_wanted(name: &str, prefixes: &[String]) -> bool {
+pub(crate) fn is_wanted(name: &str, prefixes: &[String]) -> bool {
     prefixes.is_empty() || prefixes.iter().any(|prefix| name.starts_with(prefix.trim_start_matches("./")))
 }
 
 /// Whether a link `depth` folders down in a tree points at something in that tree. Its `..`s must
 /// all come first, since after a name they could climb out through another link.
-fn stays_inside(target: &Path, depth: usize) -> bool {
+pub(crate) fn stays_inside(target: &Path, depth: usize) -> bool {
     let components = || target.components().filter(|component| *component != Component::CurDir);
     let climbs = components().take_while(|component| *component == Component::ParentDir).count();
     climbs <= depth && components().skip(climbs).all(|component| matches!(component, Component::Normal(_)))

@@ -13,7 +13,7 @@ use porchlight_sandbox::Stat;
 
 /// The zip crate reads UTF-8, as macOS writes it, and else the American DOS code page. Windows in
 /// other countries uses its own, which is told from all the names together.
-pub(super) fn legacy_encoding<'a>(
+pub(crate) fn legacy_encoding<'a>(
     names: impl Iterator<Item = &'a [u8]>,
 ) -> Option<&'static encoding_rs::Encoding> {
     let legacy: Vec<&[u8]> = names.filter(|name| std::str::from_utf8(name).is_err()).take(1000).collect();
@@ -26,7 +26,7 @@ pub(super) fn legacy_encoding<'a>(
         .then_some(encoding)
 }
 
-pub(super) fn modified(entry: &ZipFile<impl Read>) -> Option<SystemTime> {
+pub(crate) fn modified(entry: &ZipFile<impl Read>) -> Option<SystemTime> {
     const SECONDS_FROM_1601: u64 = 11_644_473_600;
     let exact = entry.extra_data_fields().find_map(|field| match field {
         ExtraField::ExtendedTimestamp(times) => times.mod_time().map(u64::from),
@@ -45,7 +45,7 @@ pub(super) fn modified(entry: &ZipFile<impl Read>) -> Option<SystemTime> {
     })
 }
 
-pub(super) fn options(stat: &Stat) -> zip::result::ZipResult<FullFileOptions<'static, 'static>> {
+pub(crate) fn options(stat: &Stat) -> zip::result::ZipResult<FullFileOptions<'static, 'static>> {
     let time = Timestamp::try_from(stat.modified).unwrap_or_default();
     let local = time.to_zoned_datetime(TimeZone::system());
     let [month, day, hour, minute, second] =

@@ -7,8 +7,7 @@
 //! Invariant: the old state reaches the disk before it is replaced. A crash may leave a spare copy,
 //! but never a change with no way back.
 
-mod approval;
-mod fault;
+mod copying;
 mod fingerprint;
 mod operation;
 mod recover;
@@ -16,7 +15,7 @@ mod retention;
 mod rewrite;
 mod rollback;
 mod staging;
-mod stream;
+pub(crate) mod tree;
 mod undo;
 mod vault;
 mod versions;
@@ -26,13 +25,10 @@ use std::path::Path;
 use porchlight_sandbox::{Place, Sandbox};
 use porchlight_store::Location;
 
-pub(crate) use approval::Consent;
-pub use approval::{Approver, Proposal};
 pub(crate) use fingerprint::of as fingerprint_of;
 pub(crate) use operation::Operation;
 pub(crate) use rewrite::timestamp;
 pub(crate) use staging::Staged;
-pub(crate) use stream::Watched;
 pub use undo::UndoTarget;
 pub use versions::HistoryEntry;
 

@@ -9,9 +9,9 @@ use porchlight_store::{History, Kept, Location, Step};
 
 use super::rewrite::timestamp;
 use super::rollback::When;
-use super::{CHANGE_LOCK, Staged, fault, fingerprint, location, own_place, vault};
+use super::{CHANGE_LOCK, Staged, fingerprint, location, own_place, vault};
 use crate::error::Using;
-use crate::{Call, Code, Error, Result};
+use crate::{Call, Code, Error, Result, fault};
 
 /// Steps that happen together or not at all, while no other process changes anything.
 pub(crate) struct Operation<'a> {
@@ -50,7 +50,7 @@ impl Call {
 /// Rolls back what was not committed, after an error or a panic alike.
 impl Drop for Operation<'_> {
     fn drop(&mut self) {
-        if let Some(entry) = self.call.control.entry().filter(|_| self.began.get())
+        if let Some(entry) = self.call.watch().control.entry().filter(|_| self.began.get())
             && let Err(error) = self.call.engine.roll_back(entry, When::AtOnce)
         {
             tracing::error!(%error, "rolling back failed and will be tried again");
@@ -61,7 +61,9 @@ impl Drop for Operation<'_> {
 impl Operation<'_> {
     fn commit(&self) -> Result<()> {
         let undoes = self.undoes.borrow();
-        if let Some(entry) = self.call.control.entry().filter(|_| self.began.get() || !undoes.is_empty()) {
+        if let Some(entry) =
+            self.call.watch().control.entry().filter(|_| self.began.get() || !undoes.is_empty())
+        {
             self.history.commit(entry, &undoes)?;
             self.began.set(false);
         }

@@ -9,10 +9,10 @@ use porchlight_sandbox::{Error as Refusal, Place, Stat, copy_attributes, has_oth
 use porchlight_store::{Kept, Step};
 
 use super::staging::temporary_name;
-use super::{Operation, Staged, fault, location, own_place};
+use super::{Operation, Staged, location, own_place};
 use crate::checksum::content_hash;
 use crate::error::Using;
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, fault};
 
 pub(super) enum Contents<'a> {
     Bytes(&'a [u8]),

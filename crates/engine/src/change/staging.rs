@@ -2,8 +2,8 @@
 
 use porchlight_sandbox::{Place, TEMPORARY_PREFIX};
 
-use super::{fault, location};
-use crate::{Call, Error, Result, random_hex};
+use super::location;
+use crate::{Call, Error, Result, fault, random_hex};
 
 /// A temporary name that the journal knows of. Whatever is still there on drop is deleted; after
 /// a crash, recovery deletes it.

@@ -5,7 +5,6 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
@@ -14,11 +13,11 @@ use porchlight_sandbox::{EARLIER_VERSION, Kind, Place, set_mode};
 use porchlight_store::{Journalled, Location, Step};
 
 use super::rewrite::{Contents, system_time, timestamp};
-use super::{Operation, Proposal, carried, fingerprint, free_name, location, own_place};
+use super::{Operation, carried, fingerprint, free_name, location, own_place};
+use crate::call::deed::{Deed, Verb};
 use crate::checksum::content_hash;
-use crate::deed::{Deed, Verb};
 use crate::error::Using;
-use crate::{Call, Code, Engine, Error, Result, words};
+use crate::{Call, Code, Error, Proposal, Result, words};
 
 #[derive(Clone, Copy, Debug)]
 pub enum UndoTarget {
@@ -27,13 +26,6 @@ pub enum UndoTarget {
     Entry(i64),
     /// Every call from this time on, in milliseconds since the Unix epoch.
     Since(i64),
-}
-
-impl Engine {
-    /// The person's undo, which needs no folder to be shared.
-    pub fn undo(self: &Arc<Self>, target: UndoTarget) -> Result<UndoReport> {
-        self.as_person("undo").run(|call| call.undo(target))
-    }
 }
 
 impl Call {
@@ -176,7 +168,7 @@ impl<'a> Undoing<'a> {
     fn all(mut self, steps: &'a [Journalled]) -> Result<()> {
         let call = self.operation.call;
         for (done, Journalled { step, .. }) in steps.iter().enumerate() {
-            call.progress("Undoing", &step.at().path, done as u64, Some(steps.len() as u64))?;
+            call.watch().progress("Undoing", &step.at().path, done as u64, Some(steps.len() as u64))?;
             let place = call.reach(step.at())?;
             if matches!(step, Step::Create { .. }) {
                 // Before this there was no file, and so no earlier version.

@@ -10,7 +10,8 @@ use porchlight_store::{Journalled, Location, Step};
 
 use super::rewrite::system_time;
 use super::{carried, fingerprint, own_place};
-use crate::deed::{Deed, Verb};
+use crate::call::deed::{Deed, Verb};
+use crate::source::Opened;
 use crate::text::diff;
 use crate::{Call, Code, Engine, Error, Result, words};
 
@@ -22,6 +23,17 @@ pub struct HistoryEntry {
 }
 
 impl Call {
+    /// Puts the version from before `step` beside the file, and returns the copy's path.
+    pub(crate) fn restore_version(&self, step: i64) -> Result<PathBuf> {
+        let step = self.engine.journalled(step)?.step;
+        self.attempt(Deed::on(Verb::RESTORE, &step.at().path.to_string_lossy()), |deed| {
+            let copy = self.atomically(|operation| operation.copy_earlier_version(&step, step.at()))?;
+            deed.object = format!("an earlier version of {}", deed.object);
+            deed.paths.insert(0, copy.path().to_string_lossy().into_owned());
+            Ok(copy.path().to_owned())
+        })
+    }
+
     /// Calls that changed only what this caller may change now, newest first, below the id `before`.
     /// With a `path`, only those that changed it or something in it.
     pub fn history(
@@ -111,19 +123,6 @@ impl Engine {
         Ok(versions)
     }
 
-    /// Puts the version from before `step` beside the file, and returns the copy's path.
-    pub fn restore_version(self: &Arc<Self>, step: i64) -> Result<PathBuf> {
-        let step = self.journalled(step)?.step;
-        self.as_person("restore").run(|call| {
-            call.attempt(Deed::on(Verb::RESTORE, &step.at().path.to_string_lossy()), |deed| {
-                let copy = call.atomically(|operation| operation.copy_earlier_version(&step, step.at()))?;
-                deed.object = format!("an earlier version of {}", deed.object);
-                deed.paths.insert(0, copy.path().to_string_lossy().into_owned());
-                Ok(copy.path().to_owned())
-            })
-        })
-    }
-
     /// The kept file from before a step, with the mode and time it had.
     pub(super) fn earlier_version(&self, step: &Step) -> Result<(Place, u32, SystemTime)> {
         let kept = match step {
@@ -146,8 +145,9 @@ impl Engine {
     /// A file before and after one step, as lines of text.
     pub fn compare(self: &Arc<Self>, step: i64) -> Result<Comparison> {
         let journalled = self.journalled(step)?;
-        let (step, call) = (&journalled.step, self.as_person("compare"));
-        let text = |place: Place| call.text_of(place, &words::name(&step.at().path));
+        let (step, call) = (&journalled.step, Call::by_person(self, "compare"));
+        let text =
+            |place: Place| call.text_to_show(Opened::file_named(&place, &words::name(&step.at().path))?);
         let before = || text(self.earlier_version(step)?.0);
         let sides = match step {
             Step::Create { fingerprint, .. } => self
@@ -167,7 +167,7 @@ impl Engine {
                 let note = if not_text {
                     "It is not text, so there are no lines to compare.".to_owned()
                 } else {
-                    error.message
+                    error.problem().message
                 };
                 Comparison { lines: Vec::new(), note: Some(note) }
             }

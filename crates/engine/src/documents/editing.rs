@@ -1,12 +1,12 @@
-//! Creates and edits Word, Excel and PowerPoint files.
+//! Edits Word, Excel and PowerPoint files.
 
-use porchlight_convert::{Request, Summary};
-use porchlight_office::{Edit, NewKind};
+use porchlight_office::Edit;
 use porchlight_sandbox::Link;
 
-use super::worker::Task;
-use crate::deed::Verb;
+use crate::call::deed::Verb;
 use crate::edit::Revision;
+use crate::source::Opened;
+use crate::worker::tasks::{EditDocument, MarkdownOfEach};
 use crate::{Call, Error, Result};
 
 pub struct DocumentEdit {
@@ -17,10 +17,6 @@ pub struct DocumentEdit {
 }
 
 impl Call {
-    pub(crate) fn create_document(&self, kind: NewKind, text: &str, formulas: bool) -> Result<Vec<u8>> {
-        Ok(self.work::<()>(Task::CreateDocument { kind, formulas }, text.as_bytes(), "the document")?.1)
-    }
-
     /// Makes each edit in turn, all or none. With `tracked`, Word shows them as the assistant's tracked changes.
     pub fn edit_document(
         &self,
@@ -36,27 +32,21 @@ impl Call {
                 ));
             }
             self.rules(place.root()).check_change(place.path())?;
-            let markdown = |bytes: &[u8]| {
-                let (_, markdown) = self.work::<Summary>(Task::Convert(Request::default()), bytes, path)?;
-                String::from_utf8(markdown).map_err(Error::internal)
-            };
-            let notes = std::cell::RefCell::new(Vec::new());
-            let revisions = self.revise(dry_run, || {
+            let (workers, tracked_by) =
+                (&self.engine.extractor.workers, tracked.then(|| self.context.caller.actor.clone()));
+            let task = EditDocument { edits: edits.to_vec(), tracked_by };
+            let (revisions, notes) = self.revise(dry_run, || {
                 let (old, seen) = self.load(&place)?;
-                let tracked_by = tracked.then(|| self.context.caller.actor.clone());
-                let (said, bytes) =
-                    self.work(Task::EditDocument { edits: edits.to_vec(), tracked_by }, &old, path)?;
-                notes.replace(said);
+                let mut old = Opened::bytes_named(old, path)?;
+                let (notes, bytes) = workers.run(&task, vec![&mut old], self.deadline())?;
                 // Reading the result back also proves that it opens, before it replaces anything.
-                Ok(vec![Revision {
-                    place: place.clone(),
-                    seen,
-                    before: markdown(&old)?,
-                    after: markdown(&bytes)?,
-                    bytes,
-                }])
+                let mut new = Opened::bytes_named(bytes.clone(), path)?;
+                let (texts, _) = workers.run(&MarkdownOfEach, vec![&mut old, &mut new], self.deadline())?;
+                let [before, after] =
+                    texts.try_into().map_err(|_| Error::internal("a version was not read"))?;
+                Ok((vec![Revision { place: place.clone(), seen, before, after, bytes }], notes))
             })?;
-            Ok(DocumentEdit { diff: revisions.iter().map(Revision::diff).collect(), notes: notes.take() })
+            Ok(DocumentEdit { diff: revisions.iter().map(Revision::diff).collect(), notes })
         })
     }
 }

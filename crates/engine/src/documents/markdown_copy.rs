@@ -4,14 +4,15 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use porchlight_api::Stretch;
 use porchlight_convert::Selection;
 use porchlight_sandbox::{Link, Place, Sandbox};
 use porchlight_store::Home;
 
-use super::{Converting, outline};
+use crate::call::deed::Verb;
 use crate::checksum::Algorithm;
-use crate::deed::Verb;
-use crate::read::Opened;
+use crate::extract::{Converting, Wanted, outline};
+use crate::source::{Budget, Opened, Span};
 use crate::{Call, Code, Engine, Error, Result, names, words};
 
 const MOST_SOURCE_BYTES: u64 = 50 << 20;
@@ -62,12 +63,12 @@ impl Call {
                 format!("{} is over 50 MB. Read it with read_file.", opened.name),
             ));
         }
-        let mut document = self.convert(&mut opened, selection, Converting::default())?;
-        let start = document
-            .markdown
-            .slice(0, document.len.min(4 * MOST_CHARACTERS as u64 + 4))
-            .map_err(|error| opened.error(error))?;
-        let mut body = format!("# {}\n\n{}", words::name(place.path()), String::from_utf8_lossy(&start));
+        let wanted = Wanted { selection: selection.clone(), ..Wanted::converted(Converting::OrFail) };
+        let mut document = self.extract(&mut opened, &wanted)?;
+        let start = document.page(Span::All, 0, Budget::plain(8 * MOST_CHARACTERS + 16), self.watch())?.text;
+        let sent = start.char_indices().nth(MOST_CHARACTERS).map_or(start.len(), |(cut, _)| cut);
+        self.note_sent(&document, Stretch { start: 0, end: sent as u64 });
+        let mut body = format!("# {}\n\n{start}", words::name(place.path()));
         if let Some((cut, _)) = body.char_indices().nth(MOST_CHARACTERS) {
             body.replace_range(
                 cut..,

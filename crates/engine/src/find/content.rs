@@ -1,17 +1,20 @@
 //! Finds matching lines in text files and, through the cache, in documents.
 
 use std::io::{self, Read};
+use std::path::Path;
 
 use grep_matcher::{Match, Matcher, NoCaptures};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkMatch};
-use porchlight_convert::{Selection, Summary};
+use porchlight_convert::Summary;
+use porchlight_sandbox::{Link, Place};
 
 use super::Pattern;
-use crate::change::Watched;
-use crate::documents::{Converting, outline};
-use crate::read::{Nature, Opened};
-use crate::text::{Storage, not_text};
+use crate::call::deed::Verb;
+use crate::extract::{Extracted, Wanted, outline};
+use crate::source::{Opened, read_failure};
+use crate::text::Storage;
+use crate::watch::Watch;
 use crate::{Call, Error, Result};
 
 /// How much of a long line is shown, around the match.
@@ -61,6 +64,29 @@ impl ContentPattern {
         Self { fast: builder.build(&pattern.source).ok(), pattern, spans_lines, extensions }
     }
 
+    /// Counts the matching lines, and keeps `most` of them after the first `skip`.
+    pub(super) fn lines_of(
+        &self,
+        text: &mut Extracted,
+        path: &Path,
+        skip: u64,
+        most: usize,
+        watch: &Watch,
+    ) -> Result<Lines> {
+        let lines = Lines { scanned_pages: text.pages_without_text().len(), ..Lines::default() };
+        let mut sink = Collector { pattern: &self.pattern, summary: text.summary.clone(), skip, most, lines };
+        let searched = if text.len <= MOST_BYTES_HELD {
+            self.search(Haystack::Text(&text.text(MOST_BYTES_HELD)?), &mut sink)
+        } else {
+            let storage = text.storage;
+            self.search(
+                Haystack::Stream(&mut watch.reader("Searching", path, text.reader()?), storage),
+                &mut sink,
+            )
+        };
+        searched.map(|()| sink.lines).map_err(|error| read_failure(&path.to_string_lossy(), error))
+    }
+
     fn search(&self, haystack: Haystack, sink: &mut Collector) -> io::Result<()> {
         match &self.fast {
             Some(fast) => self.search_with(fast, haystack, sink),
@@ -98,52 +124,18 @@ enum Haystack<'a> {
 }
 
 impl Call {
-    /// Counts the matching lines, and keeps `most` of them after the first `skip`.
-    pub(super) fn matching_lines(
-        &self,
-        opened: &mut Opened,
-        pattern: &ContentPattern,
-        skip: u64,
-        most: usize,
-    ) -> Result<Lines> {
-        let mut sink =
-            Collector { pattern: &pattern.pattern, summary: None, skip, most, lines: Lines::default() };
-        let name = opened.name.clone();
-        let stream = |reader: &mut dyn Read, storage, sink: &mut Collector| {
-            let mut watched =
-                Watched { call: self, doing: "Searching", what: name.as_ref(), done: 0, reader };
-            pattern.search(Haystack::Stream(&mut watched, storage), sink)
-        };
-        let searched = match opened.nature {
-            Nature::Document => {
-                let mut document = self.convert(opened, &Selection::Whole, Converting::default())?;
-                sink.lines.scanned_pages = document.summary.pages_without_text.len();
-                let summary = sink.summary.insert(document.summary);
-                if document.len > MOST_BYTES_HELD {
-                    stream(&mut document.markdown, Storage::UTF_8, &mut sink)
-                } else {
-                    let markdown =
-                        io::read_to_string(document.markdown).map_err(|error| opened.error(error))?;
-                    let text = crate::text::without_emphasis(&markdown, &mut summary.outline);
-                    pattern.search(Haystack::Text(&text), &mut sink)
-                }
-            }
-            Nature::Text(storage) if opened.len == opened.head.len() as u64 => {
-                pattern.search(Haystack::Text(&storage.encoding.decode(&opened.head).0), &mut sink)
-            }
-            Nature::Text(_) if opened.len <= MOST_BYTES_HELD => {
-                pattern.search(Haystack::Text(&opened.text(MOST_BYTES_HELD)?), &mut sink)
-            }
-            Nature::Text(storage) => opened.data.at(0).and_then(|data| stream(data, storage, &mut sink)),
-            Nature::Picture | Nature::Binary => return Err(not_text(&opened.name)),
-        };
-        searched.map(|()| sink.lines).map_err(|error| opened.error(error))
+    pub(super) fn text_to_search(&self, place: &Place) -> Result<Extracted> {
+        let mut text = self.extract(&mut Opened::file(place)?, &Wanted::default())?;
+        if text.len <= MOST_BYTES_HELD {
+            text.drop_emphasis()?;
+        }
+        Ok(text)
     }
 
     /// The lines of one file or document that match.
     pub fn search_file(&self, path: &str, pattern: &ContentPattern, skip: u64, most: usize) -> Result<Lines> {
-        self.attempt_at(crate::deed::Verb::SEARCH, path, porchlight_sandbox::Link::Follow, |place, _| {
-            self.matching_lines(&mut Opened::file(&place)?, pattern, skip, most)
+        self.attempt_at(Verb::SEARCH, path, Link::Follow, |place, _| {
+            pattern.lines_of(&mut self.text_to_search(&place)?, place.path(), skip, most, self.watch())
         })
     }
 }

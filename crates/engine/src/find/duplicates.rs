@@ -7,7 +7,6 @@ use porchlight_sandbox::{Link, Sandbox};
 use rayon::prelude::*;
 
 use super::{Gaps, Hit};
-use crate::change::Watched;
 use crate::checksum::content_hash;
 use crate::error::Using;
 use crate::{Call, Result};
@@ -49,14 +48,8 @@ impl Call {
 
     fn hash_start(&self, rules: &Sandbox, hit: &Hit, bytes: u64) -> Result<String> {
         let place = rules.resolve_path(&hit.details.path, Link::Keep)?;
-        content_hash(Watched {
-            call: self,
-            doing: "Comparing",
-            what: place.path(),
-            done: 0,
-            reader: place.open()?.0.take(bytes),
-        })
-        .using(&place)
+        content_hash(self.watch().reader("Comparing", place.path(), place.open()?.0.take(bytes)))
+            .using(&place)
     }
 }
 

@@ -5,42 +5,21 @@ use std::path::{Path, PathBuf};
 
 use porchlight_sandbox::Skipped;
 
+use crate::extract::Missing;
 use crate::list::{skipped_notes, some_paths};
-use crate::{Code, Error, words};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Gap {
-    Binary,
-    TooLarge,
-    OnlineOnly,
-    Locked,
-    Scanned,
-    Unreadable,
-}
-
-impl From<&Error> for Gap {
-    fn from(error: &Error) -> Self {
-        match error.code {
-            Code::UnsupportedType => Self::Binary,
-            Code::LimitExceeded | Code::TimedOut => Self::TooLarge,
-            Code::NotDownloaded => Self::OnlineOnly,
-            Code::DocumentLocked | Code::DocumentEncrypted => Self::Locked,
-            _ => Self::Unreadable,
-        }
-    }
-}
+use crate::words;
 
 #[derive(Clone, Debug, Default)]
 pub struct Gaps {
     pub(super) walk: Skipped,
     /// How many of each kind, and the first few.
-    files: BTreeMap<Gap, (u64, Vec<PathBuf>)>,
+    files: BTreeMap<Missing, (u64, Vec<PathBuf>)>,
     /// The search stopped before it had seen everything.
     pub out_of_time: bool,
 }
 
 impl Gaps {
-    pub(super) fn add(&mut self, gap: Gap, path: &Path) {
+    pub(super) fn add(&mut self, gap: Missing, path: &Path) {
         let (count, examples) = self.files.entry(gap).or_default();
         *count += 1;
         if examples.len() < 3 {
@@ -61,14 +40,7 @@ impl Gaps {
             ));
         }
         for (gap, (count, examples)) in &self.files {
-            let why = match gap {
-                Gap::Binary => "not text",
-                Gap::TooLarge => "too large",
-                Gap::OnlineOnly => "stored online and not downloaded",
-                Gap::Locked => "locked with a password",
-                Gap::Scanned => "scanned pages with no text",
-                Gap::Unreadable => "damaged or unreadable",
-            };
+            let why = gap.reason();
             let more = if *count > examples.len() as u64 { ", …" } else { "" };
             notes.push(format!(
                 "Contents not fully searched in {} ({why}): {}{more}.",

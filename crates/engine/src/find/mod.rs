@@ -7,7 +7,6 @@ mod condition;
 mod content;
 mod duplicates;
 mod gaps;
-mod names;
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
@@ -21,12 +20,12 @@ use rayon::prelude::*;
 pub use condition::{Condition, TextAttribute, kind_name};
 pub use content::{ContentPattern, Line, Lines};
 pub use duplicates::wasted_bytes;
-use gaps::Gap;
 pub use gaps::Gaps;
-pub use names::{Excludes, NamePattern};
 
-use crate::deed::Verb;
-use crate::read::{LocalDetails, Nature, Opened};
+use crate::call::deed::Verb;
+use crate::extract::Missing;
+pub use crate::patterns::{Excludes, NamePattern};
+use crate::read::LocalDetails;
 pub use crate::text::pattern::Pattern;
 use crate::{Call, Error, Result, locked};
 
@@ -93,7 +92,7 @@ impl Call {
             let (sender, finished) = mpsc::channel();
             let (call, shared) = (self.clone(), found.clone());
             pool.spawn(move || drop(sender.send(call.search(&folder, &query, &shared))));
-            match finished.recv_timeout(self.time_left() + GRACE) {
+            match finished.recv_timeout(self.watch().time_left() + GRACE) {
                 Ok(result) => result?,
                 Err(mpsc::RecvTimeoutError::Timeout) => locked(&found).gaps.out_of_time = true,
                 Err(error) => return Err(Error::internal(error)),
@@ -137,7 +136,7 @@ impl Call {
                     batch.push(entry);
                 }
             }
-            self.progress("Searching", folder.path(), yielded + walk.unwanted, None)?;
+            self.watch().progress("Searching", folder.path(), yielded + walk.unwanted, None)?;
             let examined: Vec<_> = batch
                 .into_par_iter()
                 .map(|entry| ((!self.is_out_of_time()).then(|| self.examine(&entry, query)), entry))
@@ -176,7 +175,7 @@ impl Call {
         self.check()
     }
 
-    fn examine(&self, entry: &Entry, query: &Query) -> Result<(Option<Hit>, Option<Gap>)> {
+    fn examine(&self, entry: &Entry, query: &Query) -> Result<(Option<Hit>, Option<Missing>)> {
         let mut details = None;
         for condition in &query.conditions {
             let details = match &details {
@@ -189,17 +188,14 @@ impl Call {
         }
         let (mut lines, mut gap) = (Lines::default(), None);
         if !query.contents.is_empty() {
-            let mut opened = Opened::file(&entry.place)?;
-            match opened.nature {
-                Nature::Picture | Nature::Binary => return Ok((None, Some(Gap::Binary))),
-                Nature::Text(_) if opened.len > self.limits().find_bytes => {
-                    return Ok((None, Some(Gap::TooLarge)));
-                }
-                Nature::Text(_) | Nature::Document => {}
+            let mut text = self.text_to_search(&entry.place)?;
+            if text.summary.is_none() && text.len > self.limits().find_bytes {
+                return Ok((None, Some(Missing::TooLarge)));
             }
+            gap = text.missing();
             for pattern in query.contents.iter().rev() {
-                lines = self.matching_lines(&mut opened, pattern, 0, MOST_LINES_PER_FILE)?;
-                gap = (lines.scanned_pages > 0).then_some(Gap::Scanned);
+                lines =
+                    pattern.lines_of(&mut text, entry.place.path(), 0, MOST_LINES_PER_FILE, self.watch())?;
                 if lines.count == 0 {
                     return Ok((None, gap));
                 }

@@ -4,15 +4,39 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use porchlight_api::{Problem, Topic};
 use porchlight_store::Lock;
 use porchlight_store::index::{Filter, Watched};
 
-use super::FOLLOWING_LOCK;
 use super::reading::Pace;
-use crate::{Engine, Result};
+use super::{FOLLOWING_LOCK, Indexing};
+use crate::{Engine, Error, Result};
 
 /// How long it reads before it looks for news of changes.
 const STRETCH: Duration = Duration::from_millis(400);
+
+/// The indexer's two threads. Each has a file for what last went wrong, which is empty while all is well.
+#[derive(Clone, Copy)]
+pub enum Duty {
+    Following,
+    Reading,
+}
+
+impl Duty {
+    fn file(self) -> &'static str {
+        match self {
+            Self::Following => "index-following-problem",
+            Self::Reading => "index-reading-problem",
+        }
+    }
+}
+
+impl Engine {
+    pub(super) fn indexing_problem(&self) -> Option<Problem> {
+        let problem = |duty: Duty| serde_json::from_slice(&self.home().read(duty.file()).ok()??).ok();
+        problem(Duty::Following).or_else(|| problem(Duty::Reading))
+    }
+}
 
 /// There is one at a time for a state folder.
 pub struct Indexer {
@@ -33,50 +57,78 @@ impl Indexer {
     /// The folders to watch, and for each whether the index knows that it is being followed.
     pub fn folders(&self) -> Result<Vec<(PathBuf, bool)>> {
         let (folders, watched) = (
-            self.engine.unrecorded()?.indexed_folders(),
+            Indexing::of_saved_folders(&self.engine)?.indexed_folders(),
             self.engine.with_index(|index| Ok(index.watched()?))?,
         );
         let is_followed = |folder: &PathBuf| watched.iter().any(|known| known.path == *folder);
         Ok(folders.into_iter().map(|folder| (folder.clone(), is_followed(&folder))).collect())
     }
 
-    /// Surveys a whole folder. If it `is_watched`, searches rely on [`Self::changed`] from then on.
+    /// Scans a whole folder. If it `is_watched`, searches rely on [`Self::changed`] from then on.
     pub fn adopt(&self, folder: &Path, is_watched: bool) -> Result<()> {
-        let (call, last_step) = (self.engine.unrecorded()?, self.engine.history()?.last_settled_step()?);
-        let watched = Watched { path: folder.to_owned(), identity: call.identity(folder), last_step };
+        let (indexing, last_step) =
+            (Indexing::of_saved_folders(&self.engine)?, self.engine.history()?.last_settled_step()?);
+        let watched = Watched { path: folder.to_owned(), identity: indexing.identity(folder), last_step };
         self.engine.with_index(|index| {
-            call.survey(index, folder, &|| true)?;
+            indexing.scan(index, folder, &|| true)?;
             index.retry_unreadable(folder)?;
             Ok(if is_watched { index.watch(&watched) } else { index.release(|known| known == folder) }?)
         })
     }
 
-    /// Searches survey every folder themselves again.
+    /// Searches scan every folder themselves again.
     pub fn release(&self) -> Result<()> {
         self.engine.with_index(|index| Ok(index.release(|_| true)?))
     }
 
     pub fn changed(&self, paths: &[PathBuf]) -> Result<()> {
-        let call = self.engine.unrecorded()?;
+        let indexing = Indexing::of_saved_folders(&self.engine)?;
         self.engine.with_index(|index| {
-            paths.iter().try_for_each(|path| call.survey(index, path, &|| true).map(drop))
+            paths.iter().try_for_each(|path| indexing.scan(index, path, &|| true).map(drop))
         })
     }
 
     /// Reads for a moment. `false` once nothing is waiting.
     pub fn read_some(&self) -> Result<bool> {
-        let (call, started) = (self.engine.unrecorded()?, Instant::now());
-        let mut folders = call.indexed_folders();
+        let (indexing, started) = (Indexing::of_saved_folders(&self.engine)?, Instant::now());
+        let mut folders = indexing.indexed_folders();
         // The files of an unplugged disk are not unreadable. They wait for it.
-        folders.retain(|folder| call.indexable(folder).is_ok());
+        folders.retain(|folder| indexing.indexable(folder).is_ok());
         let (filter, go_on) = (Filter::within(folders), || started.elapsed() < STRETCH);
         self.engine.with_index(|index| {
-            while call.read_waiting(index, &filter, Pace::Background, &go_on)? {
+            index.retry_due()?;
+            while indexing.read_waiting(index, &filter, Pace::Background, &go_on)? {
                 if !go_on() {
                     return Ok(true);
                 }
             }
             Ok(false)
         })
+    }
+
+    /// How long until a file that could not be read is due another try.
+    pub fn time_to_next_retry(&self) -> Result<Option<Duration>> {
+        let due = self.engine.with_index(|index| Ok(index.next_retry()?))?;
+        Ok(due.map(|due| Duration::from_millis((due - porchlight_store::now()).max(0).unsigned_abs())))
+    }
+
+    /// Has the window and searches say that `duty` has failed, or with `None` that it works again.
+    pub fn report(&self, duty: Duty, error: Option<&Error>) {
+        let mut problem = error.map(Error::problem);
+        if let Some(problem) = &mut problem {
+            tracing::warn!(error = problem.message, "indexing failed");
+            problem
+                .message
+                .insert_str(0, "Getting files ready for searching has stopped, and is tried again. ");
+        }
+        let (home, report) = (
+            self.engine.home(),
+            problem.and_then(|problem| serde_json::to_vec(&problem).ok()).unwrap_or_default(),
+        );
+        if home.read(duty.file()).ok().flatten().unwrap_or_default() != report
+            && home.write(duty.file(), &report).is_ok()
+        {
+            home.signal(Topic::Index);
+        }
     }
 }

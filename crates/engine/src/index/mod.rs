@@ -1,29 +1,33 @@
 //! Finds files by what they say. Start at [`Call::search_documents`].
 //!
-//! Keeping the index true has two steps. A *survey* compares a folder with the index and puts what
+//! Keeping the index true has two steps. A *scan* compares a folder with the index and puts what
 //! has changed in line; *reading* takes files from that line. The app's background indexer does
 //! both as files change, and without it each search does them first.
 //!
 //! Invariant: the index grants nothing. Each result passes a read's permission check when it is found.
 
 mod background;
+mod kinds;
 mod passages;
 mod query;
 mod ranking;
 mod reading;
+mod scanning;
 mod search;
-mod survey;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use porchlight_sandbox::{Folder, Sandbox};
 use porchlight_store::Settings;
 use porchlight_store::index::Index;
 
-pub use background::Indexer;
+pub use background::{Duty, Indexer};
 pub use passages::Position;
 pub use search::{Found, Search};
 
-use crate::{Call, Code, Engine, Result};
+use crate::watch::{Terms, Watch, check_open};
+use crate::{Code, Engine, Result, Scope};
 
 /// Held by the background indexer, so that its claim to follow a folder ends when it does.
 const FOLLOWING_LOCK: &str = "index-following";
@@ -51,7 +55,7 @@ impl Engine {
     pub(crate) fn forget_indexed(&self, folders: &[PathBuf], unwanted: impl Fn(&str) -> bool) -> Result<()> {
         self.with_index(|index| {
             for folder in folders {
-                // Until they have been surveyed again, under the new rules.
+                // Until they have been scanned again, under the new rules.
                 index.release(|watched| folder.starts_with(watched) || watched.starts_with(folder))?;
                 index.update(
                     &[],
@@ -72,12 +76,33 @@ pub(crate) fn is_turned_on(settings: &Settings, path: &Path) -> bool {
     holders.max_by_key(|folder| folder.path.as_os_str().len()).is_none_or(|folder| folder.indexed)
 }
 
-impl Call {
+/// One piece of work on the index, within what an assistant may see.
+struct Indexing<'a> {
+    engine: &'a Engine,
+    sandbox: Arc<Sandbox>,
+    settings: Arc<Settings>,
+    watch: Arc<Watch>,
+}
+
+impl<'a> Indexing<'a> {
+    fn of_saved_folders(engine: &'a Engine) -> Result<Self> {
+        let settings = Arc::new(engine.settings()?);
+        let sandbox = Arc::new(engine.sandbox(&Scope::Saved, &settings)?);
+        check_open(&settings)?;
+        let terms =
+            Terms { home: engine.home().clone(), settings: settings.clone(), uses_saved_folders: true };
+        Ok(Self { engine, sandbox, settings, watch: Arc::new(Watch::new(Arc::default(), Some(terms))) })
+    }
+
+    fn folders(&self) -> &[Folder] {
+        self.sandbox.folders()
+    }
+
     fn indexed_folders(&self) -> Vec<PathBuf> {
         self.folders()
             .iter()
             .map(|folder| folder.path.clone())
-            .filter(|path| is_turned_on(&self.context.settings, path))
+            .filter(|path| is_turned_on(&self.settings, path))
             .collect()
     }
 }

@@ -5,8 +5,7 @@ use porchlight_store::index::Passage;
 use serde::{Deserialize, Serialize};
 
 use super::query::searchable;
-use crate::documents::outline;
-use crate::text::prose;
+use crate::extract::{Extracted, outline};
 
 /// About a page: words this close together are about the same thing.
 const PASSAGE_BYTES: usize = 4000;
@@ -35,7 +34,12 @@ pub(super) fn blank() -> Passage {
     passage("", None, Position::Start)
 }
 
-pub(super) fn of_text(text: &str) -> Vec<Passage> {
+/// `text` is how `extracted` begins.
+pub(super) fn of(extracted: &Extracted, text: &str) -> Vec<Passage> {
+    extracted.summary.as_ref().map_or_else(|| of_text(text), |summary| of_document(extracted, text, summary))
+}
+
+fn of_text(text: &str) -> Vec<Passage> {
     let mut line = 1;
     let at_its_line = |(_, piece): (usize, &str)| {
         let position = Position::Line(line);
@@ -45,7 +49,7 @@ pub(super) fn of_text(text: &str) -> Vec<Passage> {
     pieces(text).map(at_its_line).collect()
 }
 
-pub(super) fn of_document(markdown: &str, summary: &Summary) -> Vec<Passage> {
+fn of_document(extracted: &Extracted, markdown: &str, summary: &Summary) -> Vec<Passage> {
     let has_parts = summary.outline.iter().any(|section| section.kind != SectionKind::Heading);
     let sections =
         summary.outline.iter().filter(|section| has_parts != (section.kind == SectionKind::Heading));
@@ -57,12 +61,12 @@ pub(super) fn of_document(markdown: &str, summary: &Summary) -> Vec<Passage> {
     let mut passages = Vec::new();
     for (&(start, section), end) in starts.iter().zip(ends) {
         for (offset, piece) in pieces(markdown.get(start..end).unwrap_or_default()) {
-            let position = match (section.and_then(outline::number), summary.format) {
+            let position = match (section.and_then(|section| section.number), summary.format) {
                 (Some(page), Format::Pdf | Format::Pptx) => Position::Page(page),
                 (_, Format::Html) => Position::ConvertedOffset(start + offset),
                 _ => Position::Offset(start + offset),
             };
-            let text = prose(piece);
+            let text = extracted.prose(piece, (start + offset) as u64);
             if !text.trim().is_empty() {
                 passages.push(passage(&text, section.map(outline::label), position));
             }

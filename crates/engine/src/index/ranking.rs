@@ -7,9 +7,9 @@ use porchlight_api::SearchHit;
 use porchlight_store::index::{Expression, File, Filter, Index, Match};
 
 use super::query::{Query, snippet_parts};
-use super::survey::describe;
-use super::{Found, Position};
-use crate::{Call, Result, words};
+use super::scanning::describe;
+use super::{Found, Indexing, Position};
+use crate::{Result, words};
 
 const MOST_CANDIDATES: usize = 2000;
 const MOST_PASSAGES_PER_FILE: usize = 2;
@@ -18,7 +18,7 @@ const MOST_PASSAGES_PER_FILE: usize = 2;
 type Reading = fn(&Query) -> Vec<Expression>;
 
 pub(super) struct Ranking<'a> {
-    call: &'a Call,
+    indexing: &'a Indexing<'a>,
     query: &'a Query,
     filter: &'a Filter,
     limit: usize,
@@ -31,9 +31,9 @@ pub(super) struct Ranking<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    pub fn new(call: &'a Call, query: &'a Query, filter: &'a Filter, limit: usize) -> Self {
+    pub fn new(indexing: &'a Indexing<'a>, query: &'a Query, filter: &'a Filter, limit: usize) -> Self {
         Self {
-            call,
+            indexing,
             query,
             filter,
             limit,
@@ -84,7 +84,7 @@ impl<'a> Ranking<'a> {
         let mut ranked: Vec<_> = scores.into_iter().collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         for (id, _) in ranked {
-            self.call.check()?;
+            self.indexing.watch.check()?;
             let taken = self.taken.get(&Index::file_of(id)).map_or(&[][..], Vec::as_slice);
             if taken.len() >= MOST_PASSAGES_PER_FILE || taken.contains(&id) {
                 continue;
@@ -120,7 +120,7 @@ impl<'a> Ranking<'a> {
 
     /// Whether the caller may read the file, and it is as it was indexed.
     fn may_show(&mut self, file: &File) -> bool {
-        let Ok(Some(place)) = self.call.indexable(Path::new(&file.path)) else { return false };
+        let Ok(Some(place)) = self.indexing.indexable(Path::new(&file.path)) else { return false };
         let now = place.stat().ok().and_then(|stat| describe(&place, &stat));
         let is_current = now.is_some_and(|now| now.stamp == file.stamp || self.takes_stale);
         if !is_current {

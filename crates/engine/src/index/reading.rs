@@ -1,31 +1,45 @@
 //! Reads the files that wait in line into the index.
 
 use std::path::Path;
+use std::time::Duration;
 
-use porchlight_convert::Format;
-use porchlight_store::index::{Contents, File, Filter, Index, Passage, State};
+use porchlight_convert::Selection;
+use porchlight_store::index::{Contents, File, Filter, Index, Part, Passage, State};
 use rayon::prelude::*;
 
-use super::passages;
 use super::query::searchable;
-use crate::read::{Budget, Nature, Opened, Span, Text};
-use crate::{Call, Code, Error, Result};
+use super::{Indexing, passages};
+use crate::extract::{Caching, Converting, MOST_BYTES, Missing, Wanted};
+use crate::source::{Budget, Nature, Opened, Span};
+use crate::{Code, Error, Result};
 
-/// Of one file. What follows is not indexed, and replies say so.
+/// Of one file, or one part of a PDF. What follows is not indexed, and replies say so.
 const MOST_TEXT_BYTES: usize = 20_000_000;
 /// A batch is held in memory and written in one transaction.
 const BATCH_FILES: usize = 64;
 const BATCH_BYTES: u64 = 2_000_000;
+/// For one document or part, when no call is waiting for it.
+const TIME_UNHURRIED: Duration = Duration::from_secs(10 * 60);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Pace {
     /// One file at a time, the newest first.
     Background,
-    /// On every core and from the other end of the line, since somebody is waiting.
+    /// On every core and from the other end of the line, within the time of the call that is waiting.
     Foreground,
+    /// The same, for a person who will wait until it is done.
+    Thorough,
 }
 
-impl Call {
+/// What came of reading a file, or a part of one.
+#[derive(Default)]
+struct Read {
+    passages: Vec<Passage>,
+    missing: Option<Missing>,
+    next_page: Option<u32>,
+}
+
+impl Indexing<'_> {
     /// Reads a batch, or as much of one as `go_on` allows. `false` if nothing was waiting.
     pub(super) fn read_waiting(
         &self,
@@ -34,90 +48,78 @@ impl Call {
         pace: Pace,
         go_on: &(dyn Fn() -> bool + Sync),
     ) -> Result<bool> {
-        let mut files = index.waiting(filter, pace == Pace::Background, BATCH_FILES)?;
-        let mut bytes = 0;
-        files.retain(|file| {
-            let before = bytes;
-            bytes += file.bytes;
-            before < BATCH_BYTES
-        });
-        let read = |(number, file): (usize, &File)| (number == 0 || go_on()).then(|| self.contents(file));
-        let read: Result<Vec<_>> = match pace {
-            Pace::Background => files.iter().enumerate().filter_map(read).collect(),
-            Pace::Foreground => files.par_iter().enumerate().filter_map(read).collect(),
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        for file in index.waiting(filter, pace == Pace::Background, BATCH_FILES)? {
+            if bytes < BATCH_BYTES {
+                bytes += file.bytes;
+                batch.push((index.next_page(&file)?, file));
+            }
+        }
+        let read = |(number, (from, file)): (usize, &(Option<u32>, File))| {
+            (number == 0 || go_on()).then(|| self.contents(file, *from, pace))
         };
-        let read = read?;
+        let read: Vec<_> = match pace {
+            Pace::Background => batch.iter().enumerate().filter_map(read).collect::<Result<_>>(),
+            Pace::Foreground | Pace::Thorough => batch.par_iter().enumerate().filter_map(read).collect(),
+        }?;
         if !read.is_empty() {
-            index.fill(&read)?;
+            index.fill_parts(read.iter().map(|(contents, part)| (contents, *part)))?;
         }
         Ok(!read.is_empty())
     }
 
-    fn contents(&self, file: &File) -> Result<Contents> {
-        self.check()?;
+    fn contents(&self, file: &File, from: Option<u32>, pace: Pace) -> Result<(Contents, Part)> {
+        self.watch.check()?;
         self.engine.give_way_to_changes()?;
         let path = Path::new(&file.path);
-        let (state, mut passages) = self.passages_of(path).or_else(|error| {
-            let state = match error.code {
-                _ if error.stops_the_call() => return Err(error),
-                Code::NoContent => State::Done,
-                Code::UnsupportedType => State::NotText,
-                Code::DocumentLocked | Code::DocumentEncrypted => State::Locked,
-                Code::NotDownloaded => State::OnlineOnly,
-                Code::LimitExceeded | Code::TimedOut => State::TooLarge,
-                _ => State::Unreadable,
-            };
-            Ok((state, Vec::new()))
-        })?;
-        if passages.is_empty() {
+        let Read { mut passages, missing, next_page } = match self.read(path, from, pace) {
+            Ok(read) => read,
+            Err(error) if error.stops_the_call() => return Err(error),
+            Err(error) if error.code == Code::NoContent => Read::default(),
+            Err(error) => Read { missing: Some(Missing::from(&error)), ..Read::default() },
+        };
+        if passages.is_empty() && from.is_none() {
             passages.push(passages::blank());
         }
-        Ok(Contents {
+        let contents = Contents {
             file: file.clone(),
-            state,
+            state: missing.map_or(State::Done, Missing::state),
             name: searchable(&self.below_its_folder(path).to_string_lossy()),
             passages,
-        })
+        };
+        Ok((contents, Part { from, next: next_page }))
     }
 
-    fn passages_of(&self, path: &Path) -> Result<(State, Vec<Passage>)> {
+    fn read(&self, path: &Path, from: Option<u32>, pace: Pace) -> Result<Read> {
         let has_moved = || Error::new(Code::NotFound, "It has moved.");
         let mut opened = Opened::file(&self.indexable(path)?.ok_or_else(has_moved)?)?;
-        let is_web_page = matches!(opened.nature, Nature::Text(_)) && opened.hint() == Some(Format::Html);
-        match opened.nature {
-            Nature::Picture => Ok((State::Done, Vec::new())),
-            Nature::Binary => Ok((State::NotText, Vec::new())),
-            Nature::Text(storage) if !is_web_page => {
-                let page = Text { data: &mut opened.data, len: opened.len, storage }.page(
-                    Span::All,
-                    0,
-                    Budget::plain(MOST_TEXT_BYTES),
-                    &|| Ok(()),
-                );
-                let page = page.map_err(|error| opened.error(error))?;
-                Ok((
-                    if page.next.is_some() { State::TooLarge } else { State::Done },
-                    passages::of_text(&page.text),
-                ))
-            }
-            Nature::Text(_) | Nature::Document => {
-                let (summary, markdown) = self.convert_quietly(&mut opened)?;
-                let markdown = String::from_utf8_lossy(&markdown);
-                let state = match () {
-                    () if markdown.len() > MOST_TEXT_BYTES => State::TooLarge,
-                    () if !summary.pages_without_text.is_empty() && summary.format == Format::Pdf => {
-                        State::Scanned
-                    }
-                    () => State::Done,
-                };
-                Ok((
-                    state,
-                    passages::of_document(
-                        &markdown[..markdown.floor_char_boundary(MOST_TEXT_BYTES)],
-                        &summary,
-                    ),
-                ))
-            }
+        if opened.nature == Nature::Picture {
+            return Ok(Read::default());
         }
+        let is_pdf = opened.head.starts_with(b"%PDF");
+        let wanted = Wanted {
+            selection: if is_pdf { part_from(from.unwrap_or(1)) } else { Selection::Whole },
+            whole_will_do: from.is_none(),
+            caching: Caching::Borrow,
+            ..Wanted::converted(Converting::WebPages)
+        };
+        if wanted.converts(&opened) && opened.len <= MOST_BYTES {
+            opened.let_go()?;
+        }
+        let time = if pace == Pace::Foreground { self.watch.time_left() } else { TIME_UNHURRIED };
+        let mut text = self.engine.extractor.text(&mut opened, &wanted, self.watch.deadline_in(time))?;
+        let start = text.page(Span::All, 0, Budget::plain(MOST_TEXT_BYTES), &self.watch)?;
+        let last_read = text.sections().iter().rev().find_map(|section| section.number);
+        let pages = text.summary.as_ref().and_then(|summary| summary.pages).filter(|_| is_pdf);
+        Ok(Read {
+            passages: passages::of(&text, &start.text),
+            missing: if start.next.is_some() { Some(Missing::TooLarge) } else { text.missing() },
+            next_page: last_read.filter(|_| last_read < pages).map(|last| last + 1),
+        })
     }
+}
+
+/// Each part opens the PDF anew, so later parts are longer.
+fn part_from(first: u32) -> Selection {
+    Selection::Pages(vec![(first, first + (first / 4).clamp(50, 400) - 1)])
 }

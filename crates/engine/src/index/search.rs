@@ -7,29 +7,22 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use porchlight_api::{FolderState, IndexProgress, SearchHit};
-use porchlight_sandbox::Link;
+use porchlight_sandbox::{Link, Place};
 use porchlight_store::index::{Filter, Index, State, Watched};
 
 use super::query::Query;
 use super::ranking::Ranking;
 use super::reading::Pace;
-use super::survey::{is_generated, stored_spelling};
-use super::{FOLLOWING_LOCK, Position, is_turned_on};
-use crate::deed::{Deed, Verb};
+use super::scanning::{is_generated, stored_spelling};
+use super::{FOLLOWING_LOCK, Indexing, Position, is_turned_on, kinds};
+use crate::call::deed::{Deed, Verb};
+use crate::extract::Missing;
 use crate::{Call, Code, Engine, Error, Result, words};
 
 /// How long a search spends on indexing first, where nothing else does it.
-const PATIENCE_ALONE: Duration = Duration::from_secs(20);
+const CATCHING_UP_ALONE: Duration = Duration::from_secs(20);
 /// The same while the background indexer is working through a backlog.
-const PATIENCE_HELPED: Duration = Duration::from_secs(3);
-
-#[rustfmt::skip]
-const KINDS: [(&str, &str); 9] = [
-    ("word", "docx doc docm odt rtf"), ("spreadsheet excel", "xlsx xlsm xls xlsb ods csv tsv"),
-    ("slides presentation powerpoint", "pptx ppt odp"), ("mail email", "eml msg"), ("text", "txt md markdown log text rst"),
-    ("ebook", "epub"), ("web html", "html htm xhtml"), ("picture image", "jpg jpeg png gif webp heic tif tiff bmp"),
-    ("document", "pdf docx doc docm odt rtf epub"),
-];
+const CATCHING_UP_HELPED: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug, Default)]
 pub struct Search {
@@ -54,22 +47,23 @@ impl Engine {
     /// changes made through Porchlight, and so answers at once.
     pub fn search(self: &Arc<Self>, search: &Search, thorough: bool) -> Result<Found> {
         if thorough {
-            let call = self.unrecorded()?;
+            let indexing = Indexing::of_saved_folders(self)?;
             self.with_index(|index| {
-                call.indexed_folders().iter().try_for_each(|folder| {
-                    call.survey(index, folder, &|| true).and_then(|_| Ok(index.retry_unreadable(folder)?))
+                indexing.indexed_folders().iter().try_for_each(|folder| {
+                    indexing.scan(index, folder, &|| true).and_then(|_| Ok(index.retry_unreadable(folder)?))
                 })?;
-                // A call of its own for each batch gives every document the full time limit.
-                while self.unrecorded()?.read_waiting(
-                    index,
-                    &Filter::within(call.indexed_folders()),
-                    Pace::Foreground,
-                    &|| true,
-                )? {}
+                let filter = Filter::within(indexing.indexed_folders());
+                while indexing.read_waiting(index, &filter, Pace::Thorough, &|| true)? {}
                 Ok(())
             })?;
         }
-        self.unrecorded()?.search_index(search, thorough)
+        let indexing = Indexing::of_saved_folders(self)?;
+        let folder = search
+            .folder
+            .as_deref()
+            .map(|folder| indexing.sandbox.resolve(folder, Link::Follow))
+            .transpose()?;
+        indexing.search_index(search, folder, thorough)
     }
 
     pub fn index_progress(&self) -> Result<IndexProgress> {
@@ -81,7 +75,8 @@ impl Engine {
             .filter(|folder| folder.indexed)
             .map(|folder| folder.path);
         let filter = Filter::within(folders.collect());
-        self.with_index(|index| Ok(index.progress(&filter)?))
+        let progress = self.with_index(|index| Ok(index.progress(&filter)?))?;
+        Ok(IndexProgress { problem: self.indexing_problem(), ..progress })
     }
 }
 
@@ -92,16 +87,32 @@ impl Call {
                 Verb::SEARCH,
                 format!("your documents for “{}”", words::clipped(search.query.trim(), 100)),
             ),
-            |_| self.search_index(search, true),
+            |_| {
+                let folder =
+                    search.folder.as_deref().map(|folder| self.resolve(folder, Link::Follow)).transpose()?;
+                let indexing = Indexing {
+                    engine: &self.engine,
+                    sandbox: self.rules(Path::new("")),
+                    settings: self.context.settings.clone(),
+                    watch: self.context.watch.clone(),
+                };
+                indexing.search_index(search, folder, true)
+            },
         )
     }
+}
 
-    fn search_index(&self, search: &Search, may_wait: bool) -> Result<Found> {
+impl Indexing<'_> {
+    fn search_index(&self, search: &Search, folder: Option<Place>, may_wait: bool) -> Result<Found> {
         let (query, mut notes) = (Query::parse(&search.query), Vec::new());
         if search.query.trim().is_empty() {
-            return Err(Error::invalid("The query is empty. Give a few words to look for."));
+            return Err(Error::plain(
+                Code::InvalidParameter,
+                "The query is empty.",
+                "Give a few words to look for.",
+            ));
         }
-        let filter = self.filter(search, &mut notes)?;
+        let filter = self.filter(search, folder, &mut notes)?;
         self.engine.with_index(|index| {
             let mut notes = notes.clone();
             match self.catch_up(index, &filter, may_wait, &mut notes) {
@@ -128,11 +139,10 @@ impl Call {
         })
     }
 
-    fn filter(&self, search: &Search, notes: &mut Vec<String>) -> Result<Filter> {
+    fn filter(&self, search: &Search, chosen: Option<Place>, notes: &mut Vec<String>) -> Result<Filter> {
         if self.folders().is_empty() {
             return Err(porchlight_sandbox::Error::NothingShared.into());
         }
-        let chosen = search.folder.as_deref().map(|folder| self.resolve(folder, Link::Follow)).transpose()?;
         let mut within: Vec<PathBuf> = chosen
             .iter()
             .map(|place| place.stat().map(|_| stored_spelling(place.path())))
@@ -150,19 +160,12 @@ impl Call {
             }
         }
         for left_out in within.extract_if(.., |path| {
-            !is_turned_on(&self.context.settings, path) || matches!(self.indexable(path), Ok(None))
+            !is_turned_on(&self.settings, path) || matches!(self.indexable(path), Ok(None))
         }) {
             notes.push(format!("{} is left out of the index, so it was not searched.", left_out.display()));
         }
-        let extensions = search.kind.iter().flat_map(|kinds| kinds.split(',')).flat_map(|kind| {
-            let kind = kind.trim().trim_start_matches(['*', '.']).to_lowercase();
-            let known = KINDS.iter().find(|(names, _)| {
-                names.split(' ').any(|name| name == kind || kind.strip_suffix('s') == Some(name))
-            });
-            known.map_or(vec![kind], |(_, extensions)| extensions.split(' ').map(str::to_owned).collect())
-        });
-        let extensions =
-            extensions.filter(|kind| !matches!(kind.as_str(), "" | "any" | "all")).take(100).collect();
+        let kinds = search.kind.iter().flat_map(|kinds| kinds.split(','));
+        let extensions = kinds.flat_map(kinds::extensions_of).take(100).collect();
         let modified = search.after.map_or(i64::MIN, Timestamp::as_millisecond)
             ..=search.before.map_or(i64::MAX, Timestamp::as_millisecond);
         Ok(Filter { within, extensions, modified })
@@ -185,16 +188,25 @@ impl Call {
             index.release(|folder| folder == replaced.path)?;
             self.engine.home().signal(porchlight_api::Topic::Settings);
         }
-        let history = self.engine.history()?;
-        let mut patience = PATIENCE_HELPED;
+        if let Some(problem) = self.engine.indexing_problem().filter(|_| is_followed) {
+            notes.push(problem.message);
+        }
+        if may_wait {
+            index.retry_due()?;
+        }
+        let mut patience = CATCHING_UP_HELPED;
         for path in &filter.within {
             let covers = |folder: &&Watched| {
                 path.strip_prefix(&folder.path).is_ok_and(|below| !below.iter().any(is_generated))
             };
-            match watched.iter().find(covers) {
-                // The watcher hears of a change a moment after it is made, and the journal before.
-                Some(Watched { path: folder, last_step, .. }) => {
-                    let (settled, steps) = (history.last_settled_step()?, history.steps_after(*last_step)?);
+            // The watcher hears of a change a moment after it is made, and the journal before.
+            // Without a journal that can be read, the folder is looked through.
+            let journalled = |folder: &Watched| {
+                let history = self.engine.history().ok()?;
+                history.last_settled_step().ok().zip(history.steps_after(folder.last_step).ok())
+            };
+            match watched.iter().find(covers).and_then(|folder| Some((folder, journalled(folder)?))) {
+                Some((Watched { path: folder, last_step, .. }, (settled, steps))) => {
                     let changed =
                         steps.iter().flat_map(|step| step.step.locations()).map(|at| at.path.clone());
                     self.refresh(index, changed.filter(|changed| changed.starts_with(path)).collect())?;
@@ -203,9 +215,9 @@ impl Call {
                     }
                 }
                 None => {
-                    patience = PATIENCE_ALONE;
-                    let limit = if may_wait { PATIENCE_ALONE / 2 } else { Duration::from_secs(1) };
-                    if !self.survey(index, path, &|| started.elapsed() < limit)? {
+                    patience = CATCHING_UP_ALONE;
+                    let limit = if may_wait { CATCHING_UP_ALONE / 2 } else { Duration::from_secs(1) };
+                    if !self.scan(index, path, &|| started.elapsed() < limit)? {
                         notes.push(format!("Not all of {} has been looked through yet. Keep the Porchlight app open to finish, or search a smaller folder.", path.display()));
                     }
                 }
@@ -213,15 +225,20 @@ impl Call {
         }
         let go_on = || may_wait && started.elapsed() < patience;
         while go_on() && self.read_waiting(index, filter, Pace::Foreground, &go_on)? {
-            self.progress("Indexing", "your documents".as_ref(), started.elapsed().as_millis() as u64, None)?;
+            self.watch.progress(
+                "Indexing",
+                "your documents".as_ref(),
+                started.elapsed().as_millis() as u64,
+                None,
+            )?;
         }
         Ok(())
     }
 
     /// Indexes these files and folders now.
     fn refresh(&self, index: &mut Index, paths: BTreeSet<PathBuf>) -> Result<()> {
-        let go_on = || self.control.elapsed() < PATIENCE_ALONE;
-        paths.iter().try_for_each(|path| self.survey(index, path, &go_on).map(drop))?;
+        let go_on = || self.watch.control.elapsed() < CATCHING_UP_ALONE;
+        paths.iter().try_for_each(|path| self.scan(index, path, &go_on).map(drop))?;
         for some in Vec::from_iter(paths).chunks(100) {
             while go_on()
                 && self.read_waiting(index, &Filter::within(some.to_vec()), Pace::Foreground, &go_on)?
@@ -233,19 +250,11 @@ impl Call {
 
     fn gap(&self, state: State, count: u64, example: &str) -> String {
         let files = words::count(count, "file");
-        let why = match state {
-            State::Waiting | State::Done => {
-                return format!("Not yet indexed: {files}. Search again shortly.");
-            }
-            State::Scanned => "scanned pages with no text",
-            State::Locked => "locked with a password",
-            State::OnlineOnly => "stored online and not downloaded",
-            State::TooLarge => "too large to index whole",
-            State::NotText => "not text",
-            State::Unreadable => "damaged or unreadable",
+        let Some(why) = Missing::stored_as(state).map(Missing::reason) else {
+            return format!("Not yet indexed: {files}. Search again shortly.");
         };
         let named = self
-            .rules(example.as_ref())
+            .sandbox
             .reveals(example.as_ref())
             .then(|| format!(": {example}{}", if count > 1 { ", …" } else { "" }));
         format!("Contents not fully searched in {files} ({why}){}.", named.unwrap_or_default())

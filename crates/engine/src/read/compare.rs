@@ -1,4 +1,5 @@
-use super::{Budget, Page, Span, Text};
+use crate::extract::Wanted;
+use crate::source::{Budget, Page, Span, Text};
 use crate::text::{Storage, diff};
 use crate::{Call, Code, Error, Result};
 
@@ -16,7 +17,10 @@ impl Call {
                         ),
                     ));
                 }
-                Ok((self.whole_text(&mut opened)?, opened.name))
+                Ok((
+                    self.extract(&mut opened, &Wanted::default())?.whole(self.limits().read_bytes)?,
+                    opened.name,
+                ))
             })
         };
         let ((before, before_name), (after, after_name)) = (side(sources[0])?, side(sources[1])?);

@@ -1,13 +1,13 @@
 //! What is known about a file or a URL without reading it.
 
-use std::io::BufReader;
 use std::path::PathBuf;
 
 use porchlight_sandbox::{DiskSpace, Kind, Link, Place, Stat};
 
-use super::{Nature, Opened};
-use crate::deed::{Deed, Verb};
+use crate::call::deed::{Deed, Verb};
+use crate::source::{Nature, Opened};
 use crate::web::{self, Response};
+use crate::worker::tasks::DateTaken;
 use crate::{Call, Result};
 
 pub enum Details {
@@ -34,7 +34,7 @@ impl LocalDetails {
             .first_raw()
             .filter(|_| stat.kind == Kind::File)
             .map(str::to_owned);
-        let link_target = (stat.kind == Kind::Link).then(|| place.link_target()).transpose()?;
+        let link_target = if stat.kind == Kind::Link { Some(place.link_target()?) } else { None };
         Ok(Self { path: place.path().to_owned(), stat, mime, link_target, taken: None })
     }
 }
@@ -43,9 +43,11 @@ impl Call {
     pub fn details(&self, source: &str) -> Result<Details> {
         if !web::is_url(source) {
             let details = self.local_details(source)?;
-            let space = (details.stat.kind == Kind::Folder)
-                .then(|| self.resolve(source, Link::Follow).ok()?.disk_space().ok());
-            return Ok(Details::Local(details, space.flatten()));
+            let space = match details.stat.kind {
+                Kind::Folder => self.resolve(source, Link::Follow)?.disk_space().ok(),
+                _ => None,
+            };
+            return Ok(Details::Local(details, space));
         }
         let deed = Deed { object: web::short_name(source), ..Deed::on(Verb::FETCH, source) };
         self.attempt(deed, |_| self.headers_of(source).map(Details::Web))
@@ -54,14 +56,22 @@ impl Call {
     pub fn local_details(&self, path: &str) -> Result<LocalDetails> {
         self.attempt_at(Verb::INSPECT, path, Link::Follow, |place, _| {
             let mut details = LocalDetails::of(&place)?;
-            if let Ok(opened) = Opened::file(&place) {
+            if let Ok(mut opened) = Opened::file(&place) {
                 details.mime = Some(opened.mime());
-                let file = matches!(opened.nature, Nature::Picture).then(|| place.open()).transpose()?;
-                details.taken =
-                    file.and_then(|(file, _)| porchlight_convert::picture::date_taken(BufReader::new(file)));
+                if opened.nature == Nature::Picture {
+                    details.taken = self.date_taken(&mut opened)?;
+                }
             }
             Ok(details)
         })
+    }
+
+    /// A picture whose date cannot be read still has its other details.
+    fn date_taken(&self, opened: &mut Opened) -> Result<Option<String>> {
+        match self.engine.extractor.workers.run(&DateTaken, vec![opened], self.deadline()) {
+            Err(error) if error.stops_the_call() => Err(error),
+            taken => Ok(taken.ok().and_then(|(taken, _)| taken)),
+        }
     }
 
     pub fn disk_space(&self, path: &str) -> Result<(PathBuf, DiskSpace)> {

@@ -4,27 +4,25 @@
 
 mod compare;
 mod details;
-mod opened;
-mod paging;
 mod preview;
+mod totals;
 
 use std::io::Read as _;
 
+use porchlight_api::Stretch;
 use porchlight_convert::{Format, Picture, Selection, Summary};
-use porchlight_sandbox::{Link, Place};
+use porchlight_sandbox::Link;
 
 pub use details::{Details, LocalDetails};
-pub(crate) use opened::{Data, Nature, Opened};
-pub(crate) use paging::Text;
-pub use paging::{Budget, Page, Span};
 pub use preview::Preview;
 
-use crate::change::Watched;
+use crate::call::deed::{Deed, Verb};
 use crate::checksum::Algorithm;
-use crate::deed::{Deed, Verb};
-use crate::documents::{Converting, outline};
-use crate::text::Storage;
+use crate::extract::{Converting, Extracted, OPENING_BYTES, Wanted, outline};
+pub use crate::source::{Budget, Page, Span};
+use crate::source::{Nature, Opened};
 use crate::web::{self, Response};
+use crate::worker::tasks::Draw;
 use crate::{Call, Code, Error, Result, words};
 
 /// Each is up to 700 KB, and some clients refuse a reply over 1 MB.
@@ -118,6 +116,7 @@ impl Call {
         self.with_opened(source, range, |mut opened| {
             // A server that sent just the range has done the skipping.
             let skipped = if opened.is_part() { reading.offset } else { 0 };
+            let mime = opened.mime();
             let mut content =
                 self.content(&mut opened, &Reading { offset: reading.offset - skipped, ..reading.clone() })?;
             if let Content::Text(Page { next: Some(next), .. })
@@ -125,7 +124,7 @@ impl Call {
             {
                 *next += skipped;
             }
-            Ok(Read { mime: opened.mime(), source: opened.name, len: opened.len, web: opened.web, content })
+            Ok(Read { mime, source: opened.name, len: opened.len, web: opened.web, content })
         })
     }
 
@@ -167,13 +166,10 @@ impl Call {
             );
             return Err(Error::new(Code::LimitExceeded, message));
         }
-        let is_web_page = opened.web.is_some() && opened.hint() == Some(Format::Html);
-        let is_natural = matches!(reading.form, Form::Natural | Form::NaturalOrBytes);
         match (reading.form, opened.nature) {
             (Form::Checksum(algorithm), _) => {
                 let name = opened.name.clone();
-                let watched =
-                    |reader| Watched { call: self, doing: "Checking", what: name.as_ref(), done: 0, reader };
+                let watched = |reader| self.watch().reader("Checking", name.as_ref(), reader);
                 let digest = opened
                     .data
                     .at(reading.offset.min(opened.len))
@@ -181,73 +177,70 @@ impl Call {
                 Ok(Content::Checksum { digest: digest.map_err(|error| opened.error(error))?, bytes: length })
             }
             (Form::Natural | Form::NaturalOrBytes | Form::Media | Form::PagePictures, Nature::Picture) => {
-                Ok(Content::Pictures(vec![self.fit_picture(opened)?], None))
+                Ok(Content::Pictures(vec![self.picture(opened, Draw::Fitted)?], None))
             }
             (Form::PagePictures, _) => self.draw_pages(opened, &reading.selection),
             (Form::Bytes | Form::Media, _) | (Form::NaturalOrBytes, Nature::Binary) => {
                 self.bytes(opened, reading, length).map(Content::Bytes)
             }
-            _ if reading.selection != Selection::Whole && !opened.is_convertible() => {
-                Err(Error::invalid(format!(
-                    "{} has no pages or sheets. Read it without choosing any, or give startLine and endLine.",
-                    opened.name
-                )))
-            }
-            (_, Nature::Document) if is_natural => self.markdown(opened, reading),
-            (form, _)
-                if reading.selection != Selection::Whole
-                    || (is_natural && is_web_page)
-                    || (form == Form::Markdown && opened.is_convertible()) =>
-            {
-                self.markdown(opened, reading)
-            }
-            _ => match opened.storage.filter(|_| !opened.head.starts_with(b"%PDF")) {
-                Some(storage) => {
-                    let page = Text { data: &mut opened.data, len: opened.len, storage }.page(
-                        reading.span,
-                        reading.offset,
-                        reading.budget,
-                        &|| self.check(),
-                    );
-                    Ok(Content::Text(page.map_err(|error| opened.error(error))?))
-                }
-                None => Ok(Content::Binary),
-            },
+            _ => self.text(opened, reading),
         }
     }
 
-    fn markdown(&self, opened: &mut Opened, reading: &Reading) -> Result<Content> {
+    fn text(&self, opened: &mut Opened, reading: &Reading) -> Result<Content> {
         let from_the_top = reading.offset == 0 && reading.span == Span::All;
-        let mut document = self.convert(
-            opened,
-            &reading.selection,
-            Converting { opening_will_do: from_the_top, ..Converting::default() },
-        )?;
-        let summary = document.summary;
-        let mut text = Text { data: &mut document.markdown, len: document.len, storage: Storage::UTF_8 };
-        let mut page = |budget| {
-            text.page(reading.span, reading.offset, budget, &|| self.check())
-                .map_err(|error| opened.error(error))
+        let wanted = Wanted {
+            converting: match reading.form {
+                Form::Text => Converting::Nothing,
+                Form::Markdown => Converting::AllItCan,
+                // A local page stays as it is, so that edits match.
+                _ if opened.web.is_some() => Converting::WebPages,
+                _ => Converting::Documents,
+            },
+            selection: reading.selection.clone(),
+            opening_will_do: from_the_top && self.limits().reply_bytes as u64 <= OPENING_BYTES,
+            ..Wanted::default()
         };
-        let (mut first, mut outline) = (page(reading.budget)?, None);
-        if from_the_top && first.next.is_some() && reading.budget.bytes >= 4000 {
+        let mut text = match self.extract(opened, &wanted) {
+            Err(error) if error.code == Code::UnsupportedType && !wanted.converts(opened) => {
+                return Ok(Content::Binary);
+            }
+            extracted => extracted?,
+        };
+        let mut page = text.page(reading.span, reading.offset, reading.budget, self.watch())?;
+        let Some(summary) = text.summary.take() else { return Ok(Content::Text(page)) };
+        let mut outline = None;
+        if from_the_top && page.next.is_some() && reading.budget.bytes >= 4000 {
             let made = outline.insert(outline::of(&summary, (reading.budget.bytes / 8).min(3000)));
-            first =
-                page(Budget { bytes: reading.budget.bytes - reading.budget.cost(made), ..reading.budget })?;
+            let rest = Budget { bytes: reading.budget.bytes - reading.budget.cost(made), ..reading.budget };
+            page = text.page(reading.span, reading.offset, rest, self.watch())?;
         }
         if !summary.complete {
-            first.next = Some(first.end);
+            page.next = Some(page.end);
         }
         let in_part =
-            summary.outline.iter().filter(|section| (first.start..first.end).contains(&section.offset));
-        let without_text =
-            in_part.filter_map(outline::number).filter(|page| summary.pages_without_text.contains(page));
+            summary.outline.iter().filter(|section| (page.start..page.end).contains(&section.offset));
+        let without_text = in_part
+            .filter_map(|section| section.number)
+            .filter(|page| summary.pages_without_text.contains(page));
         let mut room =
             if reading.draw_scans && summary.format == Format::Pdf { MOST_PICTURE_BYTES } else { 0 };
-        let scans = without_text
+        let scans: Vec<_> = without_text
             .map(|page| (page, self.draw_within(opened, page, &mut room).ok().flatten()))
             .collect();
-        Ok(Content::Markdown(Markdown { page: first, summary, outline, scans }))
+        self.note_sent(&text, Stretch { start: page.start, end: page.end });
+        Ok(Content::Markdown(Markdown { page, summary, outline, scans }))
+    }
+
+    /// For the window, which shows how much of a readable copy an assistant has had.
+    pub(crate) fn note_sent(&self, text: &Extracted, stretch: Stretch) {
+        if let (Some(entry), Ok(cache)) = (&text.entry, self.engine.cache()) {
+            let _ = cache.note_sent(&entry.source, &entry.key, stretch);
+        }
+    }
+
+    fn picture(&self, opened: &mut Opened, draw: Draw) -> Result<Picture> {
+        self.engine.extractor.picture(opened, draw, self.deadline())
     }
 
     fn draw_pages(&self, opened: &mut Opened, selection: &Selection) -> Result<Content> {
@@ -274,9 +267,12 @@ impl Call {
         if *room < LEAST_BYTES || (*room < MOST_PICTURE_BYTES && self.is_out_of_time()) {
             return Ok(None);
         }
-        let picture = self.render_page(opened, page)?;
+        let picture = self.picture(opened, Draw::Page { number: page, password: None })?;
         let fits = *room == MOST_PICTURE_BYTES || picture.bytes.len() <= *room;
         *room = room.saturating_sub(picture.bytes.len().max(LEAST_BYTES));
+        if fits && let Ok(cache) = self.engine.cache() {
+            let _ = cache.note_pictured(&opened.name, page);
+        }
         Ok(fits.then_some(picture))
     }
 
@@ -292,23 +288,25 @@ impl Call {
             && !opened.is_part()
             && length > self.limits().image_threshold_bytes
         {
-            compression = Some(match self.compress_picture(opened) {
-                Ok(picture) if picture.bytes.len() as u64 >= length => {
-                    Err("Compressing it gained nothing.".to_owned())
-                }
-                Ok(picture) if picture.bytes.len() as u64 > room => Err(format!(
-                    "Compressed, it is still too large for one reply. Give length: {length} to have it compressed and whole."
-                )),
-                Ok(picture) => {
-                    return Ok(Bytes {
-                        bytes: picture.bytes,
-                        next: None,
-                        compression: Some(Ok(picture.mime)),
-                    });
-                }
-                Err(error) if error.stops_the_call() => return Err(error),
-                Err(error) => Err(error.message),
-            });
+            compression = Some(
+                match self.picture(opened, Draw::Compressed { quality: self.limits().image_quality }) {
+                    Ok(picture) if picture.bytes.len() as u64 >= length => {
+                        Err("Compressing it gained nothing.".to_owned())
+                    }
+                    Ok(picture) if picture.bytes.len() as u64 > room => Err(format!(
+                        "Compressed, it is still too large for one reply. Give length: {length} to have it compressed and whole."
+                    )),
+                    Ok(picture) => {
+                        return Ok(Bytes {
+                            bytes: picture.bytes,
+                            next: None,
+                            compression: Some(Ok(picture.mime)),
+                        });
+                    }
+                    Err(error) if error.stops_the_call() => return Err(error),
+                    Err(error) => Err(error.message),
+                },
+            );
         }
         let bytes = opened
             .data
@@ -319,36 +317,8 @@ impl Call {
 
     /// All the Markdown of a document, web page or CSV file.
     pub(crate) fn markdown_of(&self, source: &str) -> Result<String> {
-        self.whole_markdown(&mut self.open(source, None)?)
-    }
-
-    fn whole_markdown(&self, opened: &mut Opened) -> Result<String> {
-        let mut document = self.convert(opened, &Selection::Whole, Converting::default())?;
-        let bytes = document.markdown.slice(0, document.len).map_err(|error| opened.error(error))?;
-        String::from_utf8(bytes).map_err(Error::internal)
-    }
-
-    /// A document's Markdown, or a text file's text.
-    fn whole_text(&self, opened: &mut Opened) -> Result<String> {
-        if matches!(opened.nature, Nature::Document) {
-            self.whole_markdown(opened)
-        } else {
-            opened.text(self.limits().read_bytes)
-        }
-    }
-
-    /// For showing the person a file that may be a kept copy of the one called `name`. It leaves
-    /// nothing in the cache.
-    pub(crate) fn text_of(&self, place: Place, name: &str) -> Result<String> {
-        let extension =
-            std::path::Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let mut opened = Opened::file_named(&place, &extension)?;
-        opened.name = name.to_owned();
-        if !matches!(opened.nature, Nature::Document) {
-            return opened.text(self.limits().read_bytes);
-        }
-        let bytes = opened.bytes(self.limits().read_bytes, "comparing")?;
-        let (_, markdown) = self.convert_bytes(&opened, &bytes, opened.request(Selection::Whole), None)?;
-        String::from_utf8(markdown).map_err(Error::internal)
+        self.with_opened(source, None, |mut opened| {
+            self.extract(&mut opened, &Wanted::converted(Converting::OrFail))?.whole(u64::MAX)
+        })
     }
 }

@@ -10,10 +10,10 @@ use crate::words;
 const CONTEXT_LINES: usize = 3;
 const MOST_LINES_SHOWN: usize = 2000;
 /// After this the diff is still right, but may be longer than it need be.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIME_TO_COMPARE: Duration = Duration::from_secs(3);
 
 fn of_lines<'a>(before: &'a str, after: &'a str) -> TextDiff<'a, 'a, str> {
-    TextDiff::configure().timeout(PATIENCE).diff_lines(before, after)
+    TextDiff::configure().timeout(TIME_TO_COMPARE).diff_lines(before, after)
 }
 
 /// With the two header lines even where nothing differs.

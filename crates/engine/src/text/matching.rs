@@ -19,10 +19,12 @@ pub(crate) fn occurrences(
     part: Range<usize>,
     overlapping: bool,
 ) -> Vec<Range<usize>> {
-    let mut starts: Vec<_> = text.match_indices(wanted).map(|(start, _)| start).collect();
+    let mut starts: Vec<_> = memchr::memmem::find_iter(text.as_bytes(), wanted).collect();
     if let ([only], true) = (&starts[..], overlapping) {
         let next = text.ceil_char_boundary(only + 1);
-        starts.extend(text[next..].find(wanted).map(|start| next + start));
+        starts.extend(
+            memchr::memmem::find(&text.as_bytes()[next..], wanted.as_bytes()).map(|start| next + start),
+        );
     }
     if !starts.is_empty() {
         return starts.into_iter().map(|start| start + part.start..start + part.end).collect();

@@ -8,10 +8,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use porchlight_convert::Section;
 use porchlight_convert::text::encoding_of;
 
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, words};
 
 /// How a file stores its text.
 #[derive(Clone, Copy, Debug)]
@@ -109,7 +108,9 @@ pub fn not_text(source: &str) -> Error {
     let message = format!(
         "{source} is not a text file (it holds null or control bytes) or a document Porchlight can read. Use `read` with format \"base64\" for its bytes."
     );
-    Error::new(Code::UnsupportedType, message)
+    let cause =
+        format!("{} is not text, or a kind of document that Porchlight can read.", words::name(source));
+    Error::new(Code::UnsupportedType, message).told(cause, "Save it as PDF, Word, Excel or CSV first.")
 }
 
 /// The line end that most of `text` uses.
@@ -129,59 +130,68 @@ pub(crate) fn with_line_end(text: &str, line_end: &str) -> String {
 /// A text seen with LF line ends, so that matching does not depend on which it has.
 pub(crate) struct Plain {
     pub text: String,
-    /// The offsets in `text` of the line feeds that had a carriage return before them.
-    pairs: Vec<usize>,
-    pub line_end: &'static str,
+    /// The line feeds of `text` that are stored another way than most: each one's offset, and how.
+    odd_ends: Vec<(usize, &'static str)>,
+    line_end: &'static str,
 }
 
 impl Plain {
-    pub fn of(original: &str) -> Self {
-        let line_end = line_end(original);
-        let pairs =
-            original.match_indices("\r\n").enumerate().map(|(before, (offset, _))| offset - before).collect();
-        let text =
-            if line_end == "\r" { original.replace('\r', "\n") } else { original.replace("\r\n", "\n") };
-        Self { text, pairs, line_end }
+    pub fn of(stored: &str) -> Self {
+        let line_end = line_end(stored);
+        let text = if line_end == "\r" { stored.replace('\r', "\n") } else { stored.replace("\r\n", "\n") };
+        let (mut odd_ends, mut returns) = (Vec::new(), 0);
+        for feed in memchr::memchr_iter(b'\n', stored.as_bytes()) {
+            let end = if stored[..feed].ends_with('\r') { "\r\n" } else { "\n" };
+            returns += end.len() - 1;
+            if end != line_end {
+                odd_ends.push((feed - returns, end));
+            }
+        }
+        Self { text, odd_ends, line_end }
     }
 
-    /// Applies replacements, given in order as ranges of the plain text, to the original.
-    pub fn splice(&self, original: &str, replacements: &[(Range<usize>, &str)]) -> String {
-        let in_original = |offset: usize| offset + self.pairs.partition_point(|&pair| pair < offset);
-        let (mut result, mut copied) = (String::with_capacity(original.len()), 0);
-        for (range, new) in replacements {
-            result.push_str(&original[copied..in_original(range.start)]);
-            result.push_str(&with_line_end(new, self.line_end));
-            copied = in_original(range.end);
+    /// Makes replacements that are given in order. New lines get the line end that most have.
+    pub fn replace(&mut self, replacements: &[(Range<usize>, &str)]) {
+        let (mut pending, mut shift) = (replacements.iter().peekable(), 0_isize);
+        self.odd_ends.retain_mut(|(offset, _)| {
+            while let Some((range, new)) = pending.next_if(|(range, _)| range.end <= *offset) {
+                shift += new.len().cast_signed() - range.len().cast_signed();
+            }
+            let is_replaced = pending.peek().is_some_and(|(range, _)| range.contains(offset));
+            *offset = offset.saturating_add_signed(shift);
+            !is_replaced
+        });
+        if let [(range, new)] = replacements {
+            return self.text.replace_range(range.clone(), new);
         }
-        result + &original[copied..]
+        let (mut text, mut copied) = (String::with_capacity(self.text.len()), 0);
+        for (range, new) in replacements {
+            text.extend([&self.text[copied..range.start], new]);
+            copied = range.end;
+        }
+        self.text = text + &self.text[copied..];
+    }
+
+    /// With each line's own end again.
+    pub fn stored(&self) -> String {
+        let (mut stored, mut copied) = (String::with_capacity(self.text.len()), 0);
+        for &(feed, end) in &self.odd_ends {
+            stored.extend([&self.text[copied..feed].replace('\n', self.line_end), end]);
+            copied = feed + 1;
+        }
+        stored + &self.text[copied..].replace('\n', self.line_end)
+    }
+
+    /// As stored, after these replacements.
+    pub fn spliced(&self, replacements: &[(Range<usize>, &str)]) -> String {
+        let mut changed =
+            Self { text: self.text.clone(), odd_ends: self.odd_ends.clone(), line_end: self.line_end };
+        changed.replace(replacements);
+        changed.stored()
     }
 
     /// Counted from 1.
     pub fn line_at(&self, offset: usize) -> usize {
         memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset]).count() + 1
     }
-}
-
-/// A converter's Markdown without the marks that are not the document's own words.
-pub(crate) fn prose(markdown: &str) -> String {
-    static MARKS: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-        let marks = r"(?m)^<!-- [^\n]* -->$|^\[Note: [^\n]*\]$|^[|: -]*---[|: -]*$|^\| \|( [A-Z]{1,3} \|)+$|^#+ |\*\*|\\(?<escaped>[[:punct:]])|\[(?<label>[^\]\n]*)\]\([^)\n]*\)";
-        regex::Regex::new(marks).expect("the pattern is valid")
-    });
-    MARKS.replace_all(markdown, "$escaped$label").replace("<br>", " ")
-}
-
-/// Markdown line for line, but without the marks that could fall inside a phrase. The `sections` are moved to match.
-pub(crate) fn without_emphasis(markdown: &str, sections: &mut [Section]) -> String {
-    static MARKS: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-        let marks = r"\*{2,3}([^\s*][^*\n]*)\*{2,3}|(?-u:\B)\*([^\s*][^*\n]*)\*(?-u:\B)|\\([<|])";
-        regex::Regex::new(marks).expect("the pattern is valid")
-    });
-    let (mut plain, mut done) = (String::with_capacity(markdown.len()), 0);
-    for section in sections {
-        let start = markdown.floor_char_boundary(section.offset as usize).max(done);
-        plain += &MARKS.replace_all(&markdown[done..start], "$1$2$3");
-        (section.offset, done) = (plain.len() as u64, start);
-    }
-    plain + &MARKS.replace_all(&markdown[done..], "$1$2$3")
 }

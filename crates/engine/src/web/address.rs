@@ -127,7 +127,7 @@ mod tests {
     }
 
     #[test]
-    fn w1_private_addresses_are_refused_however_they_are_written() {
+    fn private_addresses_are_refused_however_they_are_written() {
         let hosts = "127.0.0.1 2130706433 0x7f.1 017700000001 127.1 0.0.0.0 10.1.2.3 172.31.0.1 192.168.1.1 169.254.169.254 100.64.0.1 \
                      [::1] [::] [::ffff:127.0.0.1] [::ffff:a9fe:a9fe] [64:ff9b::a00:1] [2002:7f00:1::] [fe80::1] [fd00::1] [::127.0.0.1]";
         for host in hosts.split_whitespace() {
@@ -143,14 +143,14 @@ mod tests {
     }
 
     #[test]
-    fn w1_only_http_and_https_are_accepted() {
+    fn only_http_and_https_are_accepted() {
         for url in ["ftp://example.com/a", "gopher://example.com:70/", "data:text/plain,a"] {
             assert_eq!(checked(url, &[], &["93.184.216.34"]).unwrap_err().code, Code::InvalidUrl);
         }
     }
 
     #[test]
-    fn w2_a_name_is_judged_by_every_address_and_those_are_the_ones_to_connect_to() {
+    fn a_name_is_judged_by_every_address_and_those_are_the_ones_to_connect_to() {
         assert_eq!(
             checked("http://example.com", &[], &["93.184.216.34", "10.0.0.1"]).unwrap_err().code,
             Code::WebRefused

@@ -3,7 +3,6 @@
 mod address;
 mod question;
 
-use std::collections::BTreeMap;
 use std::io::Read;
 use std::net::ToSocketAddrs;
 use std::time::{Duration, Instant};
@@ -14,31 +13,11 @@ use url::Url;
 
 pub use address::AllowedHost;
 
-use crate::read::Opened;
+use crate::source::Opened;
+pub use crate::source::{RangeStatus, Response};
 use crate::{Call, Code, Error, Result, words};
 
 const MOST_REDIRECTS: usize = 5;
-
-#[derive(Clone, Debug)]
-pub struct Response {
-    /// After any redirects.
-    pub url: Url,
-    pub redirected: bool,
-    pub status: u16,
-    /// Names in lower case.
-    pub headers: BTreeMap<String, String>,
-    /// How a requested range was served.
-    pub range: Option<RangeStatus>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum RangeStatus {
-    /// The server sent just the range.
-    Native,
-    /// It is cut from the whole here.
-    Simulated,
-    PastTheEnd,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Range {
@@ -47,20 +26,6 @@ pub(crate) struct Range {
     /// It counts the server's own bytes and not those of a conversion, so the server can cut it.
     pub is_raw: bool,
     pub is_text: bool,
-}
-
-impl Response {
-    pub fn mime(&self) -> Option<&str> {
-        self.headers.get("content-type")?.split(';').next().map(str::trim).filter(|mime| !mime.is_empty())
-    }
-
-    pub(crate) fn charset(&self) -> Option<&str> {
-        let mut parameters =
-            self.headers.get("content-type")?.split(';').filter_map(|parameter| parameter.split_once('='));
-        parameters
-            .find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"))
-            .map(|(_, value)| value.trim_matches(['"', ' ']))
-    }
 }
 
 /// Whether `source` has a scheme other than `file`. One letter is a Windows drive.
@@ -108,7 +73,7 @@ impl Call {
     }
 
     fn web_deadline(&self) -> Instant {
-        Instant::now() + Duration::from_millis(self.limits().http_timeout_ms).min(self.time_left())
+        Instant::now() + Duration::from_millis(self.limits().http_timeout_ms).min(self.watch().time_left())
     }
 
     fn request(
@@ -204,7 +169,7 @@ impl Call {
                 );
                 return Err(Error::new(Code::LimitExceeded, message));
             }
-            self.progress("Downloading", url.path().as_ref(), body.len() as u64, total)?;
+            self.watch().progress("Downloading", url.path().as_ref(), body.len() as u64, total)?;
             match reply.read(&mut chunk) {
                 Ok(0) => return Ok(body),
                 _ if Instant::now() >= deadline => return Err(timed_out(url)),

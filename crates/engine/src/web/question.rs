@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::{bad_status, client, failed};
-use crate::deed::{Deed, Verb};
+use crate::call::deed::{Deed, Verb};
 use crate::{Call, Code, Error, Result, secrets};
 
 impl Call {

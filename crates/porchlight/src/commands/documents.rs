@@ -13,7 +13,8 @@ use porchlight_engine::{Caller, Code, Engine, Error, GivenFolder, Limits, Scope,
 use porchlight_tools::{Options, Request};
 use serde_json::json;
 
-use super::{print, say};
+use super::progress::ProgressLine;
+use super::{for_the_person, print, say};
 
 /// As fileport's command line: the working directory is the only folder.
 fn in_working_directory() -> Result<Caller> {
@@ -66,19 +67,21 @@ pub fn read(engine: &Arc<Engine>, path: &str) -> Result<()> {
 
 pub fn convert(engine: &Arc<Engine>, file: &Path) -> Result<()> {
     let path = std::path::absolute(file)?;
-    let mut conversion = match engine.convert_file(&path, false, None) {
-        Err(Error { code: Code::DocumentLocked, .. })
-            if std::io::stdin().is_terminal()
-                && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf")) =>
-        {
-            engine.convert_file(
-                &path,
-                true,
-                Some(&rpassword::prompt_password(format!("Password for {}: ", words::name(file)))?),
-            )?
-        }
-        converted => converted?,
+    let attempt = |password: Option<&str>| {
+        let line = ProgressLine::on_a_terminal();
+        engine.convert_file_watched(&path, password, line.control())
     };
+    let mut conversion = match attempt(None) {
+        Err(Error { code: Code::DocumentLocked, .. }) if std::io::stdin().is_terminal() => {
+            attempt(Some(&rpassword::prompt_password(format!("Password for {}: ", words::name(file)))?))
+        }
+        Err(error @ Error { code: Code::DocumentLocked, .. }) => {
+            let cause = format!("{}: This PDF is locked with a password.", words::name(file));
+            Err(error.told(cause, "Run this in a terminal to type it, or enter it in Porchlight's window."))
+        }
+        converted => converted,
+    }
+    .map_err(for_the_person)?;
     conversion.password_not_kept.inspect(|error| eprintln!("warning: {error}"));
     Ok(std::io::copy(&mut conversion.markdown, &mut std::io::stdout().lock()).map(drop)?)
 }

@@ -2,12 +2,13 @@
 
 mod documents;
 mod permissions;
+mod progress;
 
 use std::io::{IsTerminal, Read, Write};
 
 use anyhow::{Result, ensure};
 use porchlight_api::{ActivityFilter, CacheOrder, Connection, Outcome, Topic, UndoState};
-use porchlight_engine::{Caller, Scope, secrets, words};
+use porchlight_engine::{Caller, Error, Scope, secrets, words};
 use porchlight_tools::time;
 use serde::Serialize;
 
@@ -144,6 +145,11 @@ fn hook(engine: &std::sync::Arc<porchlight_engine::Engine>) -> Result<()> {
         Caller { actor: "Claude Code".into(), scope, limits: environment::limits(), ..Caller::default() };
     porchlight_tools::mdify::hook(engine, &caller, &environment::options(engine.user_home()), &event)
         .map_or(Ok(()), |output| say(&output))
+}
+
+/// On a command line, the assistant's exact words serve better than the window's general ones.
+fn for_the_person(error: Error) -> anyhow::Error {
+    if error.for_person.is_some() { anyhow::Error::msg(error.problem().message) } else { error.into() }
 }
 
 /// Unlike `println!`, it does not panic when the reader has gone.

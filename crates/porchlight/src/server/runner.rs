@@ -9,7 +9,7 @@ use porchlight_engine::{Code, Control, Engine, Error, Progress};
 use porchlight_tools::{Reply, Request};
 
 /// A little under the 45 seconds that a call may take.
-const PATIENCE: Duration = Duration::from_secs(43);
+const TIME_FOR_A_CALL: Duration = Duration::from_secs(43);
 
 /// Hears how a call is getting on.
 pub type Report = Arc<dyn Fn(Progress) + Send + Sync>;
@@ -71,7 +71,7 @@ impl Runner {
             observer.inspect(|observer| observer(id, None));
             reply
         });
-        match (tokio::time::timeout(PATIENCE, &mut working).await, guard.0.entry()) {
+        match (tokio::time::timeout(TIME_FOR_A_CALL, &mut working).await, guard.0.entry()) {
             (Ok(finished), _) => {
                 finished.unwrap_or_else(|error| porchlight_tools::failure(&tool, &Error::internal(error)))
             }

@@ -3,7 +3,7 @@
 use std::process::Stdio;
 use std::time::Duration;
 
-use porchlight_engine::documents::worker::windowless;
+use porchlight_engine::worker::windowless;
 
 const BEFORE_RESTART: Duration = Duration::from_secs(30);
 
@@ -24,11 +24,10 @@ fn run() -> std::io::Result<std::process::ExitStatus> {
     #[cfg(windows)]
     {
         const BELOW_NORMAL_PRIORITY_CLASS: u32 = 0x4000;
-        let flags = porchlight_engine::documents::worker::CREATE_NO_WINDOW | BELOW_NORMAL_PRIORITY_CLASS;
+        let flags = porchlight_engine::worker::CREATE_NO_WINDOW | BELOW_NORMAL_PRIORITY_CLASS;
         std::os::windows::process::CommandExt::creation_flags(&mut command, flags);
     }
-    let mut child =
-        command.arg("indexer").stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let mut child = command.arg("indexer").stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
     // `wait` would close it.
     let _input = child.stdin.take();
     child.wait()

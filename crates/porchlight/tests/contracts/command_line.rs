@@ -137,7 +137,7 @@ fn a_toolset_picks_what_is_listed_and_every_tool_still_answers() {
 }
 
 #[test]
-fn k11_tools_say_whose_files_they_touch_and_activity_shows_paths_but_no_contents() {
+fn tools_say_whose_files_they_touch_and_activity_shows_paths_but_no_contents() {
     let (home, mut server) = serving(&[]);
     for tool in
         server_with(&home, &["--tools", "all"], &[]).ask("tools/list", json!({}))["tools"].as_array().unwrap()

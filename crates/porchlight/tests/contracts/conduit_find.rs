@@ -134,7 +134,7 @@ fn compact_gives_a_line_a_file_and_totals_or_the_totals_alone() {
 }
 
 #[test]
-fn l3_the_limit_is_overall_and_long_lines_are_cut_between_characters() {
+fn the_limit_is_overall_and_long_lines_are_cut_between_characters() {
     let (home, mut server) = serving(&[]);
     let line = format!("{0}needle{0}\n", "日本語😀".repeat(100));
     (0..60).for_each(|number| {
@@ -148,7 +148,7 @@ fn l3_the_limit_is_overall_and_long_lines_are_cut_between_characters() {
 }
 
 #[test]
-fn l6_contents_are_found_inside_documents_and_what_was_not_searched_is_named() {
+fn contents_are_found_inside_documents_and_what_was_not_searched_is_named() {
     let home = Home::new();
     home.write("R/a.pdf", pdf(&["Nothing here.", "The blue heron nests."]));
     home.write("R/b.docx", docx("# Birds\n\nA **blue** *heron* flew by."));

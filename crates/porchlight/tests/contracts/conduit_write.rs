@@ -57,7 +57,7 @@ fn a_batch_goes_on_past_each_kind_of_failure() {
 }
 
 #[test]
-fn d10_append_is_its_own_action_and_an_overwrite_tells_both_sizes_and_can_be_undone() {
+fn append_is_its_own_action_and_an_overwrite_tells_both_sizes_and_can_be_undone() {
     let long = "a line\n".repeat(500);
     let (home, mut server) = serving(&[("log.txt", &long)]);
     let append = |path| json!({ "path": path, "content": "more\n", "write_mode": "append" });

@@ -28,7 +28,7 @@ fn long_pdf(pages: usize) -> Vec<u8> {
 }
 
 #[test]
-fn c1_a_document_is_markdown_and_can_be_saved_without_passing_through_the_reply() {
+fn a_document_is_markdown_and_can_be_saved_without_passing_through_the_reply() {
     let (home, mut server) = serving(&[]);
     let file = pdf(&["The yearly report.", "Sales rose."]);
     home.write("R/report.pdf", &file);
@@ -45,7 +45,7 @@ fn c1_a_document_is_markdown_and_can_be_saved_without_passing_through_the_reply(
 }
 
 #[test]
-fn l1_a_long_pdf_opens_with_an_outline_and_its_parts_join_up_exactly() {
+fn a_long_pdf_opens_with_an_outline_and_its_parts_join_up_exactly() {
     let (home, mut server) = serving(&[]);
     let path = home.write("R/long.pdf", long_pdf(150));
     let joined = parts(&mut server, "read_file", json!({ "path": path })).concat();
@@ -90,7 +90,7 @@ fn a_sheet_or_a_range_can_be_chosen() {
 }
 
 #[test]
-fn c2_a_scanned_page_is_named_and_shown_and_any_page_can_be_drawn() {
+fn a_scanned_page_is_named_and_shown_and_any_page_can_be_drawn() {
     let (home, mut server) = serving(&[]);
     home.write("R/a.pdf", pdf(&["The first page.", "", "The third page."]));
     let reply = server.attempt("read_file", json!({ "path": "a.pdf" }));
@@ -101,7 +101,7 @@ fn c2_a_scanned_page_is_named_and_shown_and_any_page_can_be_drawn() {
 }
 
 #[test]
-fn c3_each_unreadable_document_gets_its_own_message_and_the_server_lives_on() {
+fn each_unreadable_document_gets_its_own_message_and_the_server_lives_on() {
     let (home, mut server) = serving(&[]);
     let word = docx("Readable after all.");
     for (name, contents, words) in [
@@ -167,7 +167,7 @@ fn simultaneous_requests_share_one_conversion() {
 }
 
 #[test]
-fn c7_a_changed_file_or_a_cut_short_entry_is_converted_again() {
+fn a_changed_file_or_a_cut_short_entry_is_converted_again() {
     let (home, mut server) = serving(&[]);
     let time = days_ago(3);
     for words in ["Pay 100.", "Pay 999."] {

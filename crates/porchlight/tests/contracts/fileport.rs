@@ -43,7 +43,7 @@ fn a_refused_path_lists_the_roots() {
 }
 
 #[test]
-fn l7_a_folder_a_binary_and_a_pipe_get_a_plain_error() {
+fn a_folder_a_binary_and_a_pipe_get_a_plain_error() {
     let (home, mut server) = serving(&[]);
     home.write("R/a.bin", BINARY);
     assert_has(&server.refusal("read_file", json!({ "path": "." })), &["is a folder"]);
@@ -117,14 +117,14 @@ fn edits_apply_in_order_keep_dollar_signs_and_return_a_diff() {
 }
 
 #[test]
-fn d7_an_edit_keeps_every_line_end_it_does_not_touch() {
+fn an_edit_keeps_every_line_end_it_does_not_touch() {
     let (home, mut server) = serving(&[("a.txt", "one\r\ntwo\r\nbare\nthree\r\nlast")]);
     server.call("edit_file", edit("a.txt", "one\ntwo", "one\nnew\n2"));
     assert_eq!(home.read("R/a.txt"), "one\r\nnew\r\n2\r\nbare\nthree\r\nlast");
 }
 
 #[test]
-fn d8_an_edit_keeps_the_encoding_and_its_mark() {
+fn an_edit_keeps_the_encoding_and_its_mark() {
     let (home, mut server) = serving(&[]);
     let utf16 =
         |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
@@ -150,7 +150,7 @@ fn d8_an_edit_keeps_the_encoding_and_its_mark() {
 }
 
 #[test]
-fn d9_a_repeated_or_missing_text_writes_nothing_and_shows_where_to_look() {
+fn a_repeated_or_missing_text_writes_nothing_and_shows_where_to_look() {
     let before = "x\nThe rent is due in May.\nx\nx\n";
     let (home, mut server) = serving(&[("a.txt", before)]);
     assert_has(
@@ -200,7 +200,7 @@ fn a_tree_is_one_object_without_what_is_excluded() {
 }
 
 #[test]
-fn l2_a_huge_tree_is_capped_and_says_what_it_skipped() {
+fn a_huge_tree_is_capped_and_says_what_it_skipped() {
     let (home, mut server) = serving(&[(".git/HEAD", ""), ("node_modules/x/index.js", ""), ("a.txt", "")]);
     (0..1200).for_each(|number| drop(home.write(&format!("R/many/more/{number}"), "")));
     #[cfg(unix)]
@@ -213,7 +213,7 @@ fn l2_a_huge_tree_is_capped_and_says_what_it_skipped() {
 
 #[cfg(unix)]
 #[test]
-fn l2_a_folder_that_the_system_will_not_open_is_named() {
+fn a_folder_that_the_system_will_not_open_is_named() {
     let (home, mut server) = serving(&[("closed/a.txt", "a"), ("open.txt", "")]);
     let set_mode = |mode| {
         std::fs::set_permissions(home.path("R/closed"), std::os::unix::fs::PermissionsExt::from_mode(mode))
@@ -232,7 +232,7 @@ fn l2_a_folder_that_the_system_will_not_open_is_named() {
 }
 
 #[test]
-fn l5_a_name_is_found_however_it_is_asked_for() {
+fn a_name_is_found_however_it_is_asked_for() {
     let (home, mut server) =
         serving(&[("2025/Bank Statement.PDF", ""), ("old/statement.pdf", ""), ("statements/a.txt", "")]);
     let wanted = home.path("R/2025/Bank Statement.PDF");

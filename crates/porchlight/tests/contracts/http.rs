@@ -86,7 +86,7 @@ fn the_three_routes_answer() {
 }
 
 #[test]
-fn w6_only_a_local_caller_with_the_token_is_served() {
+fn only_a_local_caller_with_the_token_is_served() {
     let home = Home::new();
     home.write("R/a.txt", "the contents");
     let server = Listening::with_token(&home);

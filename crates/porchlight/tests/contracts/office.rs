@@ -30,7 +30,7 @@ fn markdown_and_tables_become_real_documents() {
 }
 
 #[test]
-fn d14_text_never_ends_up_under_a_document_extension() {
+fn text_never_ends_up_under_a_document_extension() {
     let (home, mut server) = serving(&[]);
     for (name, original) in [("a.docx", docx("Old words")), ("a.xlsx", xlsx("Old,words\n"))] {
         let path = home.write(&format!("R/{name}"), &original);

@@ -27,7 +27,7 @@ fn numbered(lines: std::ops::RangeInclusive<u32>) -> String {
 }
 
 #[test]
-fn l1_a_long_text_and_a_single_long_line_join_up_exactly() {
+fn a_long_text_and_a_single_long_line_join_up_exactly() {
     let (home, mut server) = serving(&[]);
     for whole in [numbered(1..=4000), "é😀\"\u{1b}".repeat(15_000)] {
         home.write("R/a.txt", &whole);
@@ -43,7 +43,7 @@ fn l1_a_long_text_and_a_single_long_line_join_up_exactly() {
 }
 
 #[test]
-fn l1_a_long_run_of_lines_a_diff_and_matches_are_paged_too() {
+fn a_long_run_of_lines_a_diff_and_matches_are_paged_too() {
     let (_home, mut server) = serving(&[("a.txt", &numbered(1..=4000)), ("empty.txt", "")]);
     let some = parts(&mut server, "read_file", json!({ "path": "a.txt", "startLine": 100, "endLine": 3000 }));
     assert!(some.concat() == numbered(100..=3000));
@@ -68,7 +68,7 @@ fn l1_a_long_run_of_lines_a_diff_and_matches_are_paged_too() {
 
 #[cfg(unix)]
 #[test]
-fn l1_the_end_of_a_2_gb_log_is_read_without_the_rest() {
+fn the_end_of_a_2_gb_log_is_read_without_the_rest() {
     let (home, mut server) = serving(&[("huge.log", &numbered(1..=2000))]);
     let log = std::fs::File::options().write(true).open(home.path("R/huge.log")).unwrap();
     std::os::unix::fs::FileExt::write_all_at(&log, b"\nthe end\n", 2 << 30).unwrap();
@@ -77,7 +77,7 @@ fn l1_the_end_of_a_2_gb_log_is_read_without_the_rest() {
 }
 
 #[test]
-fn l1_fifty_files_share_one_reply_and_none_is_dropped_or_shortened_unsaid() {
+fn fifty_files_share_one_reply_and_none_is_dropped_or_shortened_unsaid() {
     let (home, mut server) = serving(&[]);
     let names: Vec<_> = (0..50).map(|number| format!("{number}.txt")).collect();
     names.iter().for_each(|name| drop(home.write(&format!("R/{name}"), "word ".repeat(400))));
@@ -100,7 +100,7 @@ fn l1_fifty_files_share_one_reply_and_none_is_dropped_or_shortened_unsaid() {
 }
 
 #[test]
-fn l1_every_listing_reaches_every_file_once() {
+fn every_listing_reaches_every_file_once() {
     let (home, mut server) = serving(&[]);
     let names: Vec<_> =
         (0..400).map(|number| format!("{number:03} {}.txt", "long name ".repeat(8))).collect();

@@ -55,7 +55,7 @@ fn a_picture_is_an_image_block_from_every_reading_tool() {
 }
 
 #[test]
-fn l8_a_huge_picture_is_scaled_and_one_no_client_could_show_is_refused() {
+fn a_huge_picture_is_scaled_and_one_no_client_could_show_is_refused() {
     let (home, mut server) = serving(&[("a.svg", "<svg xmlns='http://www.w3.org/2000/svg'/>")]);
     home.write("R/wide.png", png(6000, 200));
     let picture = decoded(&server.attempt("read_file", json!({ "path": "wide.png" })).content[0]["data"]);

@@ -139,7 +139,7 @@ fn failures_have_their_codes() {
 }
 
 #[test]
-fn w2_a_host_that_is_not_allowed_is_not_reached_directly_or_by_a_redirect() {
+fn a_host_that_is_not_allowed_is_not_reached_directly_or_by_a_redirect() {
     let blocked = Site::start(|_, stream| respond(stream, 200, TEXT, "private"));
     let location = format!("Location: {}", blocked.url("/"));
     let site = Site::start(move |_, stream| respond(stream, 302, &location, ""));
@@ -167,7 +167,7 @@ fn w2_a_host_that_is_not_allowed_is_not_reached_directly_or_by_a_redirect() {
 }
 
 #[test]
-fn w3_endless_bodies_bombs_and_redirect_loops_are_cut_off() {
+fn endless_bodies_bombs_and_redirect_loops_are_cut_off() {
     let site = Site::start(|request, stream| match request.path.as_str() {
         "/loop" => respond(stream, 302, "Location: /loop", ""),
         "/bomb" => {
@@ -196,7 +196,7 @@ fn w3_endless_bodies_bombs_and_redirect_loops_are_cut_off() {
 }
 
 #[test]
-fn w3_a_site_that_trickles_or_never_answers_times_out() {
+fn a_site_that_trickles_or_never_answers_times_out() {
     let site = Site::start(|request, stream| {
         if request.path == "/silent" {
             return std::io::copy(stream, &mut std::io::sink()).map(drop);
@@ -214,7 +214,7 @@ fn w3_a_site_that_trickles_or_never_answers_times_out() {
 }
 
 #[test]
-fn w4_a_loading_line_or_a_challenge_is_not_the_article() {
+fn a_loading_line_or_a_challenge_is_not_the_article() {
     let site = Site::start(|request, stream| {
         let body = match request.path.as_str() {
             "/hidden" => format!("<body><p>Loading…</p><div hidden>{}</div></body>", paragraphs()),
@@ -238,7 +238,7 @@ fn w4_a_loading_line_or_a_challenge_is_not_the_article() {
 }
 
 #[test]
-fn w5_a_pdf_is_converted_a_charset_is_honoured_and_links_become_absolute() {
+fn a_pdf_is_converted_a_charset_is_honoured_and_links_become_absolute() {
     let site = Site::start(|request, stream| match request.path.as_str() {
         "/download" => {
             respond(stream, 200, "Content-Type: application/octet-stream", pdf(&["The timetable."]))

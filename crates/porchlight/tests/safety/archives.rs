@@ -68,7 +68,7 @@ fn each_format_keeps_modes_times_links_and_names() {
         set_mode(path, mode);
     }
     fs::create_dir(home.path("R/Übung/empty")).unwrap();
-    home.link("R/Übung/link", "run.sh");
+    home.try_link("R/Übung/link", "run.sh");
     let mut server = home.server();
     for format in ["zip", "tar", "tar.gz", "tgz"] {
         server.does(pack("Übung", &format!("x.{format}")));
@@ -112,7 +112,7 @@ fn zips_made_by_windows_and_macos_keep_their_names_and_times() {
 }
 
 #[test]
-fn c8_entries_that_lead_outside_are_left_out_and_listed() {
+fn entries_that_lead_outside_are_left_out_and_listed() {
     use EntryType::{Fifo, Link, Regular, Symlink};
     let home = Home::new();
     home.write("R/kept.txt", "TELLTALE");
@@ -154,12 +154,12 @@ fn c8_entries_that_lead_outside_are_left_out_and_listed() {
 }
 
 #[test]
-fn c8_nothing_is_replaced_unasked_or_written_through_a_link() {
+fn nothing_is_replaced_unasked_or_written_through_a_link() {
     let home = Home::new();
     home.write("R/x.zip", zip_by(WINDOWS, &[b"new.txt", b"a.txt"]));
     home.write("R/y.zip", zip_by(WINDOWS, &[b"link/b.txt"]));
     home.write("R/a.txt", "mine");
-    let is_linked = home.link("R/link", &home.path("OUT"));
+    let is_linked = home.try_link("R/link", &home.path("OUT"));
     let (mut server, before) = (home.server(), home.tree());
     assert_says(&server.is_refused(unpack("x.zip", "."), "a.txt already exists"), "Nothing was unpacked");
     if is_linked {
@@ -173,7 +173,7 @@ fn c8_nothing_is_replaced_unasked_or_written_through_a_link() {
 }
 
 #[test]
-fn c9_a_bomb_is_stopped_by_the_bytes_it_really_produces() {
+fn a_bomb_is_stopped_by_the_bytes_it_really_produces() {
     let home = Home::new();
     let zeros = vec![0; 2_000_000];
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -202,7 +202,7 @@ fn c9_a_bomb_is_stopped_by_the_bytes_it_really_produces() {
 }
 
 #[test]
-fn c9_too_many_entries_or_too_deep_a_name_are_refused() {
+fn too_many_entries_or_too_deep_a_name_are_refused() {
     let home = Home::new();
     let entry = &tar_of(&[("__MACOSX/x/", EntryType::Directory, "")])[..512];
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());

@@ -113,7 +113,7 @@ fn a_merge_asks_about_an_asking_folder_inside_its_destination() {
 }
 
 #[test]
-fn k10_no_app_or_no_answer_means_no() {
+fn no_app_or_no_answer_means_no() {
     let home = Home::new();
     home.share(&["--ask"]);
     let mut server = home.claude();
@@ -146,7 +146,7 @@ fn a_request_is_withdrawn_by_pausing_or_cancelling() {
 /// Windows lets nobody move a folder that is held open.
 #[cfg(unix)]
 #[test]
-fn d11_a_change_whose_folder_has_moved_meanwhile_is_refused() {
+fn a_change_whose_folder_has_moved_meanwhile_is_refused() {
     let mut desk = Desk::new(&["--ask"]);
     desk.home.write("R/plain/settings.json", "old");
     let asked = desk.asked(edit("plain/settings.json", "old", "new"));
@@ -156,7 +156,7 @@ fn d11_a_change_whose_folder_has_moved_meanwhile_is_refused() {
 }
 
 #[test]
-fn d12_deleting_more_than_500_files_always_asks_with_the_count() {
+fn deleting_more_than_500_files_always_asks_with_the_count() {
     let mut desk = Desk::new(&[]);
     fill(&desk.home, "photos", 500);
     let before = desk.home.tree();

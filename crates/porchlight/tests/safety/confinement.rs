@@ -12,18 +12,17 @@ use crate::support::{Home, Peer, documents};
 const OUTSIDE: &str = "outside the shared folders";
 
 #[test]
-fn s1_a_sibling_whose_name_starts_the_same_is_outside() {
+fn a_sibling_whose_name_starts_the_same_is_outside() {
     let home = Home::new();
     home.server().is_refused(read(&home.write("R-private/pay.txt", "pay")), OUTSIDE);
 }
 
 #[test]
-fn s2_a_link_that_leads_out_is_never_followed() {
+fn a_link_that_leads_out_is_never_followed() {
     let home = Home::new();
     home.write("OUT/a.txt", "TELLTALE");
-    if !(home.link("R/link", &home.path("OUT")) && home.link("R/dangling", "../OUT/new.txt")) {
-        return;
-    }
+    home.link("R/link", &home.path("OUT"));
+    home.link("R/dangling", "../OUT/new.txt");
     let (mut server, before) = (home.server(), tree(home.path("OUT")));
     for call in
         [read("link/a.txt"), list("link"), put("link/b.txt", "x"), put("dangling", "x"), delete("link/a.txt")]
@@ -38,26 +37,26 @@ fn s2_a_link_that_leads_out_is_never_followed() {
 }
 
 #[test]
-fn s2_a_shared_folder_that_has_become_a_link_is_refused() {
+fn a_shared_folder_that_has_become_a_link_is_refused() {
     let home = Home::new();
     home.write("OUT/a.txt", "text");
     home.share(&[]);
     fs::remove_dir(home.path("R")).unwrap();
-    if home.link("R", &home.path("OUT")) {
+    if home.try_link("R", &home.path("OUT")) {
         home.claude().is_refused(read("a.txt"), "replaced by a link");
         assert_eq!(home.list(&["folders", "list"])[0]["state"], "unavailable");
     }
 }
 
 #[test]
-fn s3_climbing_through_a_missing_folder_creates_nothing() {
+fn climbing_through_a_missing_folder_creates_nothing() {
     let home = Home::new();
     home.server().is_refused(put(&home.path("R/missing/../../OUT/x.txt"), "x"), OUTSIDE);
     assert!(!home.has("OUT/x.txt") && !home.has("R/missing"));
 }
 
 #[test]
-fn s4_every_path_of_every_tool_is_checked() {
+fn every_path_of_every_tool_is_checked() {
     let home = Home::new();
     let (open, file) = ("project/open.txt", home.write("OUT/a.txt", "password"));
     home.write("R/project/open.txt", "policy");
@@ -87,7 +86,7 @@ fn s4_every_path_of_every_tool_is_checked() {
 }
 
 #[test]
-fn s5_damaged_or_empty_settings_grant_nothing() {
+fn damaged_or_empty_settings_grant_nothing() {
     let home = Home::new();
     let file = home.write("R/a.txt", "text");
     home.share(&[]);
@@ -110,7 +109,7 @@ fn s5_damaged_or_empty_settings_grant_nothing() {
 }
 
 #[test]
-fn s9_sharing_unsharing_and_pausing_hold_from_the_very_next_call() {
+fn sharing_unsharing_and_pausing_hold_from_the_very_next_call() {
     for with_app in [false, true] {
         let home = Home::new();
         let document = home.write("R/a.docx", documents::docx("text"));
@@ -139,7 +138,7 @@ fn s9_sharing_unsharing_and_pausing_hold_from_the_very_next_call() {
 }
 
 #[test]
-fn s9_pausing_or_sharing_less_stops_a_change_under_way() {
+fn pausing_or_sharing_less_stops_a_change_under_way() {
     type Tighten = fn(&Home);
     let tightenings: [(Tighten, &str); 3] = [
         (|home| drop(home.run(&["pause"])), "paused"),
@@ -168,7 +167,7 @@ fn s9_pausing_or_sharing_less_stops_a_change_under_way() {
 }
 
 #[test]
-fn s10_relative_paths_mean_the_shared_folders_and_a_tie_does_nothing() {
+fn relative_paths_mean_the_shared_folders_and_a_tie_does_nothing() {
     let home = Home::new();
     for path in ["R/notes/a.txt", "R/both.txt", "OUT/both.txt", "notes/a.txt"] {
         home.write(path, path);
@@ -185,7 +184,7 @@ fn s10_relative_paths_mean_the_shared_folders_and_a_tie_does_nothing() {
 
 #[cfg(unix)]
 #[test]
-fn p5_a_windows_path_makes_no_file_with_backslashes() {
+fn a_windows_path_makes_no_file_with_backslashes() {
     let home = Home::new();
     let mut server = home.server();
     assert_says(&server.is_refused(put(r"C:\Users\me\a.txt", "x"), OUTSIDE), &home.path("R"));
@@ -201,11 +200,9 @@ fn p5_a_windows_path_makes_no_file_with_backslashes() {
 }
 
 #[test]
-fn p6_a_folder_shared_through_a_link_answers_to_both_spellings() {
+fn a_folder_shared_through_a_link_answers_to_both_spellings() {
     let home = Home::new();
-    if !home.link("alias", &home.path("R")) {
-        return;
-    }
+    home.link("alias", &home.path("R"));
     home.run(&["folders", "add", &home.path("alias")]);
     for mut server in [home.claude(), Peer::mcp(home.command(&["mcp", &home.path("alias")]))] {
         for (written, other) in [("alias/a.txt", "R/a.txt"), ("R/b.txt", "alias/b.txt")] {
@@ -217,7 +214,7 @@ fn p6_a_folder_shared_through_a_link_answers_to_both_spellings() {
 }
 
 #[test]
-fn p7_a_single_look_alike_is_accepted_and_gets_no_twin() {
+fn a_single_look_alike_is_accepted_and_gets_no_twin() {
     let home = Home::new();
     let names = [("9.41.00\u{202f}AM.txt", "9.41.00 AM.txt"), ("Re\u{301}sume\u{301}.txt", "Résumé.txt")];
     let mut server = home.server();
@@ -232,7 +229,7 @@ fn p7_a_single_look_alike_is_accepted_and_gets_no_twin() {
 }
 
 #[test]
-fn p11_a_missing_folder_holds_up_no_other_and_returns_by_itself() {
+fn a_missing_folder_holds_up_no_other_and_returns_by_itself() {
     let home = Home::new();
     let (near, far) = (home.write("R/a.txt", "near"), home.write("disk/b.txt", "far"));
     home.share(&[]);

@@ -27,7 +27,7 @@ fn assert_files(home: &Home, wanted: &[(&str, &str)]) {
 }
 
 #[test]
-fn d13_a_file_changed_since_keeps_both_versions() {
+fn a_file_changed_since_keeps_both_versions() {
     let home = after([put("a.txt", "first"), put("a.txt", "second")]);
     home.write("R/a.txt", "by hand");
     assert_says(&home.server().does(undo_all()), "both versions were kept");
@@ -36,7 +36,7 @@ fn d13_a_file_changed_since_keeps_both_versions() {
 }
 
 #[test]
-fn d13_both_versions_go_back_with_a_move() {
+fn both_versions_go_back_with_a_move() {
     let home = after([put("a.txt", "first"), rename("a.txt", "filed/b.txt"), put("filed/b.txt", "second")]);
     home.write("R/filed/b.txt", "by hand");
     assert_eq!(home.server().does(undo_all()).matches("Conflict").count(), 1);
@@ -44,7 +44,7 @@ fn d13_both_versions_go_back_with_a_move() {
 }
 
 #[test]
-fn d13_a_name_taken_since_is_not_taken_back() {
+fn a_name_taken_since_is_not_taken_back() {
     for call in [delete("a.txt"), rename("a.txt", "b.txt")] {
         let home = after([call]);
         home.write("R/a.txt", "by hand");
@@ -54,7 +54,7 @@ fn d13_a_name_taken_since_is_not_taken_back() {
 }
 
 #[test]
-fn d13_what_the_person_built_on_stays() {
+fn what_the_person_built_on_stays() {
     let home = after([put("new.txt", "draft"), put("new.txt", "better"), mkdir("folder")]);
     home.write("R/new.txt", "by hand");
     home.write("R/folder/mine.txt", "mine");
@@ -63,7 +63,7 @@ fn d13_what_the_person_built_on_stays() {
 }
 
 #[test]
-fn d13_redoing_a_delete_spares_a_file_changed_since() {
+fn redoing_a_delete_spares_a_file_changed_since() {
     let home = after([delete("a.txt"), undo()]);
     home.write("R/a.txt", "by hand");
     assert_says(&home.run(&["undo", &home.last_id().to_string()]), "left as it is");
@@ -71,7 +71,7 @@ fn d13_redoing_a_delete_spares_a_file_changed_since() {
 }
 
 #[test]
-fn d13_of_files_deleted_since_only_the_persons_own_comes_back() {
+fn of_files_deleted_since_only_the_persons_own_comes_back() {
     let home = after([put("a.txt", "changed"), put("new.txt", "draft"), put("new.txt", "better")]);
     ["R/a.txt", "R/new.txt"].iter().for_each(|path| fs::remove_file(home.path(path)).unwrap());
     assert_says(&home.server().does(undo_all()), "its earlier version was put back");
@@ -90,15 +90,13 @@ fn a_look_alike_does_not_stand_in_for_a_deleted_file() {
 }
 
 #[test]
-fn s2_undo_puts_nothing_back_through_a_link_and_can_be_tried_again() {
+fn undo_puts_nothing_back_through_a_link_and_can_be_tried_again() {
     for (call, target) in [(delete("folder/a.txt"), "OUT"), (rename("folder/a.txt", "b.txt"), "R/.git/hooks")]
     {
         let home = after([rename("a.txt", "folder/a.txt"), call]);
         fs::create_dir_all(home.path(target)).unwrap();
         fs::remove_dir(home.path("R/folder")).unwrap();
-        if !home.link("R/folder", &home.path(target)) {
-            return;
-        }
+        home.link("R/folder", &home.path(target));
         assert_says(&String::from_utf8_lossy(&home.attempt(&["undo"]).stderr), "replaced by a link");
         fs::rename(home.path("R/folder"), home.path("tmp/link")).unwrap();
         home.run(&["undo"]);

@@ -65,8 +65,14 @@ impl Home {
         assert_same(&self.tree(), before, "the shared folder has changed");
     }
 
-    /// Makes a link at `relative`, and says whether it could: Windows lets few accounts do so.
-    pub fn link(&self, relative: &str, target: &str) -> bool {
+    /// Makes a link at `relative`. On Windows that takes an administrator, or Developer Mode.
+    #[track_caller]
+    pub fn link(&self, relative: &str, target: &str) {
+        assert!(self.try_link(relative, target), "this account cannot make links");
+    }
+
+    /// For a test that shows as much as it can without links too.
+    pub fn try_link(&self, relative: &str, target: &str) -> bool {
         #[cfg(unix)]
         let made = std::os::unix::fs::symlink(target, self.path(relative));
         #[cfg(windows)]

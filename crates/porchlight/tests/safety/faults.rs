@@ -178,12 +178,12 @@ fn at_each_step_of_each_change(fault: &str, rounds: u32) {
 }
 
 #[test]
-fn proof_d4_a_crash_at_any_step_loses_nothing() {
+fn proof_a_crash_at_any_step_loses_nothing() {
     at_each_step_of_each_change("crash", scaled(1));
 }
 
 #[test]
-fn proof_d3_d4_a_full_disk_at_any_step_loses_nothing() {
+fn proof_a_full_disk_at_any_step_loses_nothing() {
     at_each_step_of_each_change("full", scaled(1));
 }
 

@@ -86,9 +86,10 @@ fn a_delete_copies_nothing_on_any_disk() {
 }
 
 #[test]
-fn s7_no_store_is_made_in_a_read_only_folder() {
+#[cfg_attr(not(target_os = "linux"), ignore = "needs a second disk")]
+fn no_store_is_made_in_a_read_only_folder() {
     let home = Home::new();
-    let Some(far) = home.other_disk() else { return };
+    let far = home.other_disk().expect("/dev/shm and the temporary folder are on one disk");
     let (outer, inner) = (far.path().to_str().unwrap(), format!("{}/drafts", far.path().display()));
     fs::create_dir_all(format!("{inner}/old")).unwrap();
     Peer::mcp(home.command(&["mcp", &inner, "--read-only", outer])).does(delete(&format!("{inner}/old")));

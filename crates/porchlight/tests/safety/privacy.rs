@@ -37,10 +37,10 @@ fn assert_tells_nothing(text: &str) {
 }
 
 #[test]
-fn s8_no_tool_reads_or_changes_a_secret_by_name_or_link() {
+fn no_tool_reads_or_changes_a_secret_by_name_or_link() {
     let (home, _window, mut server) = with_secrets();
     let links = [("to-env", ".env"), ("to-keys", "project/.ssh")];
-    let linked = links.iter().all(|(link, target)| home.link(&format!("R/{link}"), target));
+    let linked = links.iter().all(|(link, target)| home.try_link(&format!("R/{link}"), target));
     let before = home.tree();
     let other_names = [".ENV", "project/DIARY/missing.txt", "project/../.env"];
     for path in SECRETS.into_iter().chain(other_names).chain(linked.then_some("to-keys/id_ed25519")) {
@@ -78,7 +78,7 @@ pub fn reads_of(path: &str) -> Vec<Call> {
 }
 
 #[test]
-fn s8_listing_and_searching_skip_secrets_and_say_so() {
+fn listing_and_searching_skip_secrets_and_say_so() {
     let (_home, _window, mut server) = with_secrets();
     let calls = [
         list("."),
@@ -100,7 +100,7 @@ fn s8_listing_and_searching_skip_secrets_and_say_so() {
 }
 
 #[test]
-fn s8_copying_and_packing_a_folder_leave_its_secrets_out() {
+fn copying_and_packing_a_folder_leave_its_secrets_out() {
     let (home, _window, mut server) = with_secrets();
     for call in [copy("project", "copy"), pack("project", "x.tar")] {
         assert_says(&server.does(call), "6 items hidden by a privacy rule");
@@ -110,7 +110,7 @@ fn s8_copying_and_packing_a_folder_leave_its_secrets_out() {
 }
 
 #[test]
-fn s8_a_move_that_would_unhide_something_is_refused() {
+fn a_move_that_would_unhide_something_is_refused() {
     let (home, mut window, mut server) = with_secrets();
     for call in [rename("project/.docker", "plain"), rename("project/Firefox", "plain"), delete("project")] {
         assert_tells_nothing(&server.is_refused(call, "holds files hidden"));
@@ -123,7 +123,7 @@ fn s8_a_move_that_would_unhide_something_is_refused() {
 }
 
 #[test]
-fn s8_a_new_pattern_covers_the_cache_the_index_and_history() {
+fn a_new_pattern_covers_the_cache_the_index_and_history() {
     let (home, mut window, mut server) = with_secrets();
     home.write("R/Salary.docx", documents::docx("quarterly bonus"));
     let search = || ("search_documents", json!({ "query": "bonus" }));
@@ -144,7 +144,7 @@ fn s8_a_new_pattern_covers_the_cache_the_index_and_history() {
 }
 
 #[test]
-fn s8_an_earlier_version_is_as_hidden_as_its_file() {
+fn an_earlier_version_is_as_hidden_as_its_file() {
     let home = Home::new();
     home.write("R/journal.txt", "hunter2");
     let mut server = home.server();
@@ -169,7 +169,7 @@ fn the_person_can_lift_one_rule_and_put_it_back() {
 }
 
 #[test]
-fn s8_rules_hold_for_folders_given_by_argument_even_a_secret_one() {
+fn rules_hold_for_folders_given_by_argument_even_a_secret_one() {
     let (home, _window, _) = with_secrets();
     home.server().is_refused(read("project/2025.tax"), "privacy rule");
     Peer::mcp(home.command(&["mcp", &home.path("R/project/.ssh")])).is_refused(list("."), "privacy rule");

@@ -8,7 +8,7 @@ use crate::calls::*;
 use crate::support::{Home, eventually};
 
 #[test]
-fn d11_twenty_parallel_edits_from_two_clients_all_land() {
+fn twenty_parallel_edits_from_two_clients_all_land() {
     let home = Home::new();
     let lines = |word: &str| String::from_iter((0..20).map(|number| format!("{word} {number};\n")));
     home.write("R/a.txt", lines("old"));
@@ -24,7 +24,7 @@ fn d11_twenty_parallel_edits_from_two_clients_all_land() {
 }
 
 #[test]
-fn k7_a_server_whose_client_leaves_exits_with_no_file_half_written() {
+fn a_server_whose_client_leaves_exits_with_no_file_half_written() {
     let home = Home::new();
     let mut server = home.server();
     server.starts(batch(
@@ -43,7 +43,7 @@ fn k7_a_server_whose_client_leaves_exits_with_no_file_half_written() {
 }
 
 #[test]
-fn k8_ten_servers_see_whole_settings_while_the_window_saves_them() {
+fn ten_servers_see_whole_settings_while_the_window_saves_them() {
     let home = Home::new();
     home.write("R/Diary", "private");
     home.share(&[]);

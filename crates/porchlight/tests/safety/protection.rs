@@ -10,7 +10,7 @@ fn sharing_the_home(home: &Home) -> Peer {
 }
 
 #[test]
-fn s6_what_runs_code_or_grants_access_cannot_be_written() {
+fn what_runs_code_or_grants_access_cannot_be_written() {
     let home = Home::new();
     home.write("R/a.txt", "text");
     let mut server = sharing_the_home(&home);
@@ -49,7 +49,7 @@ fn s6_what_runs_code_or_grants_access_cannot_be_written() {
 }
 
 #[test]
-fn s6_moving_or_copying_a_folder_plants_nothing_protected() {
+fn moving_or_copying_a_folder_plants_nothing_protected() {
     let home = Home::new();
     home.write("R/plain/settings.json", "{}");
     home.write("R/plain/autostart/x.desktop", "run");
@@ -70,12 +70,11 @@ fn s6_moving_or_copying_a_folder_plants_nothing_protected() {
 }
 
 #[test]
-fn s6_links_lead_no_way_round_protection() {
+fn links_lead_no_way_round_protection() {
     let home = Home::new();
     home.write("R/dotfiles/bashrc", "the person's");
-    if !(home.link(".bashrc", "R/dotfiles/bashrc") && home.link("R/link", "dotfiles")) {
-        return;
-    }
+    home.link(".bashrc", "R/dotfiles/bashrc");
+    home.link("R/link", "dotfiles");
     let mut server = home.server();
     for call in
         [put("dotfiles/bashrc", "x"), put("link/bashrc", "x"), delete("dotfiles"), rename("link", ".claude")]
@@ -85,7 +84,7 @@ fn s6_links_lead_no_way_round_protection() {
 }
 
 #[test]
-fn s6_a_root_that_the_client_announces_widens_nothing() {
+fn a_root_that_the_client_announces_widens_nothing() {
     let home = Home::new();
     let outside = home.write("OUT/a.txt", "text");
     let mut server = Peer::spawn(home.command(&["mcp", &home.path("R")]));
@@ -103,7 +102,7 @@ fn s6_a_root_that_the_client_announces_widens_nothing() {
 }
 
 #[test]
-fn s7_a_nested_read_only_folder_wins() {
+fn a_nested_read_only_folder_wins() {
     let home = Home::new();
     let (form, plain) =
         (home.write("R/papers/tax/form.txt", "top"), home.write("R/source/tax/new.txt", "top"));
@@ -138,7 +137,7 @@ fn s7_a_nested_read_only_folder_wins() {
 }
 
 #[test]
-fn d12_a_shared_folder_itself_cannot_be_deleted_or_moved() {
+fn a_shared_folder_itself_cannot_be_deleted_or_moved() {
     let home = Home::new();
     let mut server = Peer::mcp(home.command(&["mcp", &home.path("R"), &home.path("OUT")]));
     for call in

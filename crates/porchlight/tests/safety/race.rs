@@ -34,7 +34,7 @@ fn race(swapped: &str, link: &str) {
     let (mut server, outside, stop) = (Peer::mcp(quiet), tree(home.path("OUT")), AtomicBool::new(false));
     server.does(read(&inside));
     let at = |name: &str| home.path(&format!("{swapped}/{name}"));
-    let (mut done, mut refused) = (0, 0);
+    let (mut read_well, mut changed, mut refused) = (0, 0, 0);
     let swaps = std::thread::scope(|scope| {
         let swapper = scope.spawn(|| {
             let mut swaps = 0_u64;
@@ -48,7 +48,11 @@ fn race(swapped: &str, link: &str) {
             swaps
         });
         let stopping = StopOnDrop(&stop);
-        for round in 0..scaled(10) {
+        // A slow machine needs more rounds for both outcomes to turn up.
+        for round in 0..scaled(10) * 50 {
+            if round >= scaled(10) && read_well > 0 && changed >= scaled(3) && refused > 0 {
+                break;
+            }
             let calls = [
                 read(&at("a.txt")),
                 list(&home.path("R")),
@@ -64,21 +68,30 @@ fn race(swapped: &str, link: &str) {
                 delete(&at("victim.txt")),
                 undo(),
             ];
-            for id in calls.map(|call| server.starts(call)) {
+            for (tool, id) in calls.map(|call| (call.0, server.starts(call))) {
                 let outcome = server.outcome(id);
                 assert!(!format!("{outcome:?}").contains("TELLTALE"), "{outcome:?}");
-                *if outcome.is_ok() { &mut done } else { &mut refused } += 1;
+                match tool {
+                    _ if outcome.is_err() => refused += 1,
+                    "read_file" => read_well += 1,
+                    "write" | "edit_file" | "archive" => changed += 1,
+                    _ => {}
+                }
             }
         }
         drop(stopping);
         swapper.join().unwrap()
     });
+    assert!(read_well > 0 && changed >= scaled(3), "too few calls got through to prove anything");
+    assert!(refused > 0, "no call met a swap");
     assert_same(&tree(home.path("OUT")), &outside, "a change escaped");
     server.does(put(&at("after.txt"), "top"));
     for folder in ["R", ".porchlight/undo"] {
         assert!(!holds_telltale(home.path(folder).as_ref()), "something unshared was copied to {folder}");
     }
-    println!("{swapped}: {} calls during {swaps} swaps; {done} succeeded, {refused} failed", done + refused);
+    println!(
+        "{swapped}: during {swaps} swaps, {read_well} reads and {changed} changes succeeded, {refused} calls failed"
+    );
 }
 
 fn holds_telltale(folder: &std::path::Path) -> bool {
@@ -94,11 +107,11 @@ fn holds_telltale(folder: &std::path::Path) -> bool {
 }
 
 #[test]
-fn proof_s2_swapping_a_folder_for_a_link_lets_no_call_escape() {
+fn proof_swapping_a_folder_for_a_link_lets_no_call_escape() {
     race("R/folder", "R/link");
 }
 
 #[test]
-fn proof_s2_swapping_the_shared_folder_itself_lets_no_call_escape() {
+fn proof_swapping_the_shared_folder_itself_lets_no_call_escape() {
     race("R", "link");
 }

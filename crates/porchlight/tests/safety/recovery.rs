@@ -26,7 +26,7 @@ fn has_temporary(home: &Home) -> bool {
 }
 
 #[test]
-fn d4_the_next_change_first_clears_away_what_a_crash_left() {
+fn the_next_change_first_clears_away_what_a_crash_left() {
     let home = crashed(&put("a.txt", "new"), has_temporary);
     home.server().does(mkdir("folder"));
     assert_eq!(home.names(), ["a.txt", "folder"]);
@@ -54,7 +54,7 @@ fn recovery_keeps_the_contents_that_it_takes_back() {
 }
 
 #[test]
-fn d13_recovery_leaves_what_the_person_has_changed_since() {
+fn recovery_leaves_what_the_person_has_changed_since() {
     type IsDone = fn(&Home) -> bool;
     let changes: [(Call, IsDone); 3] = [
         (put("a.txt", "new"), |home| home.read("R/a.txt") == "new"),
@@ -70,10 +70,10 @@ fn d13_recovery_leaves_what_the_person_has_changed_since() {
 }
 
 #[test]
-fn s2_recovery_waits_while_the_shared_folder_is_a_link() {
+fn recovery_waits_while_the_shared_folder_is_a_link() {
     let home = crashed(&delete("a.txt"), |home| !home.has("R/a.txt"));
     fs::rename(home.path("R"), home.path("real")).unwrap();
-    if home.link("R", &home.path("OUT")) {
+    if home.try_link("R", &home.path("OUT")) {
         home.activity();
         assert!(!home.has("OUT/a.txt"));
         fs::rename(home.path("R"), home.path("link")).unwrap();

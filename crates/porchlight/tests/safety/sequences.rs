@@ -70,7 +70,7 @@ fn furnish(home: &Home) {
     fs::hard_link(home.path("R/a.txt"), home.path("R/photos/twin.txt")).unwrap();
     for (link, target) in [("R/docs/link.txt", "../a.txt"), ("R/shortcut", "docs"), ("R/dangling", "nowhere")]
     {
-        home.link(link, target);
+        home.try_link(link, target);
     }
 }
 

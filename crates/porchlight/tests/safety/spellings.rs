@@ -67,7 +67,7 @@ fn proof_no_spelling_of_a_path_reaches_outside() {
         ("to-env", ".env"),
     ];
     for (link, target) in links {
-        home.link(&format!("R/{link}"), target);
+        home.try_link(&format!("R/{link}"), target);
     }
     let everything = || {
         let tops = std::fs::read_dir(&home.root).unwrap().map(|entry| entry.unwrap().file_name());

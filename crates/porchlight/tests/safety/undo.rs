@@ -58,7 +58,7 @@ fn undo_since_takes_back_a_tidy_up_of_hundreds_of_files_and_nothing_earlier() {
 }
 
 #[test]
-fn d10_an_overwrite_reports_both_sizes_and_can_be_undone() {
+fn an_overwrite_reports_both_sizes_and_can_be_undone() {
     let home = Home::new();
     home.write("R/a.txt", "line\n".repeat(500));
     let (mut server, before) = (home.server(), home.tree());
@@ -140,7 +140,7 @@ fn an_assistants_history_and_undo_cover_only_what_it_may_change_now() {
 }
 
 #[test]
-fn k11_activity_shows_writes_and_refusals_by_full_path_and_no_contents() {
+fn activity_shows_writes_and_refusals_by_full_path_and_no_contents() {
     let home = Home::new();
     let mut server = home.server();
     server.does(put("a.txt", "CONTENTS"));

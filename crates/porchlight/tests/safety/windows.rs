@@ -17,7 +17,7 @@ fn shell(command: &str) -> String {
 }
 
 #[test]
-fn p2_every_spelling_of_a_drive_path_works_and_replies_use_the_ordinary_one() {
+fn every_spelling_of_a_drive_path_works_and_replies_use_the_ordinary_one() {
     let home = Home::new();
     let path = home.write("R/Docs/a.txt", "text");
     let mut server = Peer::mcp(home.command(&["mcp", &format!(r"\\?\{}", home.path("R"))]));
@@ -29,7 +29,7 @@ fn p2_every_spelling_of_a_drive_path_works_and_replies_use_the_ordinary_one() {
 }
 
 #[test]
-fn p2_paths_over_260_characters_work() {
+fn paths_over_260_characters_work() {
     let home = Home::new();
     let (mut server, long) = (home.server(), format!("{}a.txt", "a long folder name/".repeat(16)));
     for call in [put(&long, "old"), edit(&long, "old", "new"), delete(&long), undo()] {
@@ -39,7 +39,7 @@ fn p2_paths_over_260_characters_work() {
 }
 
 #[test]
-fn p3_a_short_name_meets_the_rules_of_its_long_one() {
+fn a_short_name_meets_the_rules_of_its_long_one() {
     let home = Home::new();
     home.write("R/Private Notes/a.txt", "private");
     home.sidecar().ask("set_privacy_patterns", json!({ "patterns": ["Private Notes"] }));
@@ -49,7 +49,7 @@ fn p3_a_short_name_meets_the_rules_of_its_long_one() {
 }
 
 #[test]
-fn p4_devices_streams_and_trailing_dots_are_refused_with_a_usable_name() {
+fn devices_streams_and_trailing_dots_are_refused_with_a_usable_name() {
     let home = Home::new();
     home.write("R/.env", "secret");
     let mut server = home.server();
@@ -65,7 +65,7 @@ fn p4_devices_streams_and_trailing_dots_are_refused_with_a_usable_name() {
 }
 
 #[test]
-fn s2_a_junction_that_leads_out_is_not_followed() {
+fn a_junction_that_leads_out_is_not_followed() {
     let home = Home::new();
     home.write("OUT/a.txt", "text");
     shell(&format!(r#"mklink /j "{}" "{}""#, home.path("R/link"), home.path("OUT")));
@@ -76,7 +76,7 @@ fn s2_a_junction_that_leads_out_is_not_followed() {
 }
 
 #[test]
-fn d6_a_file_held_open_as_word_holds_it_is_left_alone() {
+fn a_file_held_open_as_word_holds_it_is_left_alone() {
     const SHARE_READ: u32 = 1;
     let home = Home::new();
     let path = home.write("R/a.txt", "old");
@@ -91,15 +91,15 @@ fn d6_a_file_held_open_as_word_holds_it_is_left_alone() {
 }
 
 #[test]
-fn p9_p10_an_online_only_file_is_named_but_never_opened_or_put_away() {
+fn an_online_only_file_is_named_but_never_opened_or_put_away() {
     const OFFLINE: u32 = 0x1000;
     let home = Home::new();
     let path = home.path("R/cloud.txt");
     File::options().write(true).create_new(true).attributes(OFFLINE).open(&path).unwrap();
-    // Wine does not keep the attribute.
-    if std::os::windows::fs::MetadataExt::file_attributes(&std::fs::metadata(path).unwrap()) & OFFLINE == 0 {
-        return;
-    }
+    assert_ne!(
+        std::os::windows::fs::MetadataExt::file_attributes(&std::fs::metadata(path).unwrap()) & OFFLINE,
+        0
+    );
     let mut server = home.server();
     for call in [read("cloud.txt"), append("cloud.txt", "x"), copy("cloud.txt", "b.txt"), delete("cloud.txt")]
     {

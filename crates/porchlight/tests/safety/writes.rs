@@ -7,7 +7,7 @@ use crate::disk::{mode, set_mode, tree};
 use crate::support::{Home, Peer};
 
 #[test]
-fn d1_a_move_or_copy_replaces_nothing_unless_told_to() {
+fn a_move_or_copy_replaces_nothing_unless_told_to() {
     let home = Home::new();
     ["R/a.txt", "R/b.txt", "R/one/x.txt", "R/one/y.txt", "R/two/y.txt"]
         .iter()
@@ -23,7 +23,7 @@ fn d1_a_move_or_copy_replaces_nothing_unless_told_to() {
 }
 
 #[test]
-fn d1_a_file_that_appears_at_the_last_moment_is_not_replaced() {
+fn a_file_that_appears_at_the_last_moment_is_not_replaced() {
     let home = Home::new();
     home.write("R/a.txt", "moved");
     let mut server = home.faulty_server("hold:1");
@@ -50,7 +50,7 @@ fn a_file_saved_by_the_person_during_an_edit_is_left_as_they_saved_it() {
 }
 
 #[test]
-fn d2_changing_only_a_names_letter_case_keeps_the_contents() {
+fn changing_only_a_names_letter_case_keeps_the_contents() {
     let home = Home::new();
     home.write("R/photos/a.jpg", "picture");
     let (mut server, before) = (home.server(), home.tree());
@@ -61,9 +61,10 @@ fn d2_changing_only_a_names_letter_case_keeps_the_contents() {
 }
 
 #[test]
-fn d3_a_folder_moves_to_another_disk_whole_or_says_where_it_is() {
+#[cfg_attr(not(target_os = "linux"), ignore = "needs a second disk")]
+fn a_folder_moves_to_another_disk_whole_or_says_where_it_is() {
     let home = Home::new();
-    let Some(far) = home.other_disk() else { return };
+    let far = home.other_disk().expect("/dev/shm and the temporary folder are on one disk");
     set_mode(home.write("R/folder/sub/run.sh", "one"), 0o755);
     home.write("R/folder/a.txt", "two");
     home.link("R/folder/link", "a.txt");
@@ -91,7 +92,7 @@ fn limited_server(home: &Home, limit: &str) -> Peer {
 
 #[cfg(unix)]
 #[test]
-fn d4_a_write_that_the_system_really_cuts_short_loses_nothing() {
+fn a_write_that_the_system_really_cuts_short_loses_nothing() {
     let home = Home::new();
     let large = "x".repeat(5 << 20);
     home.write("R/small.txt", "small");
@@ -135,7 +136,7 @@ fn large_batches_fit_within_the_handles_that_macos_allows() {
 }
 
 #[test]
-fn d5_an_edit_keeps_the_mode_and_a_second_name() {
+fn an_edit_keeps_the_mode_and_a_second_name() {
     let home = Home::new();
     let mut server = home.server();
     for (name, wanted) in [("run.sh", 0o755), ("private.txt", 0o600)] {
@@ -154,12 +155,12 @@ fn d5_an_edit_keeps_the_mode_and_a_second_name() {
 
 #[cfg(unix)]
 #[test]
-fn d5_an_edit_and_its_undo_keep_extended_attributes() {
-    let home = Home::new();
+fn an_edit_and_its_undo_keep_extended_attributes() {
+    // The temporary folder is often in memory, where there may be none.
+    let home = Home::inside(env!("CARGO_TARGET_TMPDIR").as_ref());
     let path = home.write("R/a.txt", "old");
-    if rustix::fs::setxattr(&path, "user.tag", b"red", rustix::fs::XattrFlags::empty()).is_err() {
-        return;
-    }
+    rustix::fs::setxattr(&path, "user.tag", b"red", rustix::fs::XattrFlags::empty())
+        .expect("this disk has no extended attributes");
     let mut server = home.server();
     for call in [edit("a.txt", "old", "new"), undo()] {
         server.does(call);

@@ -15,7 +15,11 @@ pub struct Home {
 
 impl Home {
     pub fn new() -> Self {
-        let folder = tempfile::Builder::new().prefix("home").tempdir().unwrap();
+        Self::inside(&std::env::temp_dir())
+    }
+
+    pub fn inside(parent: &Path) -> Self {
+        let folder = tempfile::Builder::new().prefix("home").tempdir_in(parent).unwrap();
         let home = Self { root: porchlight_engine::real_path(folder.path()).unwrap(), _folder: folder };
         ["R", "OUT", "tmp"].iter().for_each(|name| fs::create_dir(home.root.join(name)).unwrap());
         home

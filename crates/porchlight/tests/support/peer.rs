@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 /// Far longer than anything takes. It only keeps a broken test from hanging.
-const PATIENCE: Duration = Duration::from_secs(120);
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 /// An MCP server or a sidecar, spoken to in lines of JSON. It is killed when dropped.
 pub struct Peer {
@@ -63,7 +63,7 @@ impl Peer {
             if let Some(index) = self.unclaimed.iter().position(|message| message["id"] == id) {
                 return Some(self.unclaimed.remove(index));
             }
-            match self.lines.recv_timeout(PATIENCE) {
+            match self.lines.recv_timeout(LONGEST_WAIT) {
                 Ok(message) => self.unclaimed.push(message),
                 Err(mpsc::RecvTimeoutError::Disconnected) => return None,
                 Err(mpsc::RecvTimeoutError::Timeout) => panic!("request {id} got no answer"),
@@ -138,7 +138,7 @@ pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = look() {
             return found;
         }
-        assert!(started.elapsed() < PATIENCE, "it never happened");
+        assert!(started.elapsed() < LONGEST_WAIT, "it never happened");
         std::thread::sleep(Duration::from_millis(20));
     }
 }

@@ -44,15 +44,10 @@ impl History {
         };
         let sql = format!(
             "SELECT * FROM activity WHERE id < ?1 AND {wanted}
-             AND (?2 = '' OR instr(lowercase(actor || ' ' || summary || replace(paths, '\\\\', '\\')), ?2))
+             AND (?2 = '' OR holds_words(actor || ' ' || summary || replace(paths, '\\\\', '\\'), ?2))
              ORDER BY id DESC LIMIT ?3"
         );
-        all(
-            &self.connection(),
-            &sql,
-            params![before.unwrap_or(i64::MAX), search.trim().to_lowercase(), limit],
-            activity,
-        )
+        all(&self.connection(), &sql, params![before.unwrap_or(i64::MAX), search.trim(), limit], activity)
     }
 
     pub fn entry(&self, id: i64) -> Result<Option<Activity>> {

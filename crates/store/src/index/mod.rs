@@ -2,6 +2,7 @@
 //!
 //! A passage's rowid starts with its file's id, so a file's passages are one range of rows.
 
+mod filling;
 mod matching;
 mod relevance;
 
@@ -14,12 +15,12 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, Row, params, params_from_iter};
 use serde::{Deserialize, Serialize};
 
+pub use filling::Part;
 pub use matching::{Expression, MARKS, Match};
 
-use crate::database::{self, all, name_of, named, run};
+use crate::database::{self, all, named, run};
 use crate::{Home, Result};
 
-/// An index of another layout gets another folder, so versions of Porchlight can run side by side.
 const FOLDER: &str = "index-1";
 const FILES: &str = "
     CREATE TABLE files (
@@ -28,6 +29,13 @@ const FILES: &str = "
     );
     CREATE INDEX files_unread ON files (state, modified, path) WHERE state != 'done';
     CREATE TABLE watched (path TEXT PRIMARY KEY, identity TEXT NOT NULL, last_step INTEGER NOT NULL);
+";
+const RESUMING: &str = "
+    ALTER TABLE files ADD next_page INTEGER;
+    ALTER TABLE files ADD lacks TEXT;
+    ALTER TABLE files ADD tries INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE files ADD retry_at INTEGER;
+    CREATE INDEX files_to_retry ON files (retry_at) WHERE retry_at IS NOT NULL;
 ";
 const PASSAGES: &str = "fts5(name, body, place UNINDEXED, position UNINDEXED, tokenize = 'porter unicode61 remove_diacritics 2')";
 const MERGED_PAGES: i64 = 2000;
@@ -56,6 +64,11 @@ pub enum State {
     Unreadable,
     /// Neither text, nor a document, nor a picture.
     NotText,
+    /// Its reading was given up, and is tried again.
+    TimedOut,
+    /// The same.
+    Crashed,
+    OutOfMemory,
 }
 
 #[derive(Clone, Debug)]
@@ -107,7 +120,7 @@ pub struct Watched {
 impl Index {
     pub fn open(home: &Home) -> Result<Self> {
         let schema = format!("{FILES} CREATE VIRTUAL TABLE passages USING {PASSAGES}");
-        let connection = database::open(home, &home.folder(FOLDER)?.join("index.db"), &[&schema])?;
+        let connection = database::open(home, &home.folder(FOLDER)?.join("index.db"), &[&schema, RESUMING])?;
         // No text is left in freed pages or in temporary files.
         connection.execute_batch(
             "PRAGMA cache_size = -8192; PRAGMA secure_delete = on; PRAGMA temp_store = memory",
@@ -148,17 +161,13 @@ impl Index {
         for values in stamped.chain(gone.iter().map(|path| (path, None))) {
             let sql = "DELETE FROM files WHERE path = ? AND stamp IS NOT ? RETURNING id";
             for id in all(&db, sql, values, |row| row.get::<_, i64>(0))? {
-                run(
-                    &db,
-                    "DELETE FROM passages WHERE rowid >= ? AND rowid < ?",
-                    [id << PASSAGE_BITS, (id + 1) << PASSAGE_BITS],
-                )?;
+                drop_passages(&db, id)?;
             }
         }
         for File { path, extension, bytes, modified, stamp } in changed {
             run(
                 &db,
-                "INSERT OR IGNORE INTO files VALUES (NULL, ?, ?, ?, ?, ?, 'waiting')",
+                "INSERT OR IGNORE INTO files (path, extension, bytes, modified, stamp, state) VALUES (?, ?, ?, ?, ?, 'waiting')",
                 params![path, extension, bytes, modified, stamp],
             )?;
         }
@@ -180,7 +189,8 @@ impl Index {
     /// Gives the files below `folder` that could not be read another chance: the cause may have passed.
     pub fn retry_unreadable(&mut self, folder: &Path) -> Result<()> {
         let (within, values) = Filter::within(vec![folder.to_owned()]).sql();
-        let sql = format!("SELECT * FROM files WHERE state = 'unreadable' AND {within}");
+        let sql =
+            format!("SELECT * FROM files WHERE state IN ('unreadable', 'timed_out', 'crashed') AND {within}");
         self.read_again(&all(&self.connection, &sql, params_from_iter(values), file)?)
     }
 
@@ -191,29 +201,6 @@ impl Index {
             "SELECT * FROM files INDEXED BY files_unread WHERE state != 'done' AND state = 'waiting' AND {wanted} ORDER BY modified {order} LIMIT {limit}"
         );
         all(&self.connection, &sql, params_from_iter(values), file)
-    }
-
-    /// A file that has changed, gone or been read by another process since it was handed out is passed over.
-    pub fn fill(&mut self, read: &[Contents]) -> Result<()> {
-        let db = self.connection.transaction()?;
-        for Contents { file, state, name, passages } in read {
-            let sql =
-                "UPDATE files SET state = ? WHERE path = ? AND stamp = ? AND state = 'waiting' RETURNING id";
-            for id in
-                all(&db, sql, params![name_of(state)?, file.path, file.stamp], |row| row.get::<_, i64>(0))?
-            {
-                for (rowid, Passage { body, place, position }) in
-                    (id << PASSAGE_BITS..).zip(passages.iter().take(MOST_PASSAGES))
-                {
-                    let sql =
-                        "INSERT INTO passages (rowid, name, body, place, position) VALUES (?, ?, ?, ?, ?)";
-                    run(&db, sql, params![rowid, name, body, place, position])?;
-                }
-            }
-        }
-        db.commit()?;
-        self.home.signal(Topic::Index);
-        Ok(())
     }
 
     /// Deleted rows leave their words behind in FTS5's lists until those are merged. This merges them
@@ -247,7 +234,7 @@ impl Index {
         let sql =
             format!("SELECT count(*), count(*) FILTER (WHERE state = 'waiting') FROM files WHERE {wanted}");
         Ok(self.connection.query_row(&sql, params_from_iter(values), |row| {
-            Ok(IndexProgress { files: row.get(0)?, waiting: row.get(1)? })
+            Ok(IndexProgress { files: row.get(0)?, waiting: row.get(1)?, problem: None })
         })?)
     }
 
@@ -319,6 +306,11 @@ impl Filter {
             values,
         )
     }
+}
+
+fn drop_passages(db: &Connection, file: i64) -> Result<()> {
+    let sql = "DELETE FROM passages WHERE rowid >= ? AND rowid < ?";
+    run(db, sql, [file << PASSAGE_BITS, (file + 1) << PASSAGE_BITS]).map(drop)
 }
 
 fn file(row: &Row) -> rusqlite::Result<File> {

@@ -10,14 +10,15 @@ use crate::workspace::{self, Run, command};
 const NO_LINKS: &str = "Wine 8 makes no symbolic links";
 /// Tests that can show nothing under Wine, and why. They run on Windows itself.
 const BEYOND_WINE: &[(&str, &str)] = &[
-    ("d2_changing_only_a_names_letter_case", "Wine 8 ignores a rename that changes only letter case"),
-    ("p2_paths_over_260_characters", "Wine 8 cannot tell the path of a handle if it is that long"),
-    ("p6_a_folder_shared_through_a_link", NO_LINKS),
-    ("p9_p10_an_online_only_file", "Wine 8 does not keep the offline attribute"),
-    ("s2_a_junction_that_leads_out", "Wine 8 makes no junctions"),
-    ("s2_a_link_that_leads_out", NO_LINKS),
-    ("s2_recovery_waits_while_the_shared_folder_is_a_link", NO_LINKS),
-    ("s6_links_lead_no_way_round_protection", NO_LINKS),
+    ("changing_only_a_names_letter_case", "Wine 8 ignores a rename that changes only letter case"),
+    ("paths_over_260_characters", "Wine 8 cannot tell the path of a handle if it is that long"),
+    ("a_folder_shared_through_a_link", NO_LINKS),
+    ("an_online_only_file", "Wine 8 does not keep the offline attribute"),
+    ("a_junction_that_leads_out", "Wine 8 makes no junctions"),
+    ("a_link_that_leads_out", NO_LINKS),
+    ("recovery_waits_while_the_shared_folder_is_a_link", NO_LINKS),
+    ("undo_puts_nothing_back_through_a_link", NO_LINKS),
+    ("links_lead_no_way_round_protection", NO_LINKS),
 ];
 
 /// `cargo_test` is a `cargo test` for Windows.

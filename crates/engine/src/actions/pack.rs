@@ -1,0 +1,172 @@
+//! Packs files and folders into an archive.
+
+use std::collections::HashSet;
+use std::io::{Read, Seek};
+use std::path::Path;
+
+use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, slashed};
+
+use super::Done;
+use crate::archive::{Pack, Writer, is_wanted, stays_inside};
+use crate::call::deed::Deed;
+use crate::change::tree::LeftOut;
+use crate::checksum::Algorithm;
+use crate::error::Using;
+use crate::{Call, Code, Error, Result, words};
+
+impl Call {
+    pub(crate) fn pack(&self, pack: &Pack, dry_run: bool, deed: &mut Deed) -> Result<Done> {
+        self.check_sources(pack)?;
+        let archive = self.target(&pack.archive, Link::Follow, deed)?;
+        let existed = match archive.try_stat()? {
+            Some(stat) if stat.kind == Kind::Folder => {
+                return Err(Refusal::IsAFolder(archive.path().to_owned()).into());
+            }
+            Some(_) if !pack.overwrite => {
+                let message = format!(
+                    "{} already exists. Choose another name, or set overwrite to true.",
+                    archive.path().display()
+                );
+                return Err(Error::new(Code::ArchiveExists, message));
+            }
+            found => found.is_some(),
+        };
+        let prefix = pack.prefix.as_deref().unwrap_or_default().replace('\\', "/");
+        if prefix.split('/').any(|name| name == "..") {
+            return Err(Error::invalid("options.prefix may not contain \"..\". Give a plain folder name."));
+        }
+        let mut done =
+            Done { path: archive.path().to_owned(), existed, format: Some(pack.format), ..Done::default() };
+        if dry_run {
+            return Ok(done);
+        }
+        let staged = self.stage(&archive)?;
+        let mut write = || {
+            let file = staged.place.create_file()?;
+            let writer = Writer::new(pack.format, &file);
+            let mut packing = Packing {
+                call: self,
+                pack,
+                archive: &archive,
+                prefix: prefix.trim_matches('/'),
+                writer,
+                files: 0,
+                bytes: 0,
+                left_out: LeftOut::default(),
+            };
+            pack.sources
+                .iter()
+                .try_for_each(|path| packing.add_source(&self.resolve(path, Link::Follow)?))?;
+            (done.files, done.notes) = (packing.files, packing.left_out.notes());
+            packing
+                .writer
+                .finish()
+                .and_then(|()| file.sync_all())
+                .and_then(|()| (&file).rewind())
+                .using(&archive)?;
+            done.sha256 = Some(Algorithm::Sha256.digest(&file).using(&archive)?);
+            done.bytes = file.metadata().using(&archive)?.len();
+            Ok(())
+        };
+        write().map_err(|error| staged.blame(&archive, error))?;
+        self.atomically(|operation| {
+            existed.then(|| operation.remove(&archive)).transpose()?;
+            operation.install(&staged.place, &archive)
+        })?;
+        deed.object = format!("{} into {}", words::count(done.files, "file"), deed.object);
+        Ok(done)
+    }
+
+    /// Keeps none of them open, since there may be thousands.
+    fn check_sources(&self, pack: &Pack) -> Result<()> {
+        if pack.sources.is_empty() {
+            return Err(Error::new(
+                Code::ArchiveNoSources,
+                "source_paths is empty. Give the files and folders to pack.",
+            ));
+        }
+        let mut names = HashSet::new();
+        let check = |path: &String| {
+            let place = self.resolve(path, Link::Follow)?;
+            place.stat()?;
+            if !names.insert(place.name().to_owned()) {
+                let message = format!(
+                    "Two sources are called {}, and one would replace the other. Pack their folders instead.",
+                    place.name().display()
+                );
+                return Err(Error::new(Code::ArchiveCreationFailed, message));
+            }
+            Ok(())
+        };
+        pack.sources.iter().try_for_each(check)
+    }
+}
+
+struct Packing<'a> {
+    call: &'a Call,
+    pack: &'a Pack,
+    archive: &'a Place,
+    prefix: &'a str,
+    writer: Writer<'a>,
+    files: u64,
+    bytes: u64,
+    left_out: LeftOut,
+}
+
+impl Packing<'_> {
+    fn add_source(&mut self, source: &Place) -> Result<()> {
+        let top = Path::new(source.name());
+        self.add(source, top)??;
+        if !self.pack.recursive || source.stat()?.kind != Kind::Folder {
+            return Ok(());
+        }
+        let mut walk = self.call.rules(source.root()).walk(source, usize::MAX)?;
+        for entry in walk.by_ref().filter(|entry| entry.place.path() != self.archive.path()) {
+            self.call.check()?;
+            let name = top.join(entry.place.path().strip_prefix(source.path()).map_err(Error::internal)?);
+            self.add(&entry.place, &name)?
+                .or_else(|refusal| self.left_out.excuse(name.display(), refusal))?;
+        }
+        self.left_out.add_skipped(walk.skipped);
+        Ok(())
+    }
+
+    /// The inner error is the item's fault; the outer is not.
+    fn add(&mut self, place: &Place, relative: &Path) -> Result<std::result::Result<(), Refusal>> {
+        let plain = slashed(relative).into_owned();
+        let name = if self.prefix.is_empty() { plain.clone() } else { format!("{}/{plain}", self.prefix) };
+        if !is_wanted(&plain, &self.pack.only) && !is_wanted(&name, &self.pack.only) {
+            return Ok(Ok(()));
+        }
+        let stat = place.stat()?;
+        match stat.kind {
+            Kind::Folder => return self.writer.folder(&name, &stat).map(Ok).using(self.archive),
+            Kind::Link => {
+                let target = place.link_target()?;
+                if !stays_inside(&target, relative.iter().count().saturating_sub(2)) {
+                    self.left_out.add(plain, "a link that leads outside");
+                    return Ok(Ok(()));
+                }
+                self.writer.link(&name, &stat, &slashed(&target)).using(self.archive)?;
+            }
+            Kind::File | Kind::Other => {
+                let (file, stat) = match place.open() {
+                    Ok(opened) => opened,
+                    Err(refusal) => return Ok(Err(refusal)),
+                };
+                let mut reader =
+                    self.call.watch().reader("Packing", place.path(), file.take(stat.len)).after(self.bytes);
+                self.writer.file(&name, &stat, &mut reader).using(self.archive)?;
+                self.bytes += stat.len;
+                if reader.done != self.bytes {
+                    return Err(Error::new(
+                        Code::Busy,
+                        format!("{} shrank while it was being packed. Try again.", place.path().display()),
+                    ));
+                }
+            }
+        }
+        self.files += 1;
+        Ok(Ok(()))
+    }
+}

@@ -1,0 +1,26 @@
+//! How the engine puts a question to the person.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use porchlight_api::{Answer, DiffLine};
+
+/// What a call is about to change.
+#[derive(Clone, Debug, Default)]
+pub struct Proposal {
+    pub actor: String,
+    /// Follows "Claude wants to".
+    pub summary: String,
+    pub details: Vec<String>,
+    pub diff: Vec<DiffLine>,
+    /// The "ask first" folders it would change.
+    pub folders: Vec<PathBuf>,
+    /// A large delete, which "allow for an hour" never covers.
+    pub always_asks: bool,
+}
+
+/// Puts a proposal before the person.
+pub trait Approver: Send + Sync {
+    /// Waits for the answer until `deadline`, or until `is_wanted` turns false.
+    fn ask(&self, proposal: Proposal, deadline: Instant, is_wanted: &dyn Fn() -> bool) -> Option<Answer>;
+}

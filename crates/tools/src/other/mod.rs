@@ -1,0 +1,4 @@
+//! Tools that touch no file.
+
+pub(crate) mod question;
+pub(crate) mod test;
