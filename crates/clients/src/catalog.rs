@@ -23,6 +23,15 @@ pub fn display_name(id: &str) -> Option<&'static str> {
     Some(if client.id == CLAUDE_DESKTOP { "Claude" } else { client.name })
 }
 
+/// The same for an assistant that calls itself this in MCP's handshake.
+pub fn name_in_handshake(client_name: &str) -> Option<&'static str> {
+    display_name(match client_name {
+        "claude-ai" => CLAUDE_DESKTOP,
+        "codex-mcp-client" => "codex",
+        id => id,
+    })
+}
+
 pub(crate) const CLAUDE_DESKTOP: &str = "claude-desktop";
 
 pub(crate) struct Client {

@@ -27,6 +27,17 @@ impl StableCommand {
         self.path.is_file()
     }
 
+    /// A backup program or a sync service may bring the file back without its permission to run.
+    pub fn can_run(&self) -> bool {
+        #[cfg(unix)]
+        return self
+            .path
+            .metadata()
+            .is_ok_and(|file| file.is_file() && std::os::unix::fs::MetadataExt::mode(&file) & 0o100 != 0);
+        #[cfg(not(unix))]
+        self.exists()
+    }
+
     pub fn as_text(&self) -> Result<&str, Error> {
         self.path.to_str().ok_or_else(|| Error::NotUnicode { path: self.path.clone() })
     }
@@ -34,7 +45,7 @@ impl StableCommand {
     /// Makes the copy the same as this executable. Servers started from the old copy keep running.
     pub fn install(&self) -> Result<(), Error> {
         self.sweep_retired();
-        if same_contents(&self.source, &self.path).unwrap_or(false) {
+        if self.can_run() && same_contents(&self.source, &self.path).unwrap_or(false) {
             return Ok(());
         }
         let source = File::open(&self.source).map_err(Error::io("read", &self.source))?;

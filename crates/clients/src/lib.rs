@@ -23,8 +23,9 @@ mod registry;
 mod running;
 mod server_entry;
 mod syntax;
+mod visitors;
 
-pub use catalog::{IDS, display_name};
+pub use catalog::{IDS, display_name, name_in_handshake};
 pub use error::Error;
 pub use machine::{Machine, System};
 pub use registry::Registry;

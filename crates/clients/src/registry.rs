@@ -11,7 +11,7 @@ use crate::config::Config;
 use crate::hooks::Hooks;
 use crate::records::{self, Fact, Records};
 use crate::server_entry::{self, ServerEntry};
-use crate::{Error, Machine, import, running};
+use crate::{Error, Machine, import, running, visitors};
 
 /// The assistants on one computer. Any number of processes may use the same state folder at once.
 pub struct Registry {
@@ -36,7 +36,7 @@ impl Registry {
 
     /// JSON to paste into any other assistant. Installs the command it names, if that is missing.
     pub fn snippet(&self) -> String {
-        let installed = self.command.exists() || self.install_command().is_ok();
+        let installed = self.command.can_run() || self.install_command().is_ok();
         server_entry::snippet(
             &if installed { &self.command.path } else { &self.command.source }.to_string_lossy(),
         )
@@ -101,6 +101,16 @@ impl Registry {
         catalog::find(id).map_or(Ok(()), |client| self.records(client).note(Fact::Handshake))
     }
 
+    /// Notes that a program which was not connected here has reached the server under this name.
+    pub fn record_visitor(&self, name: &str) -> Result<(), Error> {
+        visitors::note(&self.folder, name)
+    }
+
+    /// The names of those programs, in order.
+    pub fn visitors(&self) -> Vec<String> {
+        visitors::all(&self.folder)
+    }
+
     /// The command and arguments that the assistant would start, as its configuration has them.
     pub fn registered_command(&self, id: &str) -> Result<Option<(PathBuf, Vec<String>)>, Error> {
         let client = catalog::find(id)?;
@@ -143,18 +153,21 @@ impl Registry {
         let configs: Vec<_> = self.configs(client).iter().map(&mut read).collect();
         let hooks = self.hooks_config(client).map(|config| Hooks { command }.are_in(&read(&config)));
 
-        let mut importable_folders = Vec::new();
-        for folder in
+        let (mut importable_folders, mut read_only_folders) = (Vec::new(), Vec::new());
+        for (folder, is_read_only) in
             configs.iter().flat_map(|config| import::folders(&self.machine, &config[client.servers_key]))
         {
             let folder = folder.display().to_string();
+            if is_read_only && !read_only_folders.contains(&folder) {
+                read_only_folders.push(folder.clone());
+            }
             if !importable_folders.contains(&folder) {
                 importable_folders.push(folder);
             }
         }
 
         let entry = ServerEntry { client, command };
-        let configured = self.command.exists() && configs.iter().all(|config| entry.is_in(config));
+        let configured = self.command.can_run() && configs.iter().all(|config| entry.is_in(config));
         let records = self.records(client);
         Assistant {
             id: client.id.to_owned(),
@@ -174,6 +187,7 @@ impl Registry {
             config_files: location.files.iter().map(|file| file.display().to_string()).collect(),
             problem,
             importable_folders,
+            read_only_folders,
             hooks,
         }
     }

@@ -44,7 +44,10 @@ impl Addition for ServerEntry<'_> {
             fields.insert("type".into(), json!("stdio"));
         }
         fields.insert("command".into(), json!(self.command));
-        fields.insert("args".into(), json!(arguments(id)));
+        fields.insert(
+            "args".into(),
+            json!([arguments(id).to_vec(), added_arguments(self.client, &config)].concat()),
+        );
         syntax.set(&text, self.path(), &fields)
     }
 
@@ -58,6 +61,14 @@ pub(crate) fn registered_command(client: &Client, config: &Value) -> Option<(Pat
     let entry = &config[client.servers_key][KEY];
     let arguments = entry["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
     Some((entry["command"].as_str()?.into(), arguments.map(str::to_owned).collect()))
+}
+
+/// What the person has added to an entry of ours.
+fn added_arguments(client: &Client, config: &Value) -> Vec<String> {
+    let mut given = registered_command(client, config).map(|(_, given)| given).unwrap_or_default();
+    let Some(flag) = given.iter().position(|word| word == "--client") else { return Vec::new() };
+    given.drain(flag..given.len().min(flag + 2));
+    given.into_iter().skip_while(|word| word == "mcp").collect()
 }
 
 /// A whole configuration, in the shape that most assistants read.

@@ -8,11 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::checksum::Algorithm;
 
+/// The actor of what the person does themselves. A server gives no assistant this name.
+pub const PERSON: &str = "You";
+
 /// Travels with each call, so that the answer is the same in any process.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Caller {
-    /// The name that activity shows. A label, never a permission.
+    /// The name that activity shows, and by which the person can disconnect it. It grants nothing.
     pub actor: String,
     pub scope: Scope,
     pub limits: Limits,

@@ -5,11 +5,11 @@ use std::io::Read;
 use porchlight_convert::{Format, is_document};
 use porchlight_sandbox::{Link, Place, Stat};
 
-use crate::call::deed::Verb;
 use crate::checksum::content_hash;
 use crate::error::Using;
 use crate::text::{Plain, TextFile, diff, matching};
-use crate::{Call, Code, Error, Proposal, Result, words};
+use crate::{Call, Code, Error, Result, words};
+use porchlight_api::Act;
 
 /// Each try that fails is another change that has landed, so only a file that is written without end gets this far.
 const MOST_TRIES: usize = 100;
@@ -74,7 +74,7 @@ impl Draft {
 impl Call {
     /// Makes each replacement in turn, all or none, and returns a unified diff.
     pub fn edit_text(&self, path: &str, replacements: &[Replacement], dry_run: bool) -> Result<String> {
-        self.attempt_at(if dry_run { Verb::PREVIEW } else { Verb::EDIT }, path, Link::Follow, |place, _| {
+        self.attempt_at(Act::Edit, path, Link::Follow, |place, _| {
             if replacements.is_empty() {
                 return Err(Error::invalid("`edits` is empty. Give at least one, with oldText and newText."));
             }
@@ -145,24 +145,30 @@ impl Call {
             for Revision { place, .. } in &revisions {
                 self.rules(place.root()).check_change(place.path())?;
             }
-            if dry_run {
-                return Ok((revisions, outcome));
-            }
-            self.propose_revisions(&revisions)?;
-            let outdated = self.atomically(|operation| {
-                for revision in &revisions {
-                    if revision.is_outdated()? {
-                        return Ok(Some(revision.place.path().to_owned()));
+            let write = |call: &Call| {
+                call.atomically(|operation| {
+                    for revision in revisions.iter().filter(|_| call.disk.rehearsal().is_none()) {
+                        if revision.is_outdated()? {
+                            return Ok(Some(revision.place.path().to_owned()));
+                        }
                     }
-                }
-                for Revision { place, seen, bytes, .. } in &revisions {
-                    operation.rewrite(place, &seen.stat, bytes)?;
-                }
-                Ok(None)
-            })?;
+                    for Revision { place, seen, bytes, .. } in &revisions {
+                        operation.rewrite(place, &seen.stat, bytes, Act::Edit)?;
+                    }
+                    Ok(None)
+                })
+            };
+            if dry_run {
+                return self.dry_run(write).map(|_| (revisions, outcome));
+            }
+            if self.may_need_approval(revisions.iter().map(|revision| revision.place.path())) {
+                let (rehearsed, rehearsal) = self.rehearse(write);
+                rehearsed.and_then(|_| self.seek_approval(&rehearsal, 0))?;
+            }
+            let outdated = write(self)?;
             let Some(path) = outdated else { return Ok((revisions, outcome)) };
             // Those who lost a race for one file take turns, or most of them would lose the next one too.
-            if turn.is_none() {
+            if turn.is_none() && !self.may_need_approval([&path]) {
                 let file = blake3::hash(path.as_os_str().as_encoded_bytes()).to_hex();
                 turn = Some(self.engine.home().lock(&format!("edit-{}", &file[..2]))?);
             }
@@ -172,19 +178,6 @@ impl Call {
             "The file keeps changing, so it was left alone.",
             "Try again when nothing else is writing to it.",
         ))
-    }
-
-    fn propose_revisions(&self, revisions: &[Revision]) -> Result<()> {
-        let paths = || revisions.iter().map(|revision| revision.place.path());
-        self.seek_approval(paths(), 0, || Proposal {
-            summary: format!("edit {}", words::some_of(&paths().map(words::name).collect::<Vec<_>>(), 3)),
-            details: paths().map(|path| format!("Edit {}.", path.display())).collect(),
-            diff: revisions
-                .iter()
-                .flat_map(|revision| diff::comparison(&revision.before, &revision.after).lines)
-                .collect(),
-            ..Proposal::default()
-        })
     }
 }
 

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use porchlight_api::FolderState;
 use porchlight_sandbox::{Folder, Kind, Link, Place, Skipped};
 
-use crate::call::deed::{Deed, Verb};
 use crate::patterns::Excludes;
 use crate::read::LocalDetails;
 use crate::{Call, Code, Error, Result, words};
+use porchlight_api::{Act, Effect};
 
 /// Full of files that programs made. They are named in a listing, and opened only when asked for by path.
 pub(crate) const BULKY_FOLDERS: [&str; 8] =
@@ -58,7 +58,7 @@ impl Entry {
 
 impl Call {
     pub fn list(&self, path: &str, listing: &Listing) -> Result<Listed> {
-        self.attempt_at(Verb::LIST, path, Link::Follow, |folder, _| self.entries(&folder, listing))
+        self.attempt_at(Act::List, path, Link::Follow, |folder, _| self.entries(&folder, listing))
     }
 
     /// The deepest listing, down to `listing.depth`, that is whole and `fits`, with that depth. Failing
@@ -69,7 +69,7 @@ impl Call {
         listing: Listing,
         fits: impl Fn(&[Entry]) -> bool,
     ) -> Result<(Listed, usize)> {
-        self.attempt_at(Verb::LIST, path, Link::Follow, |folder, _| {
+        self.attempt_at(Act::List, path, Link::Follow, |folder, _| {
             let (deepest, mut listing) = (listing.depth, Listing { depth: 0, ..listing });
             let mut best = (self.entries(&folder, &listing)?, 0);
             while listing.depth < deepest && best.0.skipped.too_deep > 0 {
@@ -86,7 +86,7 @@ impl Call {
 
     /// The shared folders, each as it is at this moment.
     pub fn survey_folders(&self) -> Result<Vec<(Folder, FolderState)>> {
-        self.attempt(Deed::new(Verb::INSPECT, "which folders you share"), |_| {
+        self.attempt(Effect::on(Act::Check, "which folders you share"), |_| {
             Ok(self.folders().iter().map(|folder| (folder.clone(), folder.state())).collect())
         })
     }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use porchlight_sandbox::Link;
 
-use crate::call::deed::{Deed, Verb};
 use crate::edit::{Draft, Revision};
 use crate::text::pattern::Pattern;
 use crate::text::{Plain, line_end, matching};
-use crate::{Call, Error, Result, words};
+use crate::{Call, Error, Result};
+use porchlight_api::{Act, Effect};
 
 pub struct Paste {
     pub source: String,
@@ -42,7 +42,7 @@ impl Call {
         let first = pastes.first().ok_or_else(|| {
             Error::invalid("There is nothing to do. Give `source` and `target`, or `operations`.")
         })?;
-        self.attempt(Deed::on(if dry_run { Verb::PREVIEW } else { Verb::EDIT }, &first.target), |deed| {
+        self.attempt(Effect::new(Act::Edit, &first.target), |_| {
             let (revisions, lines) = self.revise(dry_run, || {
                 let mut drafts = Vec::new();
                 let make = |(index, paste)| {
@@ -60,13 +60,10 @@ impl Call {
                     lines,
                 ))
             })?;
-            if !revisions.is_empty() {
-                deed.paths = revisions
-                    .iter()
-                    .map(|revision| revision.place.path().to_string_lossy().into_owned())
-                    .collect();
-                deed.object = words::some_of(&deed.paths.iter().map(words::name).collect::<Vec<_>>(), 2);
-            }
+            let sources = pastes.iter().filter_map(|paste| self.resolve(&paste.source, Link::Follow).ok());
+            let only_read = sources
+                .filter(|source| !revisions.iter().any(|revision| revision.place.path() == source.path()));
+            only_read.for_each(|source| self.note(Effect::new(Act::Read, source.path())));
             Ok(Pasted { lines, diff: revisions.iter().map(Revision::diff).collect() })
         })
     }

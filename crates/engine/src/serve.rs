@@ -4,14 +4,35 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use porchlight_api::{Outcome, UndoReport};
+use porchlight_api::{Act, Effect, UndoReport};
 use porchlight_sandbox::Sandbox;
 use porchlight_store::{Record, Running, Settings};
 
-use crate::call::deed::Deeds;
-use crate::call::{Authority, new_record};
+use crate::call::Authority;
 use crate::watch::check_open;
-use crate::{Call, Caller, Code, Control, Engine, Error, Result, UndoTarget, locked};
+use crate::{Call, Caller, Code, Control, Engine, Error, Result, UndoTarget, effects, locked};
+
+/// What a call is about, as far as its arguments tell. Activity shows this of one that is stopped before it
+/// gets to any file.
+#[derive(Default)]
+pub struct Intent<'a> {
+    pub tool: &'a str,
+    pub is_a_change: bool,
+    /// As they were given.
+    pub paths: Vec<&'a str>,
+}
+
+impl Intent<'_> {
+    fn stopped_by(&self, error: &Error) -> Vec<Effect> {
+        let act = if self.is_a_change { Act::Change } else { Act::Read };
+        let mut tried =
+            Vec::from_iter(self.paths.iter().map(|path| Effect::new(act, crate::words::clipped(path, 4096))));
+        if tried.is_empty() {
+            tried.push(Effect::on(act, "your files"));
+        }
+        tried.into_iter().map(|effect| effects::stopped(effect, error)).collect()
+    }
+}
 
 impl Engine {
     /// Runs one call of an assistant's tool, and records it however it ends.
@@ -22,15 +43,28 @@ impl Engine {
         control: Arc<Control>,
         act: impl FnOnce(&Call) -> Result<T>,
     ) -> Result<T> {
+        self.serve_intent(caller, &Intent { tool, ..Intent::default() }, control, act)
+    }
+
+    pub fn serve_intent<T>(
+        self: &Arc<Self>,
+        caller: &Caller,
+        intent: &Intent,
+        control: Arc<Control>,
+        act: impl FnOnce(&Call) -> Result<T>,
+    ) -> Result<T> {
         match self.admit(caller) {
             Ok((settings, sandbox)) => {
                 let authority = Authority::Assistant(Arc::new(sandbox));
-                Call::new(self, caller.clone(), tool, control, settings, authority).run(act)
+                Call::new(self, caller.clone(), intent.tool, control, settings, authority).run(intent, act)
             }
             Err(error) => {
-                let mut record = new_record(&caller.actor, tool);
-                Deeds::default().tell(&mut record, Some(&error));
-                self.record(&record, None);
+                let effects = intent.stopped_by(&error);
+                self.record(
+                    &effects::record(porchlight_store::now(), &caller.actor, intent.tool, &effects),
+                    &effects,
+                    None,
+                );
                 Err(error)
             }
         }
@@ -38,12 +72,12 @@ impl Engine {
 
     /// The person's undo, which needs no folder to be shared.
     pub fn undo(self: &Arc<Self>, target: UndoTarget) -> Result<UndoReport> {
-        Call::by_person(self, "undo").run(|call| call.undo(target))
+        Call::by_person(self, "undo").run(&Intent::default(), |call| call.undo(target))
     }
 
     /// Puts the version from before `step` beside the file, and returns the copy's path.
     pub fn restore_version(self: &Arc<Self>, step: i64) -> Result<PathBuf> {
-        Call::by_person(self, "restore").run(|call| call.restore_version(step))
+        Call::by_person(self, "restore").run(&Intent::default(), |call| call.restore_version(step))
     }
 
     fn admit(&self, caller: &Caller) -> Result<(Settings, Sandbox)> {
@@ -55,35 +89,47 @@ impl Engine {
             return Err(error);
         }
         let sandbox = self.sandbox(&caller.scope, &settings)?;
-        check_open(&settings)?;
+        check_open(&settings, &caller.actor)?;
         Ok((settings, sandbox))
     }
 
-    fn record(&self, record: &Record, running: Option<Running>) {
-        let (tool, outcome, paths, error) =
-            (&record.tool, record.outcome, &record.paths, record.explanation.as_deref());
+    fn record(&self, record: &Record, effects: &[Effect], running: Option<Running>) {
+        let (tool, outcome, paths, error) = (
+            &record.tool,
+            record.outcome,
+            &record.paths[..record.paths.len().min(20)],
+            record.explanation.as_deref(),
+        );
         tracing::info!(tool, ?outcome, ?paths, error, "call");
         let recorded = match running {
-            Some(running) => self.conclude(running, record),
-            None => self.history().and_then(|history| Ok(history.record(record)?)),
+            Some(running) => self.conclude(running, record, effects),
+            None => self.history().and_then(|history| Ok(history.record_with(record, effects)?)),
         };
         if let Err(error) = recorded {
             tracing::error!(%error, "the call was not recorded");
+            if error.code == Code::DatabaseDamaged {
+                self.note_damaged_history();
+            }
         }
     }
 }
 
 impl Call {
-    fn run<T>(&self, act: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
+    fn run<T>(&self, intent: &Intent, act: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
         let result = catch_unwind(AssertUnwindSafe(|| act(self)))
             .unwrap_or_else(|_| Err(Error::internal("it stopped unexpectedly")));
-        let running = locked(&self.context.running).take();
-        let mut record = self.context.record.clone();
-        if running.is_some() {
-            record.outcome = Outcome::Running;
+        let mut effects = std::mem::take(&mut *locked(&self.context.effects));
+        match (&result, effects.last_mut()) {
+            (Ok(_), None) => effects.push(Effect::on(Act::Check, "the connection")),
+            (Ok(_), Some(_)) => {}
+            (Err(_), Some(last)) if last.problem.is_some() => {}
+            // What it had read never reached the assistant.
+            (Err(error), Some(last)) if !last.act.is_a_change() && !intent.is_a_change => {
+                *last = effects::stopped(last.clone(), error)
+            }
+            (Err(error), _) => effects.extend(intent.stopped_by(error)),
         }
-        locked(&self.context.deeds).tell(&mut record, result.as_ref().err());
-        self.engine.record(&record, running);
+        self.engine.record(&self.record(&effects), &effects, locked(&self.context.running).take());
         result
     }
 }

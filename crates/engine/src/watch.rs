@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use porchlight_api::{Access, Remedy};
 use porchlight_store::{Home, SavedFolder, Settings};
 
-use crate::{Code, Control, Error, Progress, Result, locked, words};
+use crate::{Code, Control, Error, PERSON, Progress, Result, locked, words};
 
 /// Reading stops here and answers with what it has, well before any client gives up.
 pub(crate) const READING_TIME: Duration = Duration::from_secs(35);
@@ -27,6 +27,7 @@ pub(crate) struct Terms {
     pub home: Home,
     pub settings: Arc<Settings>,
     pub uses_saved_folders: bool,
+    pub actor: String,
 }
 
 /// When to give a worker up, and whom to tell meanwhile.
@@ -60,9 +61,11 @@ impl Watch {
     }
 
     pub fn check_settings(&self) -> Result<()> {
-        let Some(Terms { home, settings: before, uses_saved_folders }) = &self.terms else { return Ok(()) };
+        let Some(Terms { home, settings: before, uses_saved_folders, actor }) = &self.terms else {
+            return Ok(());
+        };
         let now = Settings::load(home)?;
-        check_open(&now)?;
+        check_open(&now, actor)?;
         if hides_more(before, &now) || (*uses_saved_folders && shares_less(before, &now)) {
             let message = "The person changed the shared folders or privacy rules during this call, so it was stopped. Make it again.";
             return Err(Error::refused(Code::Cancelled, message, "You changed what is shared while it ran."));
@@ -125,8 +128,13 @@ impl<R: Read> Read for Watched<'_, R> {
     }
 }
 
-/// Fails while the person has paused Porchlight.
-pub(crate) fn check_open(settings: &Settings) -> Result<()> {
+/// Fails while the person has paused Porchlight, or has disconnected this assistant.
+pub(crate) fn check_open(settings: &Settings, actor: &str) -> Result<()> {
+    if actor != PERSON && !settings.admission.admits(actor) {
+        let message = "Access denied: the person has disconnected this assistant from Porchlight, so no file can be read or changed. Only they can let it in again, on Porchlight's Assistants page.";
+        return Err(Error::refused(Code::Disconnected, message, "You disconnected it.")
+            .mended_by(Remedy::OpenAssistants));
+    }
     if settings.paused {
         let message = "Porchlight is paused, so no file can be read or changed. Ask the person to resume it from its tray icon, or with `porchlight resume`.";
         return Err(Error::refused(Code::Paused, message, "Porchlight was paused.").mended_by(Remedy::Resume));

@@ -52,16 +52,25 @@ pub enum Command {
     Clients,
     /// Add Porchlight to an assistant's configuration
     Connect {
-        #[arg(value_parser = PossibleValuesParser::new(IDS))]
-        id: String,
+        #[arg(value_parser = PossibleValuesParser::new(IDS), required_unless_present = "by_hand")]
+        id: Option<String>,
+        /// Let in a program that was set up by hand, by its name in `clients`
+        #[arg(long, value_name = "NAME", conflicts_with_all = ["id", "hooks"])]
+        by_hand: Option<String>,
         /// Also install Claude Code's hooks
         #[arg(long)]
         hooks: bool,
     },
-    /// Take Porchlight out of an assistant's configuration
+    /// Refuse an assistant from its next call, and take Porchlight out of its configuration
     Disconnect {
-        #[arg(value_parser = PossibleValuesParser::new(IDS))]
-        id: String,
+        #[arg(value_parser = PossibleValuesParser::new(IDS), required_unless_present_any = ["by_hand", "everything"])]
+        id: Option<String>,
+        /// A program that was set up by hand, by its name in `clients`
+        #[arg(long, value_name = "NAME", conflicts_with = "id")]
+        by_hand: Option<String>,
+        /// Every program, known or not, until it is connected again
+        #[arg(long, conflicts_with_all = ["id", "by_hand"])]
+        everything: bool,
     },
     /// List what assistants have done, newest first
     Activity {
@@ -84,7 +93,11 @@ pub enum Command {
     #[command(subcommand)]
     Cache(Cache),
     /// Check the set-up by making real calls
-    Doctor,
+    Doctor {
+        /// First mend a damaged history, keeping all that can be saved
+        #[arg(long)]
+        repair: bool,
+    },
     /// Print the HTTP endpoint's token from the keyring
     Token {
         /// Replace it first
@@ -145,6 +158,9 @@ pub enum Folders {
         /// Ask in the app before each change
         #[arg(long)]
         ask: bool,
+        /// Allow changes even inside a folder that allows less
+        #[arg(long, conflicts_with_all = ["read_only", "ask"])]
+        read_write: bool,
         /// Keep its contents out of the search index
         #[arg(long)]
         no_index: bool,
@@ -153,7 +169,15 @@ pub enum Folders {
         index: bool,
     },
     /// Stop sharing a folder
-    Remove { dir: PathBuf },
+    Remove {
+        dir: PathBuf,
+        /// If it is inside another shared folder, hide it
+        #[arg(long, conflicts_with = "inherit")]
+        hide: bool,
+        /// If it is inside another shared folder, let it have that one's access
+        #[arg(long)]
+        inherit: bool,
+    },
     /// List the shared folders
     List,
 }

@@ -6,14 +6,15 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use porchlight_api::{Assistant, Check, Connection, Folder, FolderState};
+use anyhow::{Context, Result, bail};
+use porchlight_api::{Assistant, Check, Connection, Folder, FolderState, Problem, Remedy};
 use porchlight_clients::Registry;
+use porchlight_engine::Engine;
 use porchlight_engine::worker::windowless;
-use porchlight_engine::{Engine, words};
 use porchlight_tools::Reply;
 use serde_json::{Value, json};
 
+use crate::assistants::Assistants;
 use crate::server::DOCTOR;
 
 const TIME_TO_ANSWER: Duration = Duration::from_secs(20);
@@ -30,8 +31,11 @@ const KEPT_VARIABLES: [&str; 9] = [
     "PORCHLIGHT_HOME",
 ];
 
+/// What was found, or what is wrong and what mends it.
+type Finding = std::result::Result<String, Problem>;
+
 pub fn check(engine: &std::sync::Arc<Engine>, registry: &Registry) -> Vec<Check> {
-    let folders = engine.shared_folders().unwrap_or_default();
+    let (folders, assistants) = (engine.shared_folders(), Assistants { engine, registry });
     let mut checks = vec![
         finding("Settings and records", records(engine)),
         finding(
@@ -39,52 +43,56 @@ pub fn check(engine: &std::sync::Arc<Engine>, registry: &Registry) -> Vec<Check>
             engine.try_converter().map(|()| "The converter works.".into()).map_err(Into::into),
         ),
     ];
-    if folders.is_empty() {
+    let is_open = engine.settings().is_ok_and(|settings| !settings.paused);
+    if folders.as_ref().is_ok_and(Vec::is_empty) {
+        checks.push(finding("Folders", Err(trouble("No folder is shared yet.", Remedy::ChooseFolder))));
+    }
+    let folders = folders.unwrap_or_default();
+    for folder in &folders {
         checks.push(finding(
-            "Folders",
-            Err(anyhow::anyhow!(
-                "No folder is shared yet. Choose one on the Folders page, or with `porchlight folders add`."
-            )),
+            &folder.name,
+            trouble_with(folder).map_or(Ok(format!("{} can be opened.", folder.path)), Err),
         ));
     }
-    checks.extend(folders.iter().map(|folder| {
-        finding(
-            &folder.name,
-            trouble_with(folder).map_or(Ok(format!("{} can be opened.", folder.path)), |trouble| {
-                Err(anyhow::anyhow!(trouble))
-            }),
-        )
-    }));
-    let ready = folders.iter().find(|folder| folder.state == FolderState::Ready);
-    let assistants: Vec<_> = registry
-        .list()
-        .into_iter()
-        .filter(|assistant| assistant.connection != Connection::NotConnected)
-        .collect();
-    if assistants.is_empty() {
-        checks.push(finding("Assistants", Err(anyhow::anyhow!("No assistant is connected yet. Connect one on the Assistants page, or with `porchlight connect`."))));
+    let mut connected = assistants.known();
+    connected.retain(|assistant| assistant.connection != Connection::NotConnected);
+    if connected.is_empty() && !assistants.by_hand().iter().any(|program| program.let_in) {
+        checks.push(finding(
+            "Assistants",
+            Err(trouble("No assistant is connected yet.", Remedy::OpenAssistants)),
+        ));
     }
+    // A call that is bound to be refused would only repeat the first finding.
+    let call = match folders.iter().find(|folder| folder.state == FolderState::Ready) {
+        _ if !is_open => None,
+        Some(folder) => Some(json!({ "name": "list_directory", "arguments": { "path": folder.path } })),
+        None => Some(json!({ "name": "list_allowed_directories" })),
+    };
     checks.extend(
-        assistants
+        connected
             .iter()
-            .map(|assistant| finding(&assistant.name, try_assistant(registry, assistant, ready))),
+            .map(|assistant| finding(&assistant.name, try_assistant(registry, assistant, call.clone()))),
     );
     checks
 }
 
-fn finding(title: &str, outcome: Result<String>) -> Check {
-    Check {
-        title: title.to_owned(),
-        passed: outcome.is_ok(),
-        detail: outcome.unwrap_or_else(|error| error.to_string()),
+pub fn finding(title: &str, outcome: Finding) -> Check {
+    let title = title.to_owned();
+    match outcome {
+        Ok(detail) => Check { title, passed: true, detail, remedy: None },
+        Err(Problem { message, remedy, .. }) => Check { title, passed: false, detail: message, remedy },
     }
 }
 
-fn records(engine: &Engine) -> Result<String> {
-    ensure!(
-        !engine.settings()?.paused,
-        "Porchlight is paused, so assistants can do nothing. Resume it from its tray icon, or with `porchlight resume`."
-    );
+fn trouble(message: &str, remedy: Remedy) -> Problem {
+    Problem::new("ERR_OPERATION_FAILED", message).with_remedy(remedy)
+}
+
+fn records(engine: &Engine) -> Finding {
+    if engine.settings()?.paused {
+        return Err(trouble("Porchlight is paused, so assistants can do nothing.", Remedy::Resume));
+    }
+    engine.check_history(true)?;
     engine.recover()?;
     let app = if crate::link::is_sidecar_running(engine.home()) {
         "The app is running."
@@ -95,49 +103,54 @@ fn records(engine: &Engine) -> Result<String> {
 }
 
 /// What keeps a folder from being used, and the way out.
-pub fn trouble_with(Folder { path, state, .. }: &Folder) -> Option<String> {
-    match state {
-        FolderState::Ready => None,
+pub fn trouble_with(Folder { path, state, .. }: &Folder) -> Option<Problem> {
+    let stop_sharing = Remedy::StopSharing { path: path.clone() };
+    let (message, remedy) = match state {
+        FolderState::Ready => return None,
         FolderState::Unavailable => {
-            Some(format!("{path} is not available. Reconnect its disk, or stop sharing it."))
+            (format!("{path} is not available. Reconnect its disk, or stop sharing it."), stop_sharing)
         }
-        FolderState::BlockedByMacos => Some(format!(
-            "macOS blocks {path}. Allow Porchlight in System Settings > Privacy & Security > Files & Folders."
-        )),
-        FolderState::Denied => Some(format!(
-            "You do not have permission to open {path}. Change its permissions, or stop sharing it."
-        )),
-    }
+        FolderState::BlockedByMacos => (
+            format!(
+                "macOS blocks {path}. Allow Porchlight in System Settings > Privacy & Security > Files & Folders."
+            ),
+            Remedy::OpenPrivacySettings,
+        ),
+        FolderState::Denied => (
+            format!("You do not have permission to open {path}. Change its permissions, or stop sharing it."),
+            stop_sharing,
+        ),
+    };
+    Some(Problem::new("ERR_FS_PERMISSION_DENIED", message).with_remedy(remedy))
 }
 
-fn try_assistant(registry: &Registry, assistant: &Assistant, folder: Option<&Folder>) -> Result<String> {
-    let repair =
-        format!("Choose Repair on the Assistants page, or run `porchlight connect {}`.", assistant.id);
-    let (command, arguments) = registry
-        .registered_command(&assistant.id)?
-        .with_context(|| format!("Porchlight is no longer in its configuration. {repair}"))?;
-    ensure!(
-        assistant.connection != Connection::NeedsRepair,
-        "Its configuration has been changed, or the program it starts, {}, is gone. {repair}",
-        command.display()
-    );
-    let mut session = Session::start(&command, &arguments).map_err(|error| {
-        anyhow::anyhow!("{} did not start properly: {error}. {repair}", command.display())
-    })?;
-    let call = folder.map_or(
-        json!({ "name": "list_allowed_directories" }),
-        |folder| json!({ "name": "list_directory", "arguments": { "path": folder.path } }),
-    );
-    let reply: Reply = serde_json::from_value(
-        session
-            .ask("tools/call", call)
-            .map_err(|error| anyhow::anyhow!("The server started, but {error}. {repair}"))?,
-    )?;
-    ensure!(
-        !reply.is_error,
-        "The server started, but refused a call. {}",
-        words::clipped(&reply.plain_text(), 500)
-    );
+pub fn lost_connection(assistant: &Assistant) -> Problem {
+    let message = format!("{} has lost its connection to Porchlight.", assistant.name);
+    Problem::new("ERR_NEEDS_REPAIR", message).with_remedy(Remedy::Repair { id: assistant.id.clone() })
+}
+
+fn try_assistant(registry: &Registry, assistant: &Assistant, call: Option<Value>) -> Finding {
+    // Repair would leave a file that cannot be read as it is.
+    if let Some((problem, path)) = assistant.problem.as_ref().zip(assistant.config_files.first()) {
+        return Err(trouble(problem, Remedy::Reveal { path: path.clone() }));
+    }
+    let registered = registry.registered_command(&assistant.id).ok().flatten();
+    let (command, arguments) = registered
+        .filter(|_| assistant.connection != Connection::NeedsRepair)
+        .ok_or_else(|| lost_connection(assistant))?;
+    let broken = |what: String| trouble(&what, Remedy::Repair { id: assistant.id.clone() });
+    let mut session = Session::start(&command, &arguments)
+        .map_err(|error| broken(format!("{} did not start properly: {error}.", command.display())))?;
+    if let Some(call) = call {
+        let reply =
+            session.ask("tools/call", call).and_then(|reply| Ok(serde_json::from_value::<Reply>(reply)?));
+        if reply.map_err(|error| broken(format!("The server started, but {error}.")))?.is_error {
+            return Err(trouble(
+                "The server started, but could not look in your first folder. It may be hidden.",
+                Remedy::OpenFolders,
+            ));
+        }
+    }
     let restart = (assistant.connection == Connection::RestartNeeded)
         .then(|| format!(" {} has not used it yet. {}", assistant.name, assistant.restart_hint));
     Ok(format!("The server starts and answers.{}", restart.unwrap_or_default()))

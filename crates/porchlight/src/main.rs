@@ -1,6 +1,7 @@
 //! The `porchlight` program: the command line, the MCP server, and the desktop app's sidecar.
 
 mod allocator;
+mod assistants;
 mod cli;
 mod commands;
 mod doctor;

@@ -8,6 +8,7 @@
 //! `Place` acts on a single name in a folder it holds open. Swapping a folder for a link between the
 //! check and the act therefore redirects nothing.
 
+mod copies;
 mod error;
 mod folder;
 mod globs;

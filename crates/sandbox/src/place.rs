@@ -185,6 +185,12 @@ impl Place {
         self.is_same_entry(other) || identity(self).is_some_and(|known| Some(known) == identity(other))
     }
 
+    /// The number by which its disk knows the item. It stays the same when the item is moved.
+    pub fn number(&self) -> Option<u64> {
+        let metadata = self.act(|at| at.dir.symlink_metadata(at.name)).ok()?;
+        os::number(&metadata).filter(|&number| number != 0)
+    }
+
     /// Opens an ordinary file for reading. Pipes, devices and online-only files are refused unopened.
     pub fn open(&self) -> Result<(File, Stat)> {
         self.open_with(OpenOptions::new().read(true))
@@ -193,6 +199,11 @@ impl Place {
     /// Opens an existing file for changing in place.
     pub fn open_for_writing(&self) -> Result<File> {
         Ok(self.open_with(OpenOptions::new().read(true).write(true))?.0)
+    }
+
+    /// Opens an existing file for adding to its end, wherever another program has moved that.
+    pub fn open_for_appending(&self) -> Result<File> {
+        Ok(self.open_with(OpenOptions::new().read(true).append(true))?.0)
     }
 
     fn open_with(&self, options: &mut OpenOptions) -> Result<(File, Stat)> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use crate::globs::slashed;
-use crate::{Error, Globs, Result, names};
+use crate::{Error, Globs, Result, copies, names};
 
 /// Starts the name of every temporary file and undo store that Porchlight puts in a shared folder.
 pub const OWN_PREFIX: &str = ".porchlight-";
@@ -22,6 +22,7 @@ pub struct Rule {
     pub id: &'static str,
     pub title: &'static str,
     /// Each matches the end of a path, in any letter case, and hides all that is below it.
+    /// Copies, such as `wallet (2).dat` and `key.pem.bak`, are hidden with it.
     pub patterns: &'static [&'static str],
 }
 
@@ -31,7 +32,7 @@ pub const RULES: &[Rule] = &[
     Rule {
         id: "keys",
         title: "SSH and signing keys",
-        patterns: &[".ssh", ".gnupg", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_*_sk", "*.pem", "*.p12", "*.pfx", "*.ppk"],
+        patterns: &[".ssh", ".gnupg", "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "id_*_sk", "*.pem", "*.p12", "*.pfx", "*.ppk"],
     },
     Rule {
         id: "cloud",
@@ -87,9 +88,8 @@ impl Privacy {
         let built_in: Vec<_> =
             in_force.flat_map(|rule| rule.patterns.iter().map(|&pattern| (pattern, rule.title))).collect();
         let (mut anchored, mut within) = (Vec::new(), Vec::new());
-        for pattern in patterns {
-            let text = pattern.trim().replace('\\', "/");
-            let text = text.trim_end_matches("/**").trim_end_matches('/');
+        let patterns: Vec<_> = patterns.iter().flat_map(|pattern| readings(pattern)).collect();
+        for (pattern, text) in &patterns {
             let (set, glob) = match text.strip_prefix("~/") {
                 Some(rest) => (&mut anchored, format!("{}/{rest}", Globs::escape(&slashed(home)))),
                 None if text.starts_with('/') || names::is_absolute_on_windows(text) => {
@@ -97,7 +97,7 @@ impl Privacy {
                 }
                 None => (&mut within, format!("**/{}", text.trim_start_matches("./"))),
             };
-            set.push((pattern.as_str(), glob));
+            set.push((*pattern, glob));
         }
         let own = [
             format!("{OWN_PREFIX}*"),
@@ -106,7 +106,7 @@ impl Privacy {
         let all = built_in
             .iter()
             .map(|(pattern, _)| *pattern)
-            .chain(own.iter().chain(patterns).map(String::as_str));
+            .chain(own.iter().chain(patterns.iter().map(|(_, text)| text)).map(String::as_str));
         Ok(Self {
             outlines: all.map(Outline::of).collect(),
             built_in,
@@ -119,20 +119,26 @@ impl Privacy {
 
     /// A quick look that rules most files out, in whatever folder.
     pub(crate) fn may_hide(&self, name: &OsStr) -> bool {
-        let name = name.as_encoded_bytes();
-        // Other names may be another spelling of a hidden one, or an earlier version of it.
+        // Other names may be another spelling of a hidden one.
         let is_plain =
-            name.iter().fold(true, |plain, &byte| plain & matches!(byte, b' '..=b'~') & (byte != b'('));
-        self.state.is_some() && (!is_plain || self.outlines.iter().any(|outline| outline.fits(name)))
+            |name: &&str| name.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
+        self.state.is_some() && name.to_str().filter(is_plain).is_none_or(|name| self.fits_an_outline(name))
+    }
+
+    /// It, or a name that it is a copy of.
+    fn fits_an_outline(&self, name: &str) -> bool {
+        self.outlines.iter().any(|outline| outline.fits(name.as_bytes()))
+            || copies::without_one_mark(name)
+                .is_some_and(|(start, end)| self.fits_an_outline(&[start, end].concat()))
     }
 
     /// The rule that hides `path` itself, given that its folder is not hidden.
-    pub(crate) fn hides(&self, path: &Path) -> Option<&'static str> {
+    pub fn hides(&self, path: &Path) -> Option<&'static str> {
         let path = self.folded_if_suspect(path)?;
         let rule = |path: &Path| {
             self.hides_everywhere(path).or_else(|| self.within.is_match(path).then_some(PERSONS_PATTERN))
         };
-        rule(&path).or_else(|| rule(without_version_marks(path.to_str()?)?.as_ref()))
+        rule(&path).or_else(|| originals(&path).iter().find_map(|original| rule(original)))
     }
 
     /// The rule that hides `path`, or any folder above it, in the shared folder `root`.
@@ -141,7 +147,9 @@ impl Privacy {
             if path.as_os_str().len() >= root.as_os_str().len() {
                 self.hides(path)
             } else {
-                self.hides_everywhere(&self.folded_if_suspect(path)?)
+                let path = self.folded_if_suspect(path)?;
+                self.hides_everywhere(&path)
+                    .or_else(|| originals(&path).iter().find_map(|original| self.hides_everywhere(original)))
             }
         })
     }
@@ -162,7 +170,8 @@ impl Privacy {
             let globs = self.built_in.iter().map(|&(pattern, _)| (pattern, format!("**/{pattern}")));
             compile(&Vec::from_iter(globs)).expect("the rules are valid globs")
         });
-        let rule = compiled.first_match(folded).filter(|_| !ENV_TEMPLATES.contains(&name));
+        let is_public = ENV_TEMPLATES.contains(&name) || (name.starts_with("id_") && name.ends_with(".pub"));
+        let rule = compiled.first_match(folded).filter(|_| !is_public);
         rule.map(|index| self.built_in[index].1)
             .or_else(|| self.anchored.is_match(folded).then_some(PERSONS_PATTERN))
     }
@@ -202,15 +211,26 @@ impl Outline {
     }
 }
 
-/// `None` if it has none.
-fn without_version_marks(path: &str) -> Option<String> {
-    let (before, mark) = path.split_once(EARLIER_VERSION)?;
-    let after = mark.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).strip_prefix(')');
-    let rest = |text: &str| without_version_marks(text).unwrap_or_else(|| text.to_owned());
-    Some(match before.strip_suffix(" (").zip(after) {
-        Some((before, after)) => format!("{before}{}", rest(after)),
-        None => format!("{before}{EARLIER_VERSION}{}", rest(mark)),
-    })
+/// A person's pattern as globs, each beside the pattern. A name is hidden with any extension too, since
+/// their system may not show them extensions at all. A final slash says that just a folder is meant.
+fn readings(pattern: &str) -> Vec<(&str, String)> {
+    let text = pattern.trim().replace('\\', "/");
+    let name = text.trim_end_matches("/**").trim_end_matches('/');
+    let mut readings = vec![(pattern, name.to_owned())];
+    if name == text && !name.ends_with('*') {
+        readings.push((pattern, format!("{name}.*")));
+    }
+    readings
+}
+
+/// What `path` may be a copy of: with ever fewer marks on its last name, and with none on any.
+fn originals(path: &Path) -> Vec<PathBuf> {
+    let unmarked = |name: &String| copies::without_one_mark(name).map(|(start, end)| format!("{start}{end}"));
+    let name = path.file_name().map(|name| name.to_string_lossy().into_owned());
+    let names = std::iter::successors(name, unmarked).skip(1).take_while(|name| !name.is_empty());
+    let original =
+        |name: &OsStr| name.to_str().and_then(copies::original_of).map_or(name.to_owned(), Into::into);
+    names.map(|name| path.with_file_name(name)).chain([path.iter().map(original).collect()]).collect()
 }
 
 /// Each glob comes with the pattern that it was made from, for the error.

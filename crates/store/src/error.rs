@@ -17,9 +17,7 @@ pub enum Error {
         "Porchlight could not use its own file {path}: {source}. Check that the disk has room and that the folder can be written."
     )]
     Io { path: PathBuf, source: io::Error },
-    #[error(
-        "Porchlight could not keep its records: {0}. Check that the disk has room, then run \"Check my setup\" in Porchlight."
-    )]
+    #[error("Porchlight could not keep its records: {0}. Check that the disk has room, then try again.")]
     Database(#[from] rusqlite::Error),
     #[error(
         "Porchlight could not put this in its records: {0}. Give the file a plainer name, then try again."

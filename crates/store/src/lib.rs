@@ -15,9 +15,11 @@ mod words;
 
 pub use cache::{Cache, Cached, NewEntry, Source, SourceUse};
 pub use error::{Error, Result};
-pub use history::{History, Journalled, Kept, Location, Record, Running, Step};
+pub use history::{
+    Closing, History, Journalled, Kept, Later, Location, MOST_PATHS_LISTED, Record, Running, Step, Tail,
+};
 pub use home::{Home, Lock};
-pub use settings::{SavedFolder, Settings};
+pub use settings::{Admission, SavedFolder, Settings};
 pub use words::Words;
 
 /// Milliseconds since the Unix epoch.

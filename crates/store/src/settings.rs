@@ -1,5 +1,6 @@
 //! The person's choices, in `settings.json`.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
@@ -10,7 +11,11 @@ use crate::error::At;
 use crate::{Error, Home, Result};
 
 const FILE: &str = "settings.json";
-const FORMAT: u32 = 1;
+/// What must outlast a damaged `settings.json`, as of the last time that was saved.
+const RESTRICTIONS_FILE: &str = "restrictions.json";
+/// Format 2 adds `admission`. Settings without one are still written as format 1; those with one must not be,
+/// since a server of the first release would ignore it.
+const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +27,39 @@ pub struct Settings {
     pub lifted_rules: Vec<String>,
     pub hidden_patterns: Vec<String>,
     pub preferences: Preferences,
+    #[serde(skip_serializing_if = "Admission::is_open")]
+    pub admission: Admission,
+}
+
+/// Which assistants may call at all, by the names that activity shows.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Admission {
+    /// Set by disconnecting everything.
+    pub refuses_newcomers: bool,
+    /// Those that are treated otherwise than a newcomer.
+    exceptions: BTreeMap<String, bool>,
+}
+
+impl Admission {
+    pub fn nobody() -> Self {
+        Self { refuses_newcomers: true, exceptions: BTreeMap::new() }
+    }
+
+    pub fn admits(&self, name: &str) -> bool {
+        self.exceptions.get(name).copied().unwrap_or(!self.refuses_newcomers)
+    }
+
+    pub fn set(&mut self, name: &str, admitted: bool) {
+        self.exceptions.remove(name);
+        if self.admits(name) != admitted {
+            self.exceptions.insert(name.to_owned(), admitted);
+        }
+    }
+
+    fn is_open(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,17 +110,59 @@ impl Settings {
         Ok(result)
     }
 
-    /// Keeps damaged settings under another name and starts again with nothing shared.
+    /// Keeps damaged settings under another name and starts again with nothing shared. Whatever held assistants
+    /// back still does, as far as the damaged file or the last good one tells of it.
     pub fn reset_if_damaged(home: &Home) -> Result<()> {
         let _lock = home.lock(FILE)?;
         let Err(Error::DamagedSettings { path, .. }) = Self::load(home) else { return Ok(()) };
+        let damaged = home.read(FILE)?.unwrap_or_default();
         fs::copy(&path, home.path().join(format!("settings.damaged-{}.json", crate::now()))).at(&path)?;
-        Self { folders: Some(Vec::new()), ..Self::default() }.save(home)
+        let last_good =
+            home.read(RESTRICTIONS_FILE)?.and_then(|json| serde_json::from_slice::<Self>(&json).ok());
+        let text = String::from_utf8_lossy(&damaged);
+        let mut settings = last_good.unwrap_or_else(|| Self {
+            paused: value_after(&text, "paused").and_then(first_value).is_some_and(|(paused, _)| paused),
+            ..Self::default()
+        });
+        for pattern in strings_in(value_after(&text, "hidden_patterns").unwrap_or_default()) {
+            if !settings.hidden_patterns.contains(&pattern) {
+                settings.hidden_patterns.push(pattern);
+            }
+        }
+        Self { folders: Some(Vec::new()), ..settings }.save(home)
     }
 
     fn save(&self, home: &Home) -> Result<()> {
-        home.write(FILE, &serde_json::to_vec_pretty(&Versioned { format: FORMAT, settings: self })?)?;
+        let restrictions = serde_json::to_vec_pretty(&serde_json::json!({
+            "paused": self.paused, "hidden_patterns": self.hidden_patterns, "admission": self.admission,
+        }))?;
+        if home.read(RESTRICTIONS_FILE)?.as_ref() != Some(&restrictions) {
+            home.write(RESTRICTIONS_FILE, &restrictions)?;
+        }
+        let format = if self.admission.is_open() { 1 } else { FORMAT };
+        home.write(FILE, &serde_json::to_vec_pretty(&Versioned { format, settings: self })?)?;
         home.signal(Topic::Settings);
         Ok(())
     }
+}
+
+/// The text from a key's value on, in JSON that may be broken anywhere.
+fn value_after<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    text.split_once(&format!("\"{key}\""))?.1.trim_start().strip_prefix(':')
+}
+
+/// With the text that follows it.
+fn first_value<T: serde::de::DeserializeOwned>(text: &str) -> Option<(T, &str)> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter();
+    Some((values.next()?.ok()?, &text[values.byte_offset()..]))
+}
+
+/// The strings of a list, as far as it is whole.
+fn strings_in(mut list: &str) -> Vec<String> {
+    let mut strings = Vec::new();
+    while let Some((string, rest)) = first_value(list.trim_start().trim_start_matches(['[', ','])) {
+        strings.push(string);
+        list = rest;
+    }
+    strings
 }

@@ -115,3 +115,33 @@ pub(crate) fn weight(value: &Value) -> u64 {
         _ => 4,
     }
 }
+
+/// The files that a call names, whatever its tool. Of a copy or move, that is the source.
+pub(crate) fn paths(arguments: &Map<String, Value>) -> Vec<&str> {
+    const NAMES: [&str; 11] = [
+        "path",
+        "paths",
+        "sources",
+        "source",
+        "source_path",
+        "base_path",
+        "file",
+        "filepath",
+        "file_path",
+        "archive_path",
+        "folder",
+    ];
+    let mut found = Vec::new();
+    for (name, value) in arguments {
+        for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+            match item {
+                Value::String(path) if NAMES.contains(&name.as_str()) && !path.trim().is_empty() => {
+                    found.push(path.as_str())
+                }
+                Value::Object(inner) => found.extend(paths(inner)),
+                _ => {}
+            }
+        }
+    }
+    found
+}

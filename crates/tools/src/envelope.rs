@@ -1,8 +1,9 @@
 //! The JSON envelope in which `read`, `write`, `find`, `list`, `archive` and `test` answer.
 
-use porchlight_engine::Error;
+use porchlight_engine::{Call, Error, effects};
 use serde_json::{Value, json};
 
+use crate::paging::fitting;
 use crate::reply::{merged, present};
 use crate::{Block, Options, Reply, time};
 
@@ -50,4 +51,20 @@ pub fn with_notice(reply: &mut Reply, tool: &str, options: &Options, paths: &[St
     // Indented once more, a full reply would be over its limit.
     *text = format!("[\n{notice:#},\n{text}\n]");
     true
+}
+
+/// The fields that say what a dry run would do: in a sentence, and item by item as far as there is `room`.
+pub(crate) fn dry_run(call: &Call, room: usize) -> Value {
+    let changes = call.changes();
+    let mut lines =
+        Vec::from_iter(changes.iter().filter(|change| !change.is_part).take(room / 20).map(effects::line));
+    let all = changes.iter().filter(|change| !change.is_part).count();
+    lines.truncate(fitting(lines.iter().map(|line| line.len() + 10), room));
+    let would = Some(effects::would_happen(&changes)).filter(|would| !would.is_empty());
+    present(json!({
+        "dry_run": true,
+        "would": would.unwrap_or_else(|| "change nothing".into()),
+        "changes_not_shown": (lines.len() < all).then(|| all - lines.len()),
+        "changes": some(lines),
+    }))
 }

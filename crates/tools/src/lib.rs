@@ -23,7 +23,7 @@ mod undoing;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use porchlight_engine::{Caller, Code, Control, Engine, Error, words};
+use porchlight_engine::{Caller, Code, Control, Engine, Error, Intent, words};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -61,7 +61,12 @@ pub fn call(engine: &Arc<Engine>, request: &Request, control: Arc<Control>) -> R
         let name = words::clipped(&request.tool, 100);
         return Reply::error(format!("Error: Unknown tool: {name}. List the tools to see which there are."));
     };
-    let answered = engine.serve(&request.caller, tool.about.name, control, |call| {
+    let intent = Intent {
+        tool: tool.about.name,
+        is_a_change: tool.about.effect.is_a_change(),
+        paths: arguments::paths(&request.arguments),
+    };
+    let answered = engine.serve_intent(&request.caller, &intent, control, |call| {
         let limit = call.limits().payload_bytes;
         if request.arguments.values().map(arguments::weight).sum::<u64>() > limit {
             let limit = words::size(limit);

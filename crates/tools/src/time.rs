@@ -7,18 +7,17 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, Timestamp};
 use porchlight_engine::{Error, Result};
 
-/// ISO 8601, read as JavaScript does: a bare date is in UTC, and a time with no offset is local.
+/// ISO 8601. A time with no offset is local, and a bare date is local midnight.
 /// A bare time of day is the last such time on this computer's clock. A caller that does not know the date
 /// can write "7 days ago".
 pub fn parse(text: &str, argument: &str) -> Result<Timestamp> {
     let text = text.trim();
-    let in_zone = |time: DateTime, zone| Some(time.to_zoned_datetime(zone).ok()?.timestamp());
-    let date = || in_zone(text.parse::<Date>().ok().filter(|_| !text.contains(':'))?.into(), TimeZone::UTC);
-    let local = || in_zone(text.parse().ok()?, TimeZone::system());
+    let date = || on_this_clock(text.parse::<Date>().ok().filter(|_| !text.contains(':'))?.into());
+    let local = || on_this_clock(text.parse().ok()?);
     let time_of_day = || {
         let time: Time = format!("{text:0>5}").parse().ok().filter(|_| text.contains(':'))?;
         let today = Timestamp::now().to_zoned_datetime(TimeZone::system()).date();
-        let on = |day: Date| in_zone(day.to_datetime(time), TimeZone::system());
+        let on = |day: Date| on_this_clock(day.to_datetime(time));
         on(today).filter(|&at| at <= Timestamp::now()).or_else(|| on(today.yesterday().ok()?))
     };
     let ago = || {
@@ -32,10 +31,15 @@ pub fn parse(text: &str, argument: &str) -> Result<Timestamp> {
     })
 }
 
-/// The UTC day that holds `time`.
+fn on_this_clock(time: DateTime) -> Option<Timestamp> {
+    Some(time.to_zoned_datetime(TimeZone::system()).ok()?.timestamp())
+}
+
+/// The local day that holds `time`.
 pub(crate) fn day_of(time: Timestamp) -> std::ops::RangeInclusive<Timestamp> {
-    let start = Timestamp::from_second(time.as_second().div_euclid(86_400) * 86_400).unwrap_or(time);
-    start..=shifted(start, 86_400_000_000_000 - 1)
+    let day = time.to_zoned_datetime(TimeZone::system()).date();
+    let [start, end] = [Some(day), day.tomorrow().ok()].map(|day| on_this_clock(day?.into()));
+    start.unwrap_or(time)..=end.map_or(time, |end| shifted(end, -1))
 }
 
 pub(crate) fn shifted(time: Timestamp, nanoseconds: i64) -> Timestamp {

@@ -40,6 +40,10 @@ pub(crate) enum Effect {
 }
 
 impl Effect {
+    pub fn is_a_change(self) -> bool {
+        !matches!(self, Self::Reads | Self::Fetches)
+    }
+
     pub fn annotations(self) -> Value {
         let is_open = matches!(self, Self::Fetches | Self::ChangesAndFetches);
         match self {

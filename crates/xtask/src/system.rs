@@ -44,6 +44,7 @@ pub const TO_TEST: &[Package] = &[
     Package("gnome-keyring", Program("gnome-keyring-daemon")),
     Package("openbox", Program("openbox")),
     Package("xdotool", Program("xdotool")),
+    Package("x11-utils", Program("xprop")),
     Package("procps", Program("pgrep")),
     Package("python3", Program("python3")),
 ];

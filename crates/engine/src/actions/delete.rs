@@ -1,39 +1,17 @@
-use porchlight_sandbox::{Kind, Link, Place, Tally};
+use porchlight_api::Effect;
+use porchlight_sandbox::Link;
 
-use super::{Action, Done};
-use crate::Proposal;
-use crate::call::deed::Deed;
+use super::Done;
 use crate::{Call, Code, Error, Result, words};
 
 impl Call {
-    pub(super) fn delete(&self, path: &str, recursive: bool, dry_run: bool, deed: &mut Deed) -> Result<Done> {
-        let place = self.target(path, Link::Keep, deed)?;
-        let mut tally = self.check_delete(&place, recursive)?;
-        if !dry_run {
-            // The folder may have filled up since the batch was put to the person.
-            self.seek_approval([], tally.files, || Proposal {
-                details: vec![format!("Delete {}.", place.path().display())],
-                ..Proposal::default()
-            })?;
-            tally = self.atomically(|operation| operation.remove(&place))?;
-        }
-        if tally.files > 1 {
-            deed.object = format!("{} ({})", deed.object, words::count(tally.files, "file"));
-        }
-        Ok(Done {
-            path: place.path().to_owned(),
-            files: tally.files,
-            bytes: tally.bytes,
-            existed: true,
-            ..Done::default()
-        })
-    }
-
-    fn check_delete(&self, place: &Place, recursive: bool) -> Result<Tally> {
+    pub(super) fn delete(&self, path: &str, recursive: bool, intent: &mut Effect) -> Result<Done> {
+        let place = self.target(path, Link::Keep, intent)?;
+        intent.is_folder = self.disk.is_folder(&place)?;
         if !recursive
+            && intent.is_folder
             && place.path() != place.root()
-            && place.stat()?.kind == Kind::Folder
-            && !place.children()?.is_empty()
+            && !self.disk.children(&place)?.is_empty()
         {
             let message = format!(
                 "{} is not empty. Set recursive to true to delete it with all it holds.",
@@ -41,14 +19,14 @@ impl Call {
             );
             return Err(Error::new(Code::FolderNotEmpty, message));
         }
-        Ok(self.rules(place.root()).check_removal(place, None)?)
-    }
-
-    pub(super) fn files_deleted_by(&self, action: &Action) -> u64 {
-        let Action::Delete { path, recursive } = action else { return 0 };
-        self.resolve(path, Link::Keep)
-            .and_then(|place| self.check_delete(&place, *recursive))
-            .map_or(0, |tally| tally.files)
+        let tally = self.atomically(|operation| operation.remove(&place))?;
+        Ok(Done {
+            path: place.path().to_owned(),
+            files: tally.files,
+            bytes: tally.bytes,
+            existed: true,
+            ..Done::default()
+        })
     }
 
     /// For a delete's reply: deleting frees no space yet.

@@ -9,17 +9,18 @@ mod put;
 mod transfer;
 mod unpack;
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 
-use porchlight_sandbox::Link;
+use porchlight_api::{Act, Effect};
+use porchlight_sandbox::{Link, Place};
 
 pub use put::{Contents, Put, WriteMode};
 pub use transfer::{Conflict, Transfer};
 
-use crate::Proposal;
+use self::put::Payload;
 use crate::archive::{Pack, Unpack};
-use crate::call::deed::{Deed, Verb};
-use crate::{Call, Code, Error, Result, words};
+use crate::{Call, Code, Error, Result, effects};
 
 const MOST_ACTIONS: usize = 100_000;
 
@@ -60,112 +61,81 @@ impl Call {
                 "A call may have 100,000 entries at most. Split it into several.",
             ));
         }
-        if let Err(error) = if dry_run { Ok(()) } else { self.propose(actions) } {
-            actions
-                .iter()
-                .for_each(|action| drop(self.attempt(action.deed(), |_| Err::<(), _>(error.clone()))));
-            return Err(error);
+        if dry_run {
+            return Ok(self.dry_run(|call| call.perform_all(actions, Payloads::Skipping)));
         }
-        let perform = |(index, action): (usize, &&Action)| {
-            self.attempt(action.deed(), |deed| {
-                if actions.len() > 1 {
-                    self.watch().progress(
-                        "Working on",
-                        deed.object.as_ref(),
-                        index as u64,
-                        Some(actions.len() as u64),
-                    )?;
-                }
-                let done = self.perform(action, dry_run, deed);
-                if dry_run {
-                    deed.verb = Verb::PREVIEW;
-                }
-                done
-            })
-        };
-        Ok(actions.iter().enumerate().map(perform).collect())
+        // The person is asked once, about the whole batch, before any of it is done.
+        let mut kept = Vec::new();
+        if self.may_ask_about(actions) {
+            kept.resize_with(actions.len(), OnceCell::new);
+            let (_, rehearsal) = self.rehearse(|call| call.perform_all(actions, Payloads::Keeping(&kept)));
+            self.seek_approval(&rehearsal, effects::files_deleted(&rehearsal.effects()))?;
+        }
+        Ok(self.perform_all(actions, Payloads::Keeping(&kept)))
     }
 
     pub fn apply_one(&self, action: &Action) -> Result<Done> {
         self.apply(&[action], false)?.swap_remove(0)
     }
 
-    fn perform(&self, action: &Action, dry_run: bool, deed: &mut Deed) -> Result<Done> {
-        let (done, code) = match action {
-            Action::Put(put) => (self.put(put, dry_run, deed), Code::WriteFailed),
-            Action::MakeFolder { path, parents } => {
-                (self.make_folder(path, *parents, dry_run, deed), Code::FolderCreateFailed)
-            }
-            Action::Touch { path } => (self.touch(path, dry_run, deed), Code::TouchFailed),
-            Action::Delete { path, recursive } => {
-                (self.delete(path, *recursive, dry_run, deed), Code::DeleteFailed)
-            }
-            Action::Copy(transfer) => (self.transfer(transfer, false, dry_run, deed), Code::CopyFailed),
-            Action::Move(transfer) => (self.transfer(transfer, true, dry_run, deed), Code::MoveFailed),
-            Action::Pack(pack) => (self.pack(pack, dry_run, deed), Code::ArchiveCreationFailed),
-            Action::Unpack(unpack) => (self.unpack(unpack, dry_run, deed), Code::ArchiveExtractionFailed),
-        };
-        done.map_err(|error| error.during(code))
-    }
-
-    /// The person is asked once, about the whole batch, before any of it is done.
-    fn propose(&self, actions: &[&Action]) -> Result<()> {
-        let files_to_delete = actions.iter().map(|action| self.files_deleted_by(action)).sum();
-        let changed =
-            actions.iter().filter(|_| self.may_need_approval()).flat_map(|action| action.changed_paths());
+    fn may_ask_about(&self, actions: &[&Action]) -> bool {
+        let deletes = actions.iter().any(|action| matches!(action, Action::Delete { .. }));
         // A path may end in a link, and which of the two is changed depends on the action.
-        let paths: Vec<_> = changed
-            .flat_map(|path| [Link::Keep, Link::Follow].map(|link| self.resolve(path, link)))
-            .filter_map(|place| Some(place.ok()?.path().to_owned()))
-            .collect();
-        self.seek_approval(paths.iter().map(PathBuf::as_path), files_to_delete, || {
-            let first = actions[0].deed();
-            let object = if actions.len() > 1 { words::count(actions.len(), "item") } else { first.object };
-            Proposal {
-                summary: format!("{} {object}", first.verb.plain),
-                details: actions.iter().map(|action| self.describe(action)).collect(),
-                diff: if let [Action::Put(put)] = actions { self.preview_put(put) } else { Vec::new() },
-                ..Proposal::default()
-            }
-        })
+        let places = actions
+            .iter()
+            .flat_map(|action| action.changed_paths())
+            .flat_map(|path| [Link::Keep, Link::Follow].map(|link| self.resolve(path, link)));
+        (deletes && self.asks_about_large_deletes())
+            || self.may_need_approval(places.flatten().map(|place| place.path().to_owned()))
     }
 
-    fn describe(&self, action: &Action) -> String {
-        let full = |path: &str| {
-            self.resolve(path, Link::Keep)
-                .map_or_else(|_| path.to_owned(), |place| place.path().display().to_string())
+    fn perform_all<'a>(&self, actions: &[&'a Action], payloads: Payloads<'_, 'a>) -> Vec<Result<Done>> {
+        let perform = |(index, action): (usize, &&'a Action)| {
+            self.attempt(action.intent(), |intent| {
+                if actions.len() > 1 {
+                    self.watch().progress(
+                        "Working on",
+                        intent.path.as_ref(),
+                        index as u64,
+                        Some(actions.len() as u64),
+                    )?;
+                }
+                let (done, code) = match action {
+                    Action::Put(put) => (self.put(put, payloads, index, intent), Code::WriteFailed),
+                    Action::MakeFolder { path, parents } => {
+                        (self.make_folder(path, *parents, intent), Code::FolderCreateFailed)
+                    }
+                    Action::Touch { path } => (self.touch(path, intent), Code::TouchFailed),
+                    Action::Delete { path, recursive } => {
+                        (self.delete(path, *recursive, intent), Code::DeleteFailed)
+                    }
+                    Action::Copy(transfer) => (self.transfer(transfer, false, intent), Code::CopyFailed),
+                    Action::Move(transfer) => (self.transfer(transfer, true, intent), Code::MoveFailed),
+                    Action::Pack(pack) => (self.pack(pack, intent), Code::ArchiveCreationFailed),
+                    Action::Unpack(unpack) => (self.unpack(unpack, intent), Code::ArchiveExtractionFailed),
+                };
+                done.map_err(|error| error.during(code))
+            })
         };
-        let deed = action.deed();
-        let paths: Vec<_> = deed.paths.iter().map(|path| full(path)).collect();
-        let (initial, rest) = deed.verb.plain.split_at(1);
-        let extra = match action {
-            Action::Delete { .. } => format!(" ({})", words::count(self.files_deleted_by(action), "file")),
-            Action::Copy(transfer) | Action::Move(transfer) => {
-                let which =
-                    transfer.name_pattern.as_ref().map(|pattern| format!(", only files named {pattern}"));
-                which.unwrap_or_default()
-                    + if transfer.conflict == Conflict::Replace { ", replacing what is there" } else { "" }
-            }
-            Action::Unpack(Unpack { overwrite: true, .. }) | Action::Pack(Pack { overwrite: true, .. }) => {
-                ", replacing what is there".into()
-            }
-            _ => String::new(),
-        };
-        format!("{}{rest} {}{extra}.", initial.to_uppercase(), paths.join(" to "))
+        actions.iter().enumerate().map(perform).collect()
     }
 
     /// Resolves the path that an action changes, and checks that it may.
-    pub(crate) fn target(
-        &self,
-        path: &str,
-        link: Link,
-        deed: &mut Deed,
-    ) -> Result<porchlight_sandbox::Place> {
+    fn target(&self, path: &str, link: Link, intent: &mut Effect) -> Result<Place> {
         let place = self.resolve(path, link)?;
-        deed.located(path, place.path());
+        intent.path = place.path().to_string_lossy().into_owned();
         self.rules(place.root()).check_change(place.path())?;
         Ok(place)
     }
+}
+
+/// What becomes of the contents that a batch's puts work out.
+#[derive(Clone, Copy)]
+enum Payloads<'k, 'a> {
+    /// A dry run fetches nothing from the web.
+    Skipping,
+    /// A cell for each action, so that what is written is what the person was shown. Empty if they are not asked.
+    Keeping(&'k [OnceCell<Result<Payload<'a>>>]),
 }
 
 impl Action {
@@ -182,23 +152,24 @@ impl Action {
         }
     }
 
-    fn deed(&self) -> Deed {
-        let between = |verb, from: &str, to: &str| Deed {
-            paths: vec![from.to_owned(), to.to_owned()],
-            ..Deed::on(verb, from)
-        };
+    /// What Activity shows if it fails before more is known.
+    fn intent(&self) -> Effect {
         match self {
-            Self::Put(Put { path, mode: WriteMode::Append, .. }) => Deed::on(Verb::APPEND, path),
-            Self::Put(Put { path, .. }) => Deed::on(Verb::WRITE, path),
-            Self::MakeFolder { path, .. } => {
-                Deed { object: format!("the folder {}", words::name(path)), ..Deed::on(Verb::CREATE, path) }
+            Self::Put(Put { path, mode: WriteMode::Append, .. }) => Effect::new(Act::Append, path),
+            Self::Put(Put { path, .. }) => Effect::new(Act::Change, path),
+            Self::MakeFolder { path, .. } => Effect { is_folder: true, ..Effect::new(Act::Create, path) },
+            Self::Touch { path } => Effect::new(Act::Touch, path),
+            Self::Delete { path, .. } => Effect::new(Act::Delete, path),
+            Self::Copy(transfer) => {
+                Effect::new(Act::Copy, &transfer.destination).coming_from(&transfer.source)
             }
-            Self::Touch { path } => Deed::on(Verb::TOUCH, path),
-            Self::Delete { path, .. } => Deed::on(Verb::DELETE, path),
-            Self::Copy(transfer) => between(Verb::COPY, &transfer.source, &transfer.destination),
-            Self::Move(transfer) => between(Verb::MOVE, &transfer.source, &transfer.destination),
-            Self::Pack(pack) => Deed::on(Verb::PACK, &pack.archive),
-            Self::Unpack(unpack) => between(Verb::UNPACK, &unpack.archive, &unpack.destination),
+            Self::Move(transfer) => {
+                Effect::new(Act::Move, &transfer.destination).coming_from(&transfer.source)
+            }
+            Self::Pack(pack) => Effect::new(Act::Pack, &pack.archive),
+            Self::Unpack(unpack) => {
+                Effect::new(Act::Unpack, &unpack.destination).coming_from(&unpack.archive)
+            }
         }
     }
 }

@@ -2,23 +2,24 @@
 
 use std::collections::HashSet;
 use std::io::{Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, slashed};
 
 use super::Done;
 use crate::archive::{Pack, Writer, is_wanted, stays_inside};
-use crate::call::deed::Deed;
+use crate::call::Held;
 use crate::change::tree::LeftOut;
 use crate::checksum::Algorithm;
 use crate::error::Using;
-use crate::{Call, Code, Error, Result, words};
+use crate::{Call, Code, Error, Result};
+use porchlight_api::{Act, Effect};
 
 impl Call {
-    pub(crate) fn pack(&self, pack: &Pack, dry_run: bool, deed: &mut Deed) -> Result<Done> {
+    pub(super) fn pack(&self, pack: &Pack, intent: &mut Effect) -> Result<Done> {
         self.check_sources(pack)?;
-        let archive = self.target(&pack.archive, Link::Follow, deed)?;
-        let existed = match archive.try_stat()? {
+        let archive = self.target(&pack.archive, Link::Follow, intent)?;
+        let existed = match self.disk.try_stat(&archive)? {
             Some(stat) if stat.kind == Kind::Folder => {
                 return Err(Refusal::IsAFolder(archive.path().to_owned()).into());
             }
@@ -37,43 +38,49 @@ impl Call {
         }
         let mut done =
             Done { path: archive.path().to_owned(), existed, format: Some(pack.format), ..Done::default() };
-        if dry_run {
-            return Ok(done);
-        }
         let staged = self.stage(&archive)?;
+        let mut packed = Vec::new();
         let mut write = || {
-            let file = staged.place.create_file()?;
-            let writer = Writer::new(pack.format, &file);
+            let file = if self.disk.rehearsal().is_none() { Some(staged.place.create_file()?) } else { None };
             let mut packing = Packing {
                 call: self,
                 pack,
                 archive: &archive,
                 prefix: prefix.trim_matches('/'),
-                writer,
-                files: 0,
+                writer: file.as_ref().map(|file| Writer::new(pack.format, file)),
+                packed: &mut packed,
                 bytes: 0,
                 left_out: LeftOut::default(),
             };
             pack.sources
                 .iter()
                 .try_for_each(|path| packing.add_source(&self.resolve(path, Link::Follow)?))?;
-            (done.files, done.notes) = (packing.files, packing.left_out.notes());
-            packing
-                .writer
-                .finish()
-                .and_then(|()| file.sync_all())
-                .and_then(|()| (&file).rewind())
-                .using(&archive)?;
-            done.sha256 = Some(Algorithm::Sha256.digest(&file).using(&archive)?);
-            done.bytes = file.metadata().using(&archive)?.len();
+            (done.files, done.notes) = (packing.packed.len() as u64, packing.left_out.notes());
+            if let Some((writer, mut file)) = packing.writer.zip(file.as_ref()) {
+                writer
+                    .finish()
+                    .and_then(|()| file.sync_all())
+                    .and_then(|()| file.rewind())
+                    .using(&archive)?;
+                done.sha256 = Some(Algorithm::Sha256.digest(file).using(&archive)?);
+                done.bytes = file.metadata().using(&archive)?.len();
+            }
             Ok(())
         };
         write().map_err(|error| staged.blame(&archive, error))?;
+        if let Some(rehearsal) = self.disk.rehearsal() {
+            rehearsal.make(&staged.place, Held::Unknown, Kind::File, 0);
+        }
         self.atomically(|operation| {
-            existed.then(|| operation.remove(&archive)).transpose()?;
-            operation.install(&staged.place, &archive)
+            let size = done.sha256.as_ref().map(|_| done.bytes);
+            if existed {
+                operation.displace(&archive, size)?;
+            }
+            operation.install(&staged.place, &archive, Effect::new(Act::Pack, archive.path()))?;
+            operation.set_size_noted(size);
+            packed.iter().for_each(|path| operation.note(Effect::new(Act::Read, path).as_part()));
+            Ok(())
         })?;
-        deed.object = format!("{} into {}", words::count(done.files, "file"), deed.object);
         Ok(done)
     }
 
@@ -107,8 +114,9 @@ struct Packing<'a> {
     pack: &'a Pack,
     archive: &'a Place,
     prefix: &'a str,
-    writer: Writer<'a>,
-    files: u64,
+    /// `None` in a rehearsal.
+    writer: Option<Writer<'a>>,
+    packed: &'a mut Vec<PathBuf>,
     bytes: u64,
     left_out: LeftOut,
 }
@@ -131,6 +139,10 @@ impl Packing<'_> {
         Ok(())
     }
 
+    fn write(&mut self, write: impl FnOnce(&mut Writer) -> std::io::Result<()>) -> Result<()> {
+        self.writer.as_mut().map_or(Ok(()), write).using(self.archive)
+    }
+
     /// The inner error is the item's fault; the outer is not.
     fn add(&mut self, place: &Place, relative: &Path) -> Result<std::result::Result<(), Refusal>> {
         let plain = slashed(relative).into_owned();
@@ -140,14 +152,14 @@ impl Packing<'_> {
         }
         let stat = place.stat()?;
         match stat.kind {
-            Kind::Folder => return self.writer.folder(&name, &stat).map(Ok).using(self.archive),
+            Kind::Folder => return self.write(|writer| writer.folder(&name, &stat)).map(Ok),
             Kind::Link => {
                 let target = place.link_target()?;
                 if !stays_inside(&target, relative.iter().count().saturating_sub(2)) {
                     self.left_out.add(plain, "a link that leads outside");
                     return Ok(Ok(()));
                 }
-                self.writer.link(&name, &stat, &slashed(&target)).using(self.archive)?;
+                self.write(|writer| writer.link(&name, &stat, &slashed(&target)))?;
             }
             Kind::File | Kind::Other => {
                 let (file, stat) = match place.open() {
@@ -156,9 +168,9 @@ impl Packing<'_> {
                 };
                 let mut reader =
                     self.call.watch().reader("Packing", place.path(), file.take(stat.len)).after(self.bytes);
-                self.writer.file(&name, &stat, &mut reader).using(self.archive)?;
+                self.write(|writer| writer.file(&name, &stat, &mut reader))?;
                 self.bytes += stat.len;
-                if reader.done != self.bytes {
+                if self.writer.is_some() && reader.done != self.bytes {
                     return Err(Error::new(
                         Code::Busy,
                         format!("{} shrank while it was being packed. Try again.", place.path().display()),
@@ -166,7 +178,7 @@ impl Packing<'_> {
                 }
             }
         }
-        self.files += 1;
+        self.packed.push(place.path().to_owned());
         Ok(Ok(()))
     }
 }

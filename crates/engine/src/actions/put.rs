@@ -1,21 +1,21 @@
 //! Makes files and folders, and writes whole contents.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::io::Read;
 use std::time::SystemTime;
 
-use porchlight_api::DiffLine;
 use porchlight_convert::{Format, is_document};
 use porchlight_office::NewKind;
-use porchlight_sandbox::{Error as Refusal, Kind, Link, Place};
+use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, Stat};
 
-use super::Done;
-use crate::call::deed::{Deed, Verb};
+use super::{Done, Payloads};
 use crate::error::Using;
 use crate::source::Opened;
-use crate::text::{self, Storage, diff};
+use crate::text::{self, Storage};
 use crate::worker::tasks::CreateDocument;
-use crate::{Call, Code, Error, Result, words};
+use crate::{Call, Code, Error, Result, web, words};
+use porchlight_api::{Act, Effect};
 
 /// Enough of a file to tell its encoding and line ends by.
 const SAMPLE_BYTES: u64 = 4 << 20;
@@ -45,43 +45,58 @@ pub enum WriteMode {
 }
 
 impl Call {
-    pub(super) fn put(&self, put: &Put, dry_run: bool, deed: &mut Deed) -> Result<Done> {
-        let place = self.target(&put.path, Link::Follow, deed)?;
-        let payload = self.payload(put, &place)?;
-        let write = |operation: Option<&crate::change::Operation>| {
-            let mut done = Done { path: place.path().to_owned(), files: 1, ..Done::default() };
-            let Some(seen) = place.try_stat()? else {
+    pub(super) fn put<'a>(
+        &self,
+        put: &'a Put,
+        payloads: Payloads<'_, 'a>,
+        index: usize,
+        intent: &mut Effect,
+    ) -> Result<Done> {
+        let place = self.target(&put.path, Link::Follow, intent)?;
+        if put.mode != WriteMode::Append {
+            intent.act = if self.disk.exists(&place) && put.mode == WriteMode::Overwrite {
+                Act::Replace
+            } else {
+                Act::Create
+            };
+        }
+        let mut done = Done { path: place.path().to_owned(), files: 1, ..Done::default() };
+        let own = OnceCell::new();
+        let payload = match (payloads, &put.contents) {
+            (Payloads::Skipping, Contents::MarkdownOf(source)) if web::is_url(source) => {
+                self.allowed_hosts()?;
+                let before = self.disk.try_stat(&place)?.map(|stat| stat.len);
+                if before.is_some() && put.mode == WriteMode::CreateNew {
+                    return Err(already_exists(&place));
+                }
+                self.note(Effect { before, ..intent.clone() });
+                done.notes.push("The page is not fetched in a dry run, so its size is not known.".into());
+                return Ok(Done { existed: before.is_some(), ..done });
+            }
+            (Payloads::Skipping, _) => own.get_or_init(|| self.payload(put, &place)),
+            (Payloads::Keeping(kept), _) => {
+                kept.get(index).unwrap_or(&own).get_or_init(|| self.payload(put, &place))
+            }
+        };
+        let payload = payload.as_ref().map_err(Error::clone)?;
+        self.atomically(|operation| {
+            let Some(seen) = self.disk.try_stat(&place)? else {
                 done.bytes = payload.bytes().len() as u64;
-                operation.map(|operation| operation.create(&place, payload.bytes())).transpose()?;
-                return Ok(done);
+                return operation.create(&place, payload.bytes());
             };
             if put.mode == WriteMode::CreateNew {
-                return Err(Error {
-                    code: Code::AlreadyExists,
-                    ..Refusal::Exists(place.path().to_owned()).into()
-                });
+                return Err(already_exists(&place));
             }
-            let bytes = payload.stored_like(&place, put, &mut done.notes)?;
+            let bytes =
+                payload.stored_like(&place, (self.disk.reader(&place)?, &seen), put, &mut done.notes)?;
             (done.existed, done.bytes) = (true, bytes.len() as u64);
             if put.mode == WriteMode::Append {
-                operation.map(|operation| operation.append(&place, &seen, &bytes)).transpose()?;
-            } else {
-                operation.map(|operation| operation.rewrite(&place, &seen, &bytes)).transpose()?;
-                done.notes.insert(
-                    0,
-                    format!(
-                        "The file had {} and now has {}.",
-                        words::count(seen.len, "byte"),
-                        words::count(done.bytes, "byte")
-                    ),
-                );
+                return operation.append(&place, &seen, &bytes);
             }
-            Ok(done)
-        };
-        let done = if dry_run { write(None) } else { self.atomically(|operation| write(Some(operation))) }?;
-        if deed.verb == Verb::WRITE {
-            deed.verb = if done.existed { Verb::REPLACE } else { Verb::CREATE };
-        }
+            let [had, has] = [seen.len, done.bytes].map(|size| words::count(size, "byte"));
+            done.notes.insert(0, format!("The file had {had} and now has {has}."));
+            operation.rewrite(&place, &seen, &bytes, Act::Replace)
+        })?;
         Ok(done)
     }
 
@@ -116,7 +131,7 @@ impl Call {
                 return Err(Error::new(Code::UnsupportedType, message));
             }
         };
-        if put.mode == WriteMode::Append && place.exists() {
+        if put.mode == WriteMode::Append && self.disk.exists(place) {
             return Err(would_damage(place));
         }
         let mut source = Opened::bytes_named(text.as_bytes().to_vec(), &put.path)?;
@@ -124,67 +139,44 @@ impl Call {
         Ok(Payload::Document(self.engine.extractor.run(&task, &mut source, self.deadline())?.1))
     }
 
-    pub(super) fn preview_put(&self, put: &Put) -> Vec<DiffLine> {
-        let Contents::Text(text) = &put.contents else { return Vec::new() };
-        let place = self.resolve(&put.path, Link::Follow).ok().filter(|_| put.mode != WriteMode::Append);
-        let before =
-            place.and_then(|place| self.text_to_show(Opened::file(&place).ok()?).ok()).unwrap_or_default();
-        diff::comparison(&text::with_line_end(&before, "\n"), &text::with_line_end(text, "\n")).lines
-    }
-
-    pub(super) fn make_folder(
-        &self,
-        path: &str,
-        parents: bool,
-        dry_run: bool,
-        deed: &mut Deed,
-    ) -> Result<Done> {
-        let place = self.target(path, Link::Follow, deed)?;
-        let make = |operation: Option<&crate::change::Operation>| {
-            let existed = match place.try_stat()? {
+    pub(super) fn make_folder(&self, path: &str, parents: bool, intent: &mut Effect) -> Result<Done> {
+        let place = self.target(path, Link::Follow, intent)?;
+        self.atomically(|operation| {
+            let existed = match self.disk.try_stat(&place)? {
                 Some(stat) if stat.kind != Kind::Folder => {
                     return Err(Refusal::NotAFolder(place.path().to_owned()).into());
                 }
                 found => found.is_some(),
             };
-            if !parents && !place.missing_parents()?.is_empty() {
+            if !parents && !self.disk.missing_parents(&place)?.is_empty() {
                 let message = format!(
                     "The folder above {} does not exist. Set recursive to true to make it too.",
                     place.path().display()
                 );
                 return Err(Error::new(Code::FolderCreateFailed, message));
             }
-            operation.filter(|_| !existed).map(|operation| operation.make_folder(&place)).transpose()?;
+            if !existed {
+                operation.make_folder(&place)?;
+            }
             Ok(Done { path: place.path().to_owned(), existed, ..Done::default() })
-        };
-        let done = if dry_run { make(None) } else { self.atomically(|operation| make(Some(operation))) }?;
-        if done.existed {
-            deed.verb = Verb::INSPECT;
-        }
-        Ok(done)
+        })
     }
 
-    pub(super) fn touch(&self, path: &str, dry_run: bool, deed: &mut Deed) -> Result<Done> {
-        let place = self.target(path, Link::Follow, deed)?;
-        let existed = place.exists();
-        if !existed {
-            deed.verb = Verb::CREATE;
-        }
-        if !dry_run {
-            let now = SystemTime::now();
-            self.atomically(|operation| {
-                if place.exists() {
-                    operation.set_times(&place, Some(now), now)
-                } else {
-                    operation.create(&place, b"")
-                }
-            })?;
-        }
-        Ok(Done { path: place.path().to_owned(), files: 1, existed, ..Done::default() })
+    pub(super) fn touch(&self, path: &str, intent: &mut Effect) -> Result<Done> {
+        let place = self.target(path, Link::Follow, intent)?;
+        self.atomically(|operation| {
+            let (existed, now) = (self.disk.exists(&place), SystemTime::now());
+            if existed {
+                operation.set_times(&place, Some(now), now)
+            } else {
+                operation.create(&place, b"")
+            }?;
+            Ok(Done { path: place.path().to_owned(), files: 1, existed, ..Done::default() })
+        })
     }
 }
 
-enum Payload<'a> {
+pub(super) enum Payload<'a> {
     Text(Cow<'a, str>),
     Bytes(&'a [u8]),
     /// A Word or Excel file made from text.
@@ -201,8 +193,13 @@ impl Payload<'_> {
     }
 
     /// Text takes on the encoding and line ends of the file that is there.
-    fn stored_like(&self, place: &Place, put: &Put, notes: &mut Vec<String>) -> Result<Cow<'_, [u8]>> {
-        let (file, stat) = place.open()?;
+    fn stored_like(
+        &self,
+        place: &Place,
+        (file, stat): (impl Read, &Stat),
+        put: &Put,
+        notes: &mut Vec<String>,
+    ) -> Result<Cow<'_, [u8]>> {
         let text = match self {
             Self::Document(_) if !put.replace_document && stat.len > 0 => return Err(would_damage(place)),
             Self::Document(_) | Self::Bytes(_) => return Ok(self.bytes().into()),
@@ -239,10 +236,18 @@ impl Payload<'_> {
     }
 }
 
+fn already_exists(place: &Place) -> Error {
+    Error { code: Code::AlreadyExists, ..Refusal::Exists(place.path().to_owned()).into() }
+}
+
 fn would_damage(place: &Place) -> Error {
     let message = format!(
         "{} is an existing document, and writing text would lose its formatting. Change it with edit_document, choose a new name, or replace it with `write` and overwrite: true.",
         place.path().display()
     );
-    Error::new(Code::AlreadyExists, message)
+    let cause = format!(
+        "Writing plain text over {} would have lost its formatting, so it was left as it is.",
+        words::name(place.path())
+    );
+    Error::new(Code::AlreadyExists, message).told(cause, "")
 }

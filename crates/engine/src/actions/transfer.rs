@@ -3,10 +3,10 @@
 use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Link, Place};
 
 use super::Done;
-use crate::call::deed::{Deed, Verb};
-use crate::change::free_name;
+use crate::change::{fingerprint_of, free_name};
 use crate::patterns::NamePattern;
 use crate::{Call, Code, Error, Result, words};
+use porchlight_api::{Act, Effect};
 
 pub struct Transfer {
     pub source: String,
@@ -29,57 +29,38 @@ pub enum Conflict {
 }
 
 impl Call {
-    pub(super) fn transfer(
-        &self,
-        transfer: &Transfer,
-        moving: bool,
-        dry_run: bool,
-        deed: &mut Deed,
-    ) -> Result<Done> {
+    pub(super) fn transfer(&self, transfer: &Transfer, moving: bool, intent: &mut Effect) -> Result<Done> {
         let source_link = if moving && transfer.name_pattern.is_none() { Link::Keep } else { Link::Follow };
         let source = self.resolve(&transfer.source, source_link)?;
-        deed.located(&transfer.source, source.path());
-        let kind = source.stat()?.kind;
+        intent.from = Some(source.path().to_string_lossy().into_owned());
+        let kind = self.disk.stat(&source)?.kind;
         let into = transfer.destination.ends_with(std::path::is_separator) || transfer.name_pattern.is_some();
         let mut destination =
             self.resolve(&transfer.destination, if into || !moving { Link::Follow } else { Link::Keep })?;
-        deed.located(&transfer.destination, destination.path());
+        intent.path = destination.path().to_string_lossy().into_owned();
         if let Some(pattern) = &transfer.name_pattern {
-            let done = self.transfer_matching(
+            intent.subject = Some(format!("files from {}", words::name(source.path())));
+            return self.transfer_matching(
                 &source,
                 &NamePattern::new(pattern, false)?,
                 &destination,
                 transfer.conflict,
                 moving,
-                dry_run,
-            )?;
-            deed.object =
-                format!("{} to {}", words::count(done.files, "file"), words::name(destination.path()));
-            return Ok(done);
+            );
         }
-        let onto_folder = !source.is_same_entry(&destination)
-            && destination.try_stat()?.is_some_and(|stat| stat.kind == Kind::Folder);
+        let onto_folder = !source.is_same_entry(&destination) && self.disk.is_folder(&destination)?;
         let into = into || (moving && transfer.folder_goes_inside && kind == Kind::Folder && onto_folder);
         if into {
             destination = self.inside(&destination, source.name())?;
         }
-        let done =
-            self.transfer_one(&source, destination, transfer.conflict, moving, dry_run).map_err(|error| {
-                match error.code {
-                    Code::MoveFailed if into && kind == Kind::Folder => {
-                        Error { code: Code::MoveTargetIsFile, ..error }
-                    }
-                    _ => error,
-                }
-            })?;
-        let stayed = done.path.parent() == source.path().parent();
-        let shown = if stayed { &done.path } else { done.path.parent().unwrap_or(&done.path) };
-        deed.object = format!("{} to {}", words::name(source.path()), words::name(shown));
-        deed.paths[1] = done.path.to_string_lossy().into_owned();
-        if moving && stayed {
-            deed.verb = Verb::RENAME;
-        }
-        Ok(done)
+        (intent.path, intent.is_folder) =
+            (destination.path().to_string_lossy().into_owned(), kind == Kind::Folder);
+        self.transfer_one(&source, destination, transfer.conflict, moving).map_err(|error| match error.code {
+            Code::MoveFailed if into && kind == Kind::Folder => {
+                Error { code: Code::MoveTargetIsFile, ..error }
+            }
+            _ => error,
+        })
     }
 
     fn inside(&self, folder: &Place, name: &std::ffi::OsStr) -> Result<Place> {
@@ -93,26 +74,25 @@ impl Call {
         into: &Place,
         conflict: Conflict,
         moving: bool,
-        dry_run: bool,
     ) -> Result<Done> {
-        let mut walk = self.rules(folder.root()).walk(folder, 0)?;
-        let files: Vec<_> = walk
-            .by_ref()
-            .filter(|entry| entry.kind == Kind::File && pattern.matches(&entry.place, folder.path()))
-            .collect();
+        let mut files = Vec::new();
+        self.visit_visible(folder, &mut |item, stat| {
+            files.extend(
+                (stat.kind == Kind::File && pattern.matches(item, folder.path())).then(|| item.clone()),
+            );
+            Ok(false)
+        })?;
         let (mut done, mut failures) = (Done { path: into.path().to_owned(), ..Done::default() }, Vec::new());
         let mut renamed = 0_u64;
         for (index, file) in files.iter().enumerate() {
-            let name = file.place.name();
-            let result = self.watch().progress(
-                if moving { "Moving" } else { "Copying" },
-                file.place.path(),
-                index as u64,
-                Some(files.len() as u64),
-            );
-            match result.and_then(|()| {
-                self.transfer_one(&file.place, self.inside(into, name)?, conflict, moving, dry_run)
-            }) {
+            let (name, (act, doing)) =
+                (file.name(), if moving { (Act::Move, "Moving") } else { (Act::Copy, "Copying") });
+            let transferred =
+                self.attempt(Effect::new(act, into.path().join(name)).coming_from(file.path()), |_| {
+                    self.watch().progress(doing, file.path(), index as u64, Some(files.len() as u64))?;
+                    self.transfer_one(file, self.inside(into, name)?, conflict, moving)
+                });
+            match transferred {
                 Ok(one) => {
                     done.files += 1;
                     renamed += u64::from(one.path.file_name() != Some(name));
@@ -143,14 +123,13 @@ impl Call {
         mut destination: Place,
         conflict: Conflict,
         moving: bool,
-        dry_run: bool,
     ) -> Result<Done> {
         let failed =
             |message: String| Error::new(if moving { Code::MoveFailed } else { Code::CopyFailed }, message);
         let (from, kind, rules) =
-            (source.path().display(), source.stat()?.kind, self.rules(destination.root()));
+            (source.path().display(), self.disk.stat(source)?.kind, self.rules(destination.root()));
         if conflict == Conflict::KeepBoth && !(moving && source.is_same_entry(&destination)) {
-            destination = free_name(&destination, "")?;
+            destination = free_name(&self.disk, &destination, "")?;
         }
         let is_respelling = source.is_same_entry(&destination);
         if source.path() == destination.path() || (is_respelling && !moving) {
@@ -173,7 +152,7 @@ impl Call {
         rules.check_change(destination.path())?;
         let (to, taken) = (
             destination.path().display(),
-            destination.try_stat()?.filter(|_| !is_respelling).map(|stat| stat.kind),
+            self.disk.try_stat(&destination)?.filter(|_| !is_respelling).map(|stat| stat.kind),
         );
         match (kind, taken) {
             (_, None) => {}
@@ -208,8 +187,8 @@ impl Call {
             ..Done::default()
         };
         if moving {
-            let tally = rules.check_removal(source, Some(destination.path()))?;
-            if dry_run || self.rename(source, &destination, taken.is_some())? {
+            let tally = self.check_removal(source, Some(destination.path()))?;
+            if self.rename(source, &destination, taken.is_some())? {
                 return Ok(Done { files: tally.files, ..done });
             }
             // Another disk. Hidden files would have to be read to get there.
@@ -217,16 +196,16 @@ impl Call {
                 return Err(Refusal::HoldsHidden(source.path().to_owned()).into());
             }
         }
-        if !dry_run {
-            self.copy_over(source, &destination, conflict, moving, &mut done)?;
-        }
+        self.copy_over(source, &destination, conflict, moving, &mut done)?;
         Ok(done)
     }
 
     /// `false`, with nothing changed, if the destination is on another disk.
     fn rename(&self, source: &Place, destination: &Place, replace: bool) -> Result<bool> {
         self.atomically(|operation| {
-            replace.then(|| operation.remove(destination)).transpose()?;
+            if replace {
+                operation.displace(destination, Some(self.disk.stat(source)?.len))?;
+            }
             let renamed = operation.rename(source, destination)?;
             if !renamed {
                 operation.abandon();
@@ -245,20 +224,24 @@ impl Call {
         done: &mut Done,
     ) -> Result<()> {
         let mut tree = self.new_tree(destination, Arrival::Carried)?;
-        let original = moving.then(|| crate::change::fingerprint_of(source)).transpose()?;
+        let original = if moving { Some(fingerprint_of(&self.disk, source)?) } else { None };
         let mut copy = || {
             tree.copy_from(source, moving)?;
-            tree.seek_approval(conflict == Conflict::Replace)?;
             self.atomically(|operation| {
-                tree.install(operation, conflict == Conflict::Replace)?;
+                tree.install(
+                    operation,
+                    conflict == Conflict::Replace,
+                    if moving { Act::Move } else { Act::Copy },
+                    source.path(),
+                )?;
                 if let Some(original) = &original {
-                    if crate::change::fingerprint_of(source)? != *original {
+                    if fingerprint_of(&self.disk, source)? != *original {
                         return Err(Error::new(
                             Code::Busy,
                             "It was changed while it was being copied. Try again.",
                         ));
                     }
-                    operation.remove(source)?;
+                    operation.remove_original(source)?;
                 }
                 Ok(())
             })

@@ -8,12 +8,12 @@ use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Link, Place};
 
 use super::Done;
 use crate::archive::{Format, Unpack, stays_inside, unsupported};
-use crate::call::deed::Deed;
 use crate::change::tree::Tree;
 use crate::source::Opened;
 use crate::worker::unpacking::{Item, Piece, ReadArchive, What, too_large};
 use crate::worker::{Event, Run};
 use crate::{Call, Code, Error, Result, words};
+use porchlight_api::{Act, Effect};
 
 /// Real files shrink a few times over; bombs shrink about a thousandfold, the most that deflate can.
 const MOST_GROWTH: u64 = 200;
@@ -22,11 +22,11 @@ const ALWAYS_ALLOWED_BYTES: u64 = 250_000_000;
 const MOST_BYTES: u64 = 50_000_000_000;
 
 impl Call {
-    pub(crate) fn unpack(&self, unpack: &Unpack, dry_run: bool, deed: &mut Deed) -> Result<Done> {
+    pub(super) fn unpack(&self, unpack: &Unpack, intent: &mut Effect) -> Result<Done> {
         let archive = self.resolve(&unpack.archive, Link::Follow)?;
-        deed.located(&unpack.archive, archive.path());
-        let destination = self.target(&unpack.destination, Link::Follow, deed)?;
-        if destination.try_stat()?.is_some_and(|stat| stat.kind != Kind::Folder) {
+        intent.from = Some(archive.path().to_string_lossy().into_owned());
+        let destination = self.target(&unpack.destination, Link::Follow, intent)?;
+        if self.disk.try_stat(&destination)?.is_some_and(|stat| stat.kind != Kind::Folder) {
             return Err(Refusal::NotAFolder(destination.path().to_owned()).into());
         }
         let mut opened = Opened::file(&archive)?;
@@ -35,9 +35,6 @@ impl Call {
             unsupported(&format!("{} is not an archive Porchlight can unpack", archive.path().display()))
         })?;
         let mut done = Done { path: destination.path().to_owned(), format: Some(format), ..Done::default() };
-        if dry_run {
-            return Ok(done);
-        }
         let limit = self
             .limits()
             .extract_bytes
@@ -54,8 +51,9 @@ impl Call {
                 vec![&mut opened],
                 self.watch().no_deadline(),
             )?)?;
-            unpacking.tree.seek_approval(unpack.overwrite)?;
-            self.atomically(|operation| unpacking.tree.install(operation, unpack.overwrite))
+            self.atomically(|operation| {
+                unpacking.tree.install(operation, unpack.overwrite, Act::Unpack, archive.path())
+            })
         };
         run().map_err(|error| {
             let error = unpacking.tree.blame(error);
@@ -132,10 +130,12 @@ impl Unpacking<'_> {
                 .add_link(&place, &target)
                 .or_else(|refusal| self.tree.left_out.excuse(&name, refusal)),
             What::Twin(original) => {
-                let original = self
-                    .relative(&original)
-                    .and_then(|original| self.tree.admit(&original, Kind::File).ok()?.open().ok());
-                let Some((reader, stat)) = original else {
+                let disk = self.tree.disk();
+                let original =
+                    self.relative(&original).and_then(|original| self.tree.admit(&original, Kind::File).ok());
+                let opened =
+                    original.and_then(|original| disk.reader(&original).ok().zip(disk.stat(&original).ok()));
+                let Some((reader, stat)) = opened.filter(|(_, stat)| stat.kind == Kind::File) else {
                     return self.leave_out(&name, "a link that leads outside");
                 };
                 if self.tree.bytes + stat.len > self.task.limit {
@@ -170,13 +170,13 @@ impl Unpacking<'_> {
             .collect::<std::result::Result<_, _>>()?;
         let place = self.tree.admit(relative, kind)?;
         while let Some(folder) = folders.pop() {
-            match folder.try_stat()? {
-                None => folder.create_folder()?,
+            match self.tree.disk().try_stat(&folder)? {
+                None => self.tree.make_folder(&folder)?,
                 Some(stat) if stat.kind == Kind::Folder => {}
                 Some(_) => return Err(Refusal::NotAFolder(folder.path().to_owned())),
             }
         }
-        match place.try_stat()? {
+        match self.tree.disk().try_stat(&place)? {
             Some(stat) if stat.kind != Kind::Folder || kind != Kind::Folder => {
                 Err(Refusal::Exists(place.path().to_owned()))
             }

@@ -1,27 +1,29 @@
 //! One call in progress: who makes it, what they may reach, and what it has done so far.
 
-mod approval;
-pub(crate) mod deed;
+mod consent;
+mod disk;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use porchlight_api::{ActivityKind, Outcome};
-use porchlight_sandbox::{Folder, Link, Place, Sandbox};
+use porchlight_api::{Act, Effect, EffectState, Outcome};
+use porchlight_sandbox::{Folder, Kind, Link, Place, Sandbox};
 use porchlight_store::{Location, Record, Running, Settings};
 
-use self::approval::Consent;
-use self::deed::{Deed, Deeds, Verb};
+pub(crate) use self::consent::{Consent, Shown};
+pub(crate) use self::disk::{Disk, Held, Rehearsal, location, own_place};
 use crate::extract::{Caching, Extracted, Wanted};
 use crate::source::Opened;
 use crate::watch::{Deadline, Terms, Watch};
-use crate::{Caller, Code, Control, Engine, Error, Limits, Result, locked};
+use crate::{Caller, Code, Control, Engine, Error, Limits, PERSON, Result, effects, locked, words};
 
 /// One call in progress. Clones are handles on the same call, for other threads.
 #[derive(Clone)]
 pub struct Call {
     pub(crate) engine: Arc<Engine>,
     pub(crate) context: Arc<Context>,
+    /// The real one, unless this handle is for a rehearsal.
+    pub(crate) disk: Disk,
 }
 
 /// On whose behalf a call acts.
@@ -35,26 +37,15 @@ pub(crate) enum Authority {
 pub(crate) struct Context {
     pub caller: Caller,
     pub settings: Arc<Settings>,
-    pub record: Record,
-    pub deeds: Mutex<Deeds>,
+    pub tool: String,
+    pub started: i64,
+    pub effects: Mutex<Vec<Effect>>,
+    /// Something that the person should know, although it worked.
+    pub remark: Mutex<Option<String>>,
     pub running: Mutex<Option<Running>>,
     pub watch: Arc<Watch>,
     authority: Authority,
-    consent: Mutex<Consent>,
-}
-
-/// What is known of a call before it has done anything.
-pub(crate) fn new_record(actor: &str, tool: &str) -> Record {
-    Record {
-        time: porchlight_store::now(),
-        actor: actor.to_owned(),
-        tool: tool.to_owned(),
-        kind: ActivityKind::Change,
-        outcome: Outcome::Done,
-        summary: String::new(),
-        paths: Vec::new(),
-        explanation: None,
-    }
+    pub consent: Mutex<Consent>,
 }
 
 impl Call {
@@ -73,24 +64,27 @@ impl Call {
                 home: engine.home().clone(),
                 settings: settings.clone(),
                 uses_saved_folders: caller.scope.given(&settings).is_none(),
+                actor: caller.actor.clone(),
             }),
         };
         let context = Context {
-            record: new_record(&caller.actor, tool),
+            tool: tool.to_owned(),
+            started: porchlight_store::now(),
             watch: Arc::new(Watch::new(control, terms)),
             caller,
             settings,
             authority,
-            deeds: Mutex::default(),
+            effects: Mutex::default(),
+            remark: Mutex::default(),
             running: Mutex::default(),
             consent: Mutex::default(),
         };
-        Self { engine: engine.clone(), context: Arc::new(context) }
+        Self { engine: engine.clone(), context: Arc::new(context), disk: Disk::REAL }
     }
 
     /// A call by the person themselves. It is recorded only if it is `run`.
     pub(crate) fn by_person(engine: &Arc<Engine>, tool: &str) -> Self {
-        let caller = Caller { actor: "You".into(), ..Caller::default() };
+        let caller = Caller { actor: PERSON.into(), ..Caller::default() };
         Self::new(
             engine,
             caller,
@@ -153,32 +147,96 @@ impl Call {
         Ok(self.rules(&location.root).resolve_recorded(&location.path)?)
     }
 
-    /// Does something that activity should tell of.
-    pub(crate) fn attempt<T>(&self, mut deed: Deed, act: impl FnOnce(&mut Deed) -> Result<T>) -> Result<T> {
-        let result = self.check().and_then(|()| act(&mut deed));
-        locked(&self.context.deeds).add(deed, result.as_ref().err());
+    /// Runs `act` on a disk that only pretends to change, and returns the changes it would make.
+    /// What it reads it really reads, and that is recorded.
+    pub(crate) fn rehearse<T>(&self, act: impl FnOnce(&Self) -> T) -> (T, Arc<Rehearsal>) {
+        let rehearsal = Arc::new(Rehearsal::default());
+        (act(&Self { disk: Disk::rehearsing(rehearsal.clone()), ..self.clone() }), rehearsal)
+    }
+
+    /// A rehearsal that is all the call does.
+    pub(crate) fn dry_run<T>(&self, act: impl FnOnce(&Self) -> T) -> T {
+        let (outcome, rehearsal) = self.rehearse(act);
+        let planned =
+            rehearsal.effects().into_iter().map(|effect| Effect { state: EffectState::Planned, ..effect });
+        locked(&self.context.effects).extend(planned);
+        outcome
+    }
+
+    /// The changes that this call has made or, in a dry run, would make.
+    pub fn changes(&self) -> Vec<Effect> {
+        locked(&self.context.effects)
+            .iter()
+            .filter(|effect| effect.act.is_a_change() && effect.problem.is_none())
+            .cloned()
+            .collect()
+    }
+
+    pub(crate) fn note(&self, effect: Effect) {
+        match self.disk.rehearsal() {
+            Some(rehearsal) if effect.act.is_a_change() || (effect.is_part && effect.act == Act::Read) => {
+                rehearsal.note(effect)
+            }
+            _ => locked(&self.context.effects).push(effect),
+        }
+    }
+
+    /// How many changes have been noted from this index on, and how many of them failed.
+    fn changes_since(&self, mark: usize) -> (usize, usize) {
+        let effects = locked(self.changes_list());
+        let changes = effects[mark..].iter().filter(|effect| effect.act.is_a_change());
+        changes
+            .fold((0, 0), |(all, failed), effect| (all + 1, failed + usize::from(effect.problem.is_some())))
+    }
+
+    fn changes_list(&self) -> &Mutex<Vec<Effect>> {
+        self.disk.rehearsal().map_or(&self.context.effects, |rehearsal| &rehearsal.effects)
+    }
+
+    /// Does what `intent` says, which `act` may make more exact as it learns more.
+    ///
+    /// A read is noted here. A change is noted by the operation that makes it, so here only its failure
+    /// is, or that there was nothing to change.
+    pub(crate) fn attempt<T>(
+        &self,
+        mut intent: Effect,
+        act: impl FnOnce(&mut Effect) -> Result<T>,
+    ) -> Result<T> {
+        let mark = locked(self.changes_list()).len();
+        let result = self.check().and_then(|()| act(&mut intent));
+        intent.path = words::clipped(&intent.path, 4096);
+        intent.from = intent.from.map(|from| words::clipped(&from, 4096));
+        match (&result, self.changes_since(mark)) {
+            (Err(_), (_, 1..)) | (Ok(_), (1.., _)) if intent.act.is_a_change() => {}
+            (Err(error), _) => self.note(effects::stopped(intent, error)),
+            (Ok(_), _) if !intent.act.is_a_change() => self.note(intent),
+            (Ok(_), _) if self.disk.rehearsal().is_some() => {}
+            (Ok(_), _) => self.note(Effect::new(Act::Check, intent.from.unwrap_or(intent.path))),
+        }
         result
     }
 
     /// Records that an item of a batch was too malformed to try, and hands the error back.
     pub fn note_failure(&self, error: Error) -> Error {
-        locked(&self.context.deeds)
-            .add(Deed::new(Verb::USE, format!("the {} tool", self.context.record.tool)), Some(&error));
+        self.note(effects::stopped(Effect::on(Act::Change, "a file"), &error));
         error
     }
 
     /// Does something to the place that `text` names.
     pub(crate) fn attempt_at<T>(
         &self,
-        verb: Verb,
+        what: Act,
         text: &str,
         link: Link,
-        act: impl FnOnce(Place, &mut Deed) -> Result<T>,
+        act: impl FnOnce(Place, &mut Effect) -> Result<T>,
     ) -> Result<T> {
-        self.attempt(Deed::on(verb, text), |deed| {
+        self.attempt(Effect { is_folder: what == Act::List, ..Effect::new(what, text) }, |intent| {
             let place = self.resolve(text, link)?;
-            *deed = Deed::on(verb, &place.path().to_string_lossy());
-            act(place, deed)
+            intent.path = place.path().to_string_lossy().into_owned();
+            if matches!(what, Act::Search | Act::Check) {
+                intent.is_folder = place.stat().is_ok_and(|stat| stat.kind == Kind::Folder);
+            }
+            act(place, intent)
         })
     }
 
@@ -213,6 +271,12 @@ impl Call {
         self.engine.extractor.text(&mut opened, &wanted, self.deadline())?.whole(self.limits().read_bytes)
     }
 
+    pub(crate) fn record(&self, effects: &[Effect]) -> Record {
+        let record =
+            effects::record(self.context.started, &self.context.caller.actor, &self.context.tool, effects);
+        Record { explanation: locked(&self.context.remark).clone().or(record.explanation), ..record }
+    }
+
     /// This call's entry in the journal, begun if it has none yet.
     pub(crate) fn entry(&self, about: &Path) -> Result<i64> {
         let mut running = locked(&self.context.running);
@@ -221,9 +285,8 @@ impl Call {
         }
         let record = Record {
             outcome: Outcome::Running,
-            summary: format!("started to change {}", crate::words::name(about)),
-            paths: vec![about.to_string_lossy().into_owned()],
-            ..self.context.record.clone()
+            summary: format!("started to change {}", words::name(about)),
+            ..self.record(&[Effect::new(Act::Change, about)])
         };
         let id = running.insert(self.engine.history()?.begin(&record)?).id;
         self.watch().control.set_entry(id);

@@ -1,41 +1,49 @@
-//! Tells whether something Porchlight created is still as it was left.
+//! Tells whether an item is still as it was, and whether it is still the same item.
 
 use std::path::Path;
 
-use porchlight_sandbox::{Kind, Place, Walk};
+use porchlight_sandbox::{Kind, Place, Stat};
+use serde::{Deserialize, Serialize};
 
+use super::timestamp;
 use crate::Result;
-use crate::checksum::content_hash;
-use crate::error::Using;
+use crate::call::Disk;
 
 /// A larger file, like each file of a tree, is judged by its size and time.
-const MOST_BYTES_HASHED: u64 = 16 << 20;
+pub(super) const MOST_BYTES_HASHED: u64 = 16 << 20;
 /// File managers leave these in any folder that the person looks at.
 const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 
-pub(crate) fn of(place: &Place) -> Result<String> {
-    let stat = place.stat()?;
-    if stat.kind == Kind::File && stat.len <= MOST_BYTES_HASHED {
-        return content_hash(place.open()?.0).using(place);
+pub(crate) fn of(disk: &Disk, place: &Place) -> Result<String> {
+    let stat = disk.stat(place)?;
+    if stat.kind == Kind::File && stat.len <= MOST_BYTES_HASHED && !stat.online_only {
+        return disk.hash(place);
     }
-    by_names_and_times(place)
+    by_names_and_times(disk, place)
 }
 
 /// Reads no file, so it costs the same however large they are.
-pub(super) fn by_names_and_times(place: &Place) -> Result<String> {
+pub(super) fn by_names_and_times(disk: &Disk, place: &Place) -> Result<String> {
     let mut hasher = blake3::Hasher::new_derive_key("tree");
-    if place.stat()?.kind != Kind::Folder {
-        add(&mut hasher, Path::new(""), place)?;
-    } else {
-        for entry in Walk::everything(place)?
-            .filter(|entry| !LITTER.iter().any(|litter| entry.place.name() == *litter))
-        {
-            add(
-                &mut hasher,
-                entry.place.path().strip_prefix(place.path()).unwrap_or(entry.place.path()),
-                &entry.place,
-            )?;
-        }
+    let mut add = |item: &Place, stat: &Stat| {
+        let state = match (stat.kind, disk.real(item)?) {
+            (Kind::File, _) => format!("file {} {}", stat.len, timestamp(stat.modified).as_nanosecond()),
+            (Kind::Link, Some(link)) => format!("link {}", link.link_target()?.display()),
+            _ => String::new(),
+        };
+        let relative = item.path().strip_prefix(place.path()).unwrap_or(Path::new(""));
+        hasher
+            .update(relative.as_os_str().as_encoded_bytes())
+            .update(b"\0")
+            .update(state.as_bytes())
+            .update(b"\0");
+        Ok(true)
+    };
+    match disk.stat(place)? {
+        stat if stat.kind == Kind::Folder => disk.visit(place, &mut |item, stat| {
+            if LITTER.iter().any(|litter| item.name() == *litter) { Ok(true) } else { add(item, stat) }
+        })?,
+        stat => drop(add(place, &stat)?),
     }
     Ok(hasher.finalize().to_string())
 }
@@ -44,19 +52,55 @@ pub(super) fn of_empty_folder() -> String {
     blake3::Hasher::new_derive_key("tree").finalize().to_string()
 }
 
-fn add(hasher: &mut blake3::Hasher, relative: &Path, place: &Place) -> Result<()> {
-    let stat = place.stat()?;
-    let state = match stat.kind {
-        Kind::File => {
-            format!("file {} {}", stat.len, super::rewrite::timestamp(stat.modified).as_nanosecond())
+/// Tells an item from another that has since taken its name.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Mark {
+    number: Option<u64>,
+    born: Option<i128>,
+    /// A file's length and time.
+    state: Option<(u64, i128)>,
+}
+
+impl Mark {
+    pub fn of(disk: &Disk, place: &Place) -> Option<Self> {
+        let (stat, nanoseconds) = (disk.stat(place).ok()?, |time| timestamp(time).as_nanosecond());
+        Some(Self {
+            number: disk.real(place).ok()??.number(),
+            born: stat.created.map(nanoseconds),
+            state: (stat.kind == Kind::File).then(|| (stat.len, nanoseconds(stat.modified))),
+        })
+    }
+
+    pub fn is_of_the_same_item(&self, other: &Self) -> bool {
+        self.matches(other, std::env::consts::OS)
+    }
+
+    pub fn is_unchanged(&self, other: &Self) -> bool {
+        self.state.is_some() && self.state == other.state
+    }
+
+    /// Memory sticks and shares number their files anew each time, so an unchanged file counts by itself.
+    /// Linux hands a deleted file's number out again at once. The other systems carry the time of creation
+    /// over when a program saves by replacing the file, which is then still the same document.
+    fn matches(&self, other: &Self, system: &str) -> bool {
+        let number_decides = self.born.is_none() || system == "linux";
+        self.is_unchanged(other)
+            || (self.born == other.born && (!number_decides || self.number == other.number))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edited_or_renumbered_file_is_the_same_and_a_new_one_is_not() {
+        let mark = |number, born, len| Mark { number: Some(number), born: Some(born), state: Some((len, 1)) };
+        let first = mark(1, 10, 5);
+        for system in ["linux", "macos", "windows"] {
+            assert!(first.matches(&mark(1, 10, 9), system) && first.matches(&mark(2, 20, 5), system));
+            assert!(!first.matches(&mark(1, 20, 9), system));
+            assert_eq!(first.matches(&mark(2, 10, 9), system), system != "linux");
         }
-        Kind::Link => format!("link {}", place.link_target()?.display()),
-        Kind::Folder | Kind::Other => String::new(),
-    };
-    hasher
-        .update(relative.as_os_str().as_encoded_bytes())
-        .update(b"\0")
-        .update(state.as_bytes())
-        .update(b"\0");
-    Ok(())
+    }
 }

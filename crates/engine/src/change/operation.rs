@@ -2,48 +2,93 @@
 
 use std::cell::{Cell, RefCell};
 use std::io::Write;
+use std::path::Path;
 use std::time::SystemTime;
 
-use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Place, Tally};
-use porchlight_store::{History, Kept, Location, Step};
+use porchlight_api::{Act, Effect};
+use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Place, Stat, Tally};
+use porchlight_store::{Closing, History, Journalled, Kept, Location, Step};
 
+use super::fingerprint::Mark;
 use super::rewrite::timestamp;
 use super::rollback::When;
 use super::{CHANGE_LOCK, Staged, fingerprint, location, own_place, vault};
+use crate::call::{Disk, Held};
 use crate::error::Using;
-use crate::{Call, Code, Error, Result, fault};
+use crate::{Call, Code, Error, Result, fault, locked, words};
+
+/// The ids of a rehearsal's steps start here, so that they come after every real one.
+const FIRST_REHEARSED_STEP: i64 = i64::MAX / 2;
 
 /// Steps that happen together or not at all, while no other process changes anything.
 pub(crate) struct Operation<'a> {
     pub(super) call: &'a Call,
+    pub(super) disk: &'a Disk,
     pub(super) history: &'a History,
     began: Cell<bool>,
     abandoned: Cell<bool>,
     /// The new contents of the file being rewritten. They outlive a rollback, which may need them.
     pub(super) draft: RefCell<Option<Staged>>,
-    /// The entries that this operation takes back.
-    pub(super) undoes: RefCell<Vec<i64>>,
+    /// The steps so far, each with the marks of the item that it found and left.
+    pub(super) made: RefCell<Vec<(Journalled, Option<Mark>, Option<Mark>)>>,
+    /// What it takes back, if it is an undo.
+    pub(super) closing: RefCell<Closing>,
+    /// They count only once it has been committed.
+    effects: RefCell<Vec<Effect>>,
 }
 
 impl Call {
     pub(crate) fn atomically<T>(&self, change: impl FnOnce(&Operation) -> Result<T>) -> Result<T> {
         let history = self.engine.history()?;
-        let _lock = self.engine.home().lock(CHANGE_LOCK)?;
-        self.engine.recover_locked()?;
+        let mut _lock = None;
+        if self.disk.rehearsal().is_none() {
+            _lock = Some(self.engine.home().lock(CHANGE_LOCK)?);
+            self.engine.recover_locked()?;
+        }
         self.check()?;
         let operation = Operation {
             call: self,
+            disk: &self.disk,
             history,
             began: false.into(),
             abandoned: false.into(),
             draft: RefCell::default(),
-            undoes: RefCell::default(),
+            made: RefCell::default(),
+            closing: RefCell::default(),
+            effects: RefCell::default(),
         };
         let changed = change(&operation)?;
         if !operation.abandoned.get() {
             operation.commit()?;
         }
         Ok(changed)
+    }
+
+    /// Whether `item` may be taken from its place, to `destination` or for good, and how large it is.
+    pub(crate) fn check_removal(&self, item: &Place, destination: Option<&Path>) -> Result<Tally> {
+        let rules = self.rules(item.root());
+        if self.disk.real(item)?.is_some_and(|real| real.path() == item.path()) {
+            let tally = rules.check_removal(item, destination)?;
+            if self.disk.is_as_it_is(item) {
+                return Ok(tally);
+            }
+        }
+        // A rehearsal has put it here, and checked it on its way, or has changed what is in it.
+        rules.check_change(item.path())?;
+        let stat = self.disk.stat(item)?;
+        let mut tally = Tally::default();
+        let mut count = |_: &Place, stat: &Stat| {
+            if stat.kind != Kind::Folder {
+                (tally.files, tally.bytes) = (tally.files + 1, tally.bytes + stat.len);
+            }
+            Ok(true)
+        };
+        if stat.kind == Kind::Folder {
+            self.disk.visit(item, &mut count)?;
+        } else {
+            count(item, &stat)?;
+        }
+        Ok(tally)
     }
 }
 
@@ -60,13 +105,23 @@ impl Drop for Operation<'_> {
 
 impl Operation<'_> {
     fn commit(&self) -> Result<()> {
-        let undoes = self.undoes.borrow();
-        if let Some(entry) =
-            self.call.watch().control.entry().filter(|_| self.began.get() || !undoes.is_empty())
-        {
-            self.history.commit(entry, &undoes)?;
-            self.began.set(false);
+        if self.disk.rehearsal().is_none() {
+            let mut closing = self.closing.take();
+            let stored = |mark: &Option<Mark>| serde_json::to_string(mark.as_ref()?).ok();
+            let made = self.made.borrow();
+            let marked = made.iter().filter(|(.., after)| after.is_some());
+            closing.marks =
+                marked.map(|(step, before, after)| (step.id, stored(before), stored(after))).collect();
+            if self.began.get() || !closing.reversals.is_empty() || !closing.passed_over.is_empty() {
+                self.history.close(self.call.watch().control.entry(), &closing)?;
+                self.began.set(false);
+            }
+            let mut consent = locked(&self.call.context.consent);
+            made.iter()
+                .flat_map(|(made, ..)| made.step.locations())
+                .for_each(|at| consent.note_changed(&at.path));
         }
+        self.effects.take().into_iter().for_each(|effect| self.call.note(effect));
         Ok(())
     }
 
@@ -75,49 +130,122 @@ impl Operation<'_> {
         self.abandoned.set(true);
     }
 
-    pub(super) fn intend(&self, step: &Step, kept: Option<&Kept>) -> Result<i64> {
+    pub fn note(&self, effect: Effect) {
+        self.effects.borrow_mut().push(effect);
+    }
+
+    /// Notes `effect` as the last step's, with the size of `item` and all that is in it.
+    fn note_with_contents(&self, effect: Effect, item: &Place) -> Result<()> {
+        let rules = self.call.rules(item.root());
+        let sized = |effect: Effect, stat: &Stat| {
+            let size = (stat.kind != Kind::Folder).then_some(stat.len);
+            let before = size.filter(|_| matches!(effect.act, Act::Delete | Act::Replace | Act::Move));
+            let after = size.filter(|_| !matches!(effect.act, Act::Delete | Act::Replace));
+            Effect { is_folder: stat.kind == Kind::Folder, before, after, ..effect }
+        };
+        let top = self.disk.stat(item)?;
+        self.note(Effect { step: self.last_step(), ..sized(effect.clone(), &top) });
+        if top.kind != Kind::Folder {
+            return Ok(());
+        }
+        self.disk.visit(item, &mut |inner, stat| {
+            let below = inner.path().strip_prefix(item.path()).map_err(Error::internal)?;
+            let mut part = Effect::new(effect.act, Path::new(&effect.path).join(below)).as_part();
+            if let Some(from) = effect.from.as_ref().filter(|_| effect.act != Act::Unpack) {
+                part = part.coming_from(Path::new(from).join(below));
+            }
+            // A dry run must not tell an assistant the names of hidden files.
+            let is_shown = self.call.is_person() || rules.reveals(part.path.as_ref());
+            if is_shown {
+                self.note(sized(part, stat));
+            }
+            Ok(is_shown)
+        })
+    }
+
+    pub(super) fn last_step(&self) -> Option<i64> {
+        self.made.borrow().last().map(|(made, ..)| made.id).filter(|&id| id < FIRST_REHEARSED_STEP)
+    }
+
+    /// Writes a step to the journal, before it is carried out.
+    pub(super) fn intend(&self, step: Step, kept: Option<&Kept>) -> Result<i64> {
         self.call.check()?;
-        let id = self.history.intend(self.call.entry(&step.at().path)?, step, kept)?;
-        self.began.set(true);
-        fault::point(&step.at().path)?;
+        let (mut id, mut entry) = (FIRST_REHEARSED_STEP + self.made.borrow().len() as i64, 0);
+        if self.disk.rehearsal().is_none() {
+            entry = self.call.entry(&step.at().path)?;
+            id = self.history.intend(entry, &step, kept)?;
+            self.began.set(true);
+            fault::point(&step.at().path)?;
+        }
+        self.made.borrow_mut().push((Journalled { id, entry, step }, None, None));
         Ok(id)
+    }
+
+    /// Records which item the last step found, if it put another in its place, and which it left.
+    pub(super) fn mark(&self, before: Option<Mark>, left: &Place) {
+        if let Some((_, found, after)) = self.made.borrow_mut().last_mut() {
+            (*found, *after) = (before, Mark::of(self.disk, left));
+        }
     }
 
     /// Journals a step that one system call carries out, then makes the names in `flush` durable.
     fn step(
         &self,
-        step: &Step,
+        step: Step,
         kept: Option<&Kept>,
         flush: &[&Place],
         act: impl FnOnce() -> std::result::Result<(), Refusal>,
     ) -> Result<std::result::Result<(), Refusal>> {
+        let path = step.at().path.clone();
         let id = self.intend(step, kept)?;
+        if self.disk.rehearsal().is_some() {
+            return Ok(Ok(()));
+        }
         if let Err(refusal) = act() {
             // It did not happen, so whatever is there now is not ours to roll back.
+            self.made.borrow_mut().pop();
             self.history.discard(id)?;
-            kept.map(|kept| self.history.forget_kept(&kept.location)).transpose()?;
+            if let Some(kept) = kept {
+                self.history.forget_kept(&kept.location)?;
+            }
             return Ok(Err(refusal));
         }
-        fault::point(&step.at().path)?;
+        fault::point(&path)?;
         flush.iter().try_for_each(|place| place.flush_name())?;
         Ok(Ok(()))
     }
 
+    /// What a rename does, in a rehearsal.
+    fn rehearse_rename(&self, from: &Place, to: &Path) -> Result<()> {
+        if let Some(rehearsal) = self.disk.rehearsal() {
+            rehearsal.carry(from.path(), to, (self.disk.held(from), self.disk.stat(from)?));
+        }
+        Ok(())
+    }
+
     fn make_parents(&self, place: &Place) -> Result<()> {
-        place.missing_parents()?.iter().try_for_each(|parent| self.make_one_folder(parent))
+        let parents = self.disk.missing_parents(place)?;
+        parents.iter().try_for_each(|parent| {
+            self.make_one_folder(parent, Effect::new(Act::Create, parent.path()).as_part())
+        })
     }
 
     /// Makes a folder and any that are missing above it.
     pub fn make_folder(&self, place: &Place) -> Result<()> {
         self.call.allow(place)?;
         self.make_parents(place)?;
-        self.make_one_folder(place)
+        self.make_one_folder(place, Effect::new(Act::Create, place.path()))
     }
 
-    fn make_one_folder(&self, place: &Place) -> Result<()> {
+    fn make_one_folder(&self, place: &Place, effect: Effect) -> Result<()> {
         self.call.allow(place)?;
         let step = Step::Create { at: location(place), fingerprint: fingerprint::of_empty_folder() };
-        Ok(self.step(&step, None, &[place], || place.create_folder())??)
+        self.step(step, None, &[place], || place.create_folder())??;
+        if let Some(rehearsal) = self.disk.rehearsal() {
+            rehearsal.make(place, Held::Unknown, Kind::Folder, 0);
+        }
+        self.note(Effect { is_folder: true, step: self.last_step(), ..effect });
+        Ok(())
     }
 
     /// Makes a new file holding `bytes`.
@@ -127,23 +255,35 @@ impl Operation<'_> {
             let mut file = staged.place.create_file()?;
             file.write_all(bytes).and_then(|()| file.sync_all()).using(&staged.place)
         };
-        write().map_err(|error| staged.blame(place, error))?;
-        self.install(&staged.place, place)
+        match self.disk.rehearsal() {
+            Some(rehearsal) => {
+                rehearsal.make(&staged.place, Held::Bytes(bytes.into()), Kind::File, bytes.len() as u64)
+            }
+            None => write().map_err(|error| staged.blame(place, error))?,
+        }
+        self.install(&staged.place, place, Effect::new(Act::Create, place.path()))?;
+        self.keep_result(bytes);
+        Ok(())
     }
 
     /// Gives something that was staged its real name, which must be free.
-    pub fn install(&self, staged: &Place, place: &Place) -> Result<()> {
+    pub fn install(&self, staged: &Place, place: &Place, effect: Effect) -> Result<()> {
         self.call.allow(place)?;
         self.call.rules(place.root()).check_arrival(
             place.path(),
             "".as_ref(),
-            staged.stat()?.kind,
+            self.disk.stat(staged)?.kind,
             Arrival::Carried,
         )?;
         self.require_free(place)?;
         self.make_parents(place)?;
-        let step = Step::Create { at: location(place), fingerprint: fingerprint::of(staged)? };
-        Ok(self.step(&step, None, &[place], || staged.rename(place))??)
+        let fingerprint =
+            if self.disk.rehearsal().is_some() { String::new() } else { fingerprint::of(self.disk, staged)? };
+        self.step(Step::Create { at: location(place), fingerprint }, None, &[place], || {
+            staged.rename(place)
+        })??;
+        self.rehearse_rename(staged, place.path())?;
+        self.note_with_contents(effect, place)
     }
 
     /// Moves an item to a free name. `false` means that it is on another disk, and was not moved.
@@ -151,52 +291,96 @@ impl Operation<'_> {
         self.call.allow(from)?;
         self.call.allow(to)?;
         self.require_idle(from)?;
-        self.call.rules(from.root()).check_removal(from, (!self.call.is_person()).then_some(to.path()))?;
+        self.call.check_removal(from, (!self.call.is_person()).then_some(to.path()))?;
         if !from.is_same_entry(to) {
             self.require_free(to)?;
         }
         self.make_parents(to)?;
-        let step = Step::Move { from: location(from), at: location(to) };
-        match self.step(&step, None, &[from, to], || from.rename(to))? {
-            Err(Refusal::OtherDisk(_)) => Ok(false),
-            renamed => Ok(renamed.map(|()| true)?),
+        match self.step(Step::Move { from: location(from), at: location(to) }, None, &[from, to], || {
+            from.rename(to)
+        })? {
+            Err(Refusal::OtherDisk(_)) => return Ok(false),
+            renamed => renamed?,
+        }
+        self.rehearse_rename(from, to.path())?;
+        self.mark(None, to);
+        self.note_with_contents(Effect::new(Act::Move, to.path()).coming_from(from.path()), to).map(|()| true)
+    }
+
+    /// Deletes an item, by taking it away into an undo store.
+    pub fn remove(&self, place: &Place) -> Result<Tally> {
+        self.remove_to(place, None, Some(Act::Delete))
+    }
+
+    /// The same, to make room for another.
+    pub fn displace(&self, place: &Place, by_bytes: Option<u64>) -> Result<()> {
+        self.remove_to(place, None, Some(Act::Replace))?;
+        self.set_size_noted(by_bytes);
+        Ok(())
+    }
+
+    /// Corrects the size that the last effect leaves.
+    pub fn set_size_noted(&self, size: Option<u64>) {
+        if let Some(last) = self.effects.borrow_mut().last_mut() {
+            last.after = size;
         }
     }
 
-    /// Takes an item away into an undo store, without copying it.
-    pub fn remove(&self, place: &Place) -> Result<Tally> {
-        self.remove_to(place, None)
+    /// The same for what has just been copied to another disk, and so has moved.
+    pub fn remove_original(&self, place: &Place) -> Result<()> {
+        self.remove_to(place, None, None).map(drop)
     }
 
     /// `slot` is where it was kept before, so that the step that first put it there stays true.
-    pub(super) fn remove_to(&self, place: &Place, slot: Option<&Location>) -> Result<Tally> {
+    pub(super) fn remove_to(
+        &self,
+        place: &Place,
+        slot: Option<&Location>,
+        act: Option<Act>,
+    ) -> Result<Tally> {
         self.call.allow(place)?;
         self.require_idle(place)?;
-        let rules = self.call.rules(place.root());
-        let tally = rules.check_removal(place, None)?;
+        let tally = self.call.check_removal(place, None)?;
         if tally.online_only > 0 {
             return Err(Refusal::OnlineOnly(place.path().to_owned()).into());
         }
+        let noted = self.effects.borrow().len();
+        if let Some(act) = act {
+            self.require_as_shown(place)?;
+            self.note_with_contents(Effect::new(act, place.path()), place)?;
+        }
+        self.put_away(place, slot, tally.bytes)?;
+        if let Some(effect) = self.effects.borrow_mut().get_mut(noted) {
+            effect.step = self.last_step();
+        }
+        Ok(tally)
+    }
+
+    fn put_away(&self, place: &Place, slot: Option<&Location>, bytes: u64) -> Result<()> {
         let mut denial = None;
-        for slot in slot.cloned().into_iter().chain(self.call.engine.slots_for(place, &rules)?) {
+        for slot in slot
+            .cloned()
+            .into_iter()
+            .chain(self.call.engine.slots_for(place, &self.call.rules(place.root()))?)
+        {
             let step = Step::Remove { at: location(place), kept: slot.clone() };
-            let kept = Kept { location: slot, bytes: tally.bytes };
-            match self.step(&step, Some(&kept), &[place], || vault::put_away(place, &kept.location))? {
+            let kept = Kept { location: slot, bytes };
+            match self.step(step, Some(&kept), &[place], || vault::put_away(place, &kept.location))? {
                 Err(Refusal::OtherDisk(_)) => {}
                 // It may be this store that cannot be made, and not the item that cannot be moved.
                 Err(Refusal::Denied(_)) => denial = Some(Refusal::Denied(place.path().to_owned()).into()),
-                removed => {
-                    removed?;
-                    own_place(&kept.location)?.flush_name()?;
-                    return Ok(tally);
+                Err(refusal) => return Err(refusal.into()),
+                Ok(()) if self.disk.rehearsal().is_some() => {
+                    return self.rehearse_rename(place, &kept.location.path);
                 }
+                Ok(()) => return Ok(own_place(&kept.location)?.flush_name()?),
             }
         }
-        let message = format!(
-            "{} cannot be saved for undo on its disk, so it was left alone. Ask the person to delete it.",
-            place.path().display()
-        );
-        Err(denial.unwrap_or_else(|| Error::new(Code::DeleteFailed, message)))
+        let cause =
+            format!("{} cannot be saved for undo on its disk, so it was left alone.", place.path().display());
+        Err(denial.unwrap_or_else(|| {
+            Error::caused(Code::DeleteFailed, cause, "Ask the person to delete it.", "Delete it yourself.")
+        }))
     }
 
     /// Brings an item back out of an undo store.
@@ -204,14 +388,20 @@ impl Operation<'_> {
         self.call.allow(place)?;
         self.make_parents(place)?;
         let item = own_place(kept)?;
-        let fingerprint = fingerprint::by_names_and_times(&item)?;
-        let step = Step::Restore { at: location(place), kept: kept.clone(), fingerprint };
-        Ok(self.step(&step, None, &[place], || item.rename(place))??)
+        let fingerprint = fingerprint::by_names_and_times(self.disk, &item)?;
+        self.step(
+            Step::Restore { at: location(place), kept: kept.clone(), fingerprint },
+            None,
+            &[place],
+            || item.rename(place),
+        )??;
+        self.rehearse_rename(&item, place.path())?;
+        self.note_with_contents(Effect::new(Act::Restore, place.path()), place)
     }
 
     pub fn set_times(&self, place: &Place, accessed: Option<SystemTime>, modified: SystemTime) -> Result<()> {
         self.call.allow(place)?;
-        let before = place.stat()?;
+        let before = self.disk.stat(place)?;
         if before.kind == Kind::Folder {
             return Err(Refusal::IsAFolder(place.path().to_owned()).into());
         }
@@ -221,23 +411,34 @@ impl Operation<'_> {
             modified: timestamp(before.modified),
             to: timestamp(modified),
         };
-        Ok(self.step(&step, None, &[], || place.set_times(accessed, modified))??)
+        self.step(step, None, &[], || place.set_times(accessed, modified))??;
+        if let Some(rehearsal) = self.disk.rehearsal() {
+            rehearsal.put(place, self.disk.held(place), Stat { modified, ..before });
+        }
+        self.note(Effect { step: self.last_step(), ..Effect::new(Act::Touch, place.path()) });
+        Ok(())
     }
 
     /// A temporary file that went along with its folder could never be cleared away.
     fn require_idle(&self, place: &Place) -> Result<()> {
-        if self.history.has_temporary_in(place.path())? {
-            let message = format!(
-                "Another call is still writing inside {}, so it was left alone. Try again when that has finished.",
+        if self.disk.rehearsal().is_none() && self.history.has_temporary_in(place.path())? {
+            let cause = format!(
+                "Another call is still writing inside {}, so it was left alone.",
                 place.path().display()
             );
-            return Err(Error::new(Code::Busy, message));
+            return Err(Error::new(Code::Busy, format!("{cause} Try again when that has finished.")).told(
+                format!(
+                    "Something was still being written in {}, so it was left alone.",
+                    words::name(place.path())
+                ),
+                "",
+            ));
         }
         Ok(())
     }
 
     /// The rename refuses too; this keeps a step that cannot happen out of the journal.
     fn require_free(&self, place: &Place) -> Result<()> {
-        place.try_stat()?.map_or(Ok(()), |_| Err(Refusal::Exists(place.path().to_owned()).into()))
+        self.disk.try_stat(place)?.map_or(Ok(()), |_| Err(Refusal::Exists(place.path().to_owned()).into()))
     }
 }

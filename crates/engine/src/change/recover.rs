@@ -1,14 +1,58 @@
 //! Settles journal entries: those of calls that end, and those whose process died.
 
-use porchlight_api::{ActivityKind, Outcome};
+use porchlight_api::{ActivityKind, Effect, HistoryRepair, Outcome, Topic};
 use porchlight_sandbox::{Error as Refusal, Place, Sandbox};
-use porchlight_store::{Kept, Location, Record, Running, Step};
+use porchlight_store::{History, Kept, Location, Record, Running, Step};
 
 use super::rollback::When;
 use super::{CHANGE_LOCK, own_place, vault};
-use crate::{Engine, Result, words};
+use crate::{Code, Engine, Error, Result, words};
+
+/// Not empty once any process has found the history damaged, so that the window can say so.
+const DAMAGE_NOTE: &str = "history-is-damaged";
 
 impl Engine {
+    /// Fails if the history cannot be opened, or is known to be damaged. With `thoroughly`, it reads all of it.
+    pub fn check_history(&self, thoroughly: bool) -> Result<()> {
+        let is_in_doubt = self.home().read(DAMAGE_NOTE)?.is_some_and(|note| !note.is_empty());
+        let history = self.history()?;
+        if thoroughly || is_in_doubt {
+            history.check_soundness().inspect_err(|_| self.note_damaged_history())?;
+        }
+        if is_in_doubt {
+            self.home().write(DAMAGE_NOTE, b"")?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn note_damaged_history(&self) {
+        let is_news = self.home().read(DAMAGE_NOTE).is_ok_and(|note| note.is_none_or(|note| note.is_empty()));
+        if is_news && self.home().write(DAMAGE_NOTE, b"yes").is_ok() {
+            self.home().signal(Topic::Settings);
+        }
+    }
+
+    /// Sets a damaged history aside, saves what can be saved, and carries on.
+    pub fn repair_history(&self) -> Result<HistoryRepair> {
+        let _lock = self.home().lock(CHANGE_LOCK)?;
+        match self.check_history(true) {
+            Err(error) if error.code == Code::DatabaseDamaged => {}
+            Err(error) => return Err(error),
+            Ok(()) => {
+                return Err(Error::plain(
+                    Code::InvalidParameter,
+                    "The record of changes is not damaged.",
+                    "There is nothing to mend.",
+                ));
+            }
+        }
+        let repair = History::repair(self.home(), self.history().ok())?;
+        self.check_history(true)?;
+        self.recover_locked()?;
+        self.home().signal(Topic::Settings);
+        Ok(repair)
+    }
+
     /// Settles whatever crashed processes have left.
     pub fn recover(&self) -> Result<()> {
         let _lock = self.home().lock(CHANGE_LOCK)?;
@@ -38,9 +82,9 @@ impl Engine {
     }
 
     /// Ends a call that has changed something.
-    pub(crate) fn conclude(&self, running: Running, record: &Record) -> Result<()> {
+    pub(crate) fn conclude(&self, running: Running, record: &Record, effects: &[Effect]) -> Result<()> {
         let slots = self.emptied_slots(running.id);
-        self.history()?.finish(running, Some(record))?;
+        self.history()?.finish_with(running, Some(record), effects)?;
         for slot in slots? {
             let _lock = self.home().lock(CHANGE_LOCK)?;
             self.forget_if_empty(&slot)?;

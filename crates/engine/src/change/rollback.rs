@@ -4,14 +4,15 @@
 //! writes no new steps and needs no room, and any rollback may be cut off and repeated.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Write};
 use std::time::SystemTime;
 
 use porchlight_sandbox::{Kind, Place, copy_attributes, has_other_names, set_mode};
-use porchlight_store::Step;
+use porchlight_store::{Step, Tail};
 
-use super::rewrite::{system_time, write_in_place};
-use super::{fingerprint, location, own_place, vault};
+use super::rewrite::{is_about, system_time, write_in_place};
+use super::{appending, fingerprint, location, own_place, vault};
+use crate::call::Disk;
 use crate::checksum::content_hash;
 use crate::error::Using;
 use crate::{Engine, Result};
@@ -58,7 +59,7 @@ impl Engine {
         let place = own_place(step.at())?;
         match step {
             Step::Create { .. } if place.try_stat()?.is_none() => {}
-            Step::Create { fingerprint, .. } if fingerprint::of(&place)? != *fingerprint => {
+            Step::Create { fingerprint, .. } if fingerprint::of(&Disk::REAL, &place)? != *fingerprint => {
                 return Ok(Rollback::Stands);
             }
             Step::Create { at, fingerprint }
@@ -73,15 +74,19 @@ impl Engine {
                 return self.forget_if_empty(kept).map(|()| reversed);
             }
             Step::Restore { kept, .. } if own_place(kept)?.exists() || !place.exists() => {}
-            Step::Restore { fingerprint, .. } if fingerprint::by_names_and_times(&place)? != *fingerprint => {
+            Step::Restore { fingerprint, .. }
+                if fingerprint::by_names_and_times(&Disk::REAL, &place)? != *fingerprint =>
+            {
                 return Ok(Rollback::Stands);
             }
             Step::Restore { kept, .. } => vault::put_away(&place, kept)?,
             Step::Touch { accessed, modified, to, .. } => {
-                if place.try_stat()?.is_some_and(|stat| super::undo::is_about(stat.modified, *to)) {
+                if place.try_stat()?.is_some_and(|stat| is_about(stat.modified, *to)) {
                     place.set_times(accessed.map(system_time), system_time(*modified))?;
                 }
             }
+            Step::Append(tail) => return self.reverse_append(&place, tail, when),
+            Step::Cut(tail) => return self.reverse_cut(&place, tail),
             Step::Rewrite { old, new, modified, mode, draft, .. } => {
                 let (draft, modified) = (place.sibling(draft)?, system_time(*modified));
                 return self.reverse_rewrite(
@@ -91,6 +96,52 @@ impl Engine {
             }
         }
         Ok(Rollback::Done)
+    }
+
+    /// The tail, and how much of it the file has. `None` if the tail was never kept, which comes first.
+    fn tail_in(&self, file: &Place, tail: &Tail) -> Result<Option<(Vec<u8>, Option<usize>)>> {
+        let kept = self.kept_contents(&tail.hash)?;
+        let copy = own_place(&kept)?;
+        if copy.try_stat()?.is_none() {
+            return Ok(self.history()?.forget_kept(&kept).map(|()| None)?);
+        }
+        let bytes = appending::read_all(&copy)?;
+        let present = match file.try_stat()? {
+            Some(stat) if stat.kind == Kind::File => {
+                appending::tail_present(&file.open()?.0, tail, &bytes).using(file)?
+            }
+            _ => None,
+        };
+        Ok(Some((bytes, present)))
+    }
+
+    fn reverse_append(&self, file: &Place, tail: &Tail, when: When) -> Result<Rollback> {
+        match self.tail_in(file, tail)? {
+            None | Some((_, Some(0))) => return Ok(Rollback::Done),
+            Some((_, None)) => return Ok(Rollback::Stands),
+            Some((bytes, Some(present))) if present == bytes.len() && when == When::Later => {
+                self.set_aside_a_copy(file, &file.sibling(&tail.draft)?)?
+            }
+            Some(_) => {}
+        }
+        appending::cut(file, tail.start, system_time(tail.modified)).map(|()| Rollback::Done)
+    }
+
+    fn reverse_cut(&self, file: &Place, tail: &Tail) -> Result<Rollback> {
+        match self.tail_in(file, tail)? {
+            None => return Ok(Rollback::Done),
+            Some((_, None)) => return Ok(Rollback::Stands),
+            Some((bytes, Some(present))) => {
+                file.open_for_appending()?.write_all(&bytes[present..]).using(file)?
+            }
+        }
+        appending::cut(file, file.stat()?.len, system_time(tail.modified)).map(|()| Rollback::Done)
+    }
+
+    fn set_aside_a_copy(&self, file: &Place, draft: &Place) -> Result<()> {
+        fill(draft, file)
+            .and_then(|_| self.set_aside(draft, &location(file)))
+            .inspect_err(|_| drop(draft.destroy()))
     }
 
     fn reverse_rewrite(&self, rewrite: &Rewrite, when: When) -> Result<Rollback> {
@@ -113,8 +164,7 @@ impl Engine {
                     return Ok(Rollback::Done);
                 } else if hash == *new {
                     if when == When::Later {
-                        let kept = fill(draft, file).and_then(|_| self.set_aside(draft, &location(file)));
-                        kept.inspect_err(|_| drop(draft.destroy()))?;
+                        self.set_aside_a_copy(file, draft)?;
                     }
                     if swap_back(rewrite, &copy).unwrap_or(false) {
                         return Ok(Rollback::Done);

@@ -6,13 +6,16 @@ use std::io::Read;
 use std::path::Path;
 use std::time::SystemTime;
 
+use porchlight_api::{Act, Effect};
 use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Place, Skipped, Stat, set_mode};
 
 use super::{Operation, Staged};
-use crate::Proposal;
+use crate::call::{Disk, Held};
 use crate::checksum::content_hash;
 use crate::error::Using;
 use crate::{Call, Code, Error, Result, words};
+
+const MOST_BYTES_REHEARSED: u64 = 32 << 20;
 
 /// What a copy, an archive or an unpacking could not take along.
 #[derive(Default)]
@@ -70,8 +73,34 @@ pub(crate) struct Tree<'a> {
 }
 
 impl Call {
+    /// Like [`Disk::visit`], but only what this caller may see. Returns what it passed over.
+    pub(crate) fn visit_visible(
+        &self,
+        folder: &Place,
+        see: &mut dyn FnMut(&Place, &Stat) -> Result<bool>,
+    ) -> Result<Skipped> {
+        let rules = self.rules(folder.root());
+        if self.disk.is_as_it_is(folder) {
+            let mut walk = rules.walk(folder, usize::MAX)?;
+            while let Some(entry) = walk.next() {
+                let wanted = match entry.place.try_stat()? {
+                    Some(stat) => see(&entry.place, &stat)?,
+                    None => false,
+                };
+                if !wanted {
+                    walk.prune();
+                }
+            }
+            return Ok(walk.skipped);
+        }
+        self.disk.visit(folder, &mut |item, stat| {
+            if rules.reveals(item.path()) { see(item, stat) } else { Ok(false) }
+        })?;
+        Ok(Skipped::default())
+    }
+
     pub(crate) fn new_tree<'a>(&'a self, destination: &'a Place, arrival: Arrival) -> Result<Tree<'a>> {
-        let into_folder = destination.try_stat()?.is_some_and(|stat| stat.kind == Kind::Folder);
+        let into_folder = self.disk.is_folder(destination)?;
         let staged = if into_folder { self.stage_inside(destination) } else { self.stage(destination) }?;
         Ok(Tree {
             call: self,
@@ -102,21 +131,36 @@ impl Tree<'_> {
         }
     }
 
+    pub fn disk(&self) -> &Disk {
+        &self.call.disk
+    }
+
+    pub fn make_folder(&self, place: &Place) -> std::result::Result<(), Refusal> {
+        let Some(rehearsal) = self.disk().rehearsal() else { return place.create_folder() };
+        rehearsal.make(place, Held::Unknown, Kind::Folder, 0);
+        Ok(())
+    }
+
     pub fn add_folder(
         &mut self,
         place: Place,
         mode: Option<u32>,
         modified: Option<SystemTime>,
     ) -> Result<()> {
-        if place.try_stat()?.is_none_or(|stat| stat.kind != Kind::Folder) {
-            place.create_folder()?;
+        if !self.disk().is_folder(&place)? {
+            self.make_folder(&place)?;
         }
         self.folders.push((place, mode, modified));
         Ok(())
     }
 
     pub fn add_link(&mut self, place: &Place, target: &Path) -> std::result::Result<(), Refusal> {
-        place.create_link(target).inspect(|()| self.files += 1)
+        match self.disk().rehearsal() {
+            Some(rehearsal) => rehearsal.make(place, Held::Unknown, Kind::Link, 0),
+            None => place.create_link(target)?,
+        }
+        self.files += 1;
+        Ok(())
     }
 
     pub fn add_stream(
@@ -126,9 +170,24 @@ impl Tree<'_> {
         mode: Option<u32>,
         modified: Option<SystemTime>,
     ) -> Result<()> {
-        let mut file = place.create_file()?;
         let mut watched =
             self.call.watch().reader("Unpacking into", self.destination.path(), reader).after(self.bytes);
+        if let Some(rehearsal) = self.call.disk.rehearsal() {
+            // The first small files are held, so that the person can see what they would replace.
+            let (mut start, room) =
+                (Vec::new(), MOST_BYTES_REHEARSED.saturating_sub(self.bytes).min(1 << 20));
+            let length = (&mut watched).take(room).read_to_end(&mut start).using(place)? as u64;
+            let more = std::io::copy(&mut watched, &mut std::io::sink()).using(place)?;
+            rehearsal.make(
+                place,
+                if more == 0 { Held::Bytes(start.into()) } else { Held::Unknown },
+                Kind::File,
+                length + more,
+            );
+            (self.files, self.bytes) = (self.files + 1, self.bytes + length + more);
+            return Ok(());
+        }
+        let mut file = place.create_file()?;
         let length = std::io::copy(&mut watched, &mut file).using(place)?;
         self.seal(place, &file, length, mode, modified)
     }
@@ -151,34 +210,30 @@ impl Tree<'_> {
 
     /// With `exactly`, every file is read back, and anything that cannot be copied is an error.
     pub fn copy_from(&mut self, source: &Place, exactly: bool) -> Result<()> {
-        let (stat, top) = (source.stat()?, self.admit(Path::new(""), source.stat()?.kind)?);
-        self.copy_item(source, &stat, top, exactly)??;
+        let stat = self.disk().stat(source)?;
+        self.copy_item(source, &stat, self.admit(Path::new(""), stat.kind)?, exactly)??;
         if stat.kind != Kind::Folder {
             return Ok(());
         }
-        let mut walk = self.call.rules(source.root()).walk(source, usize::MAX)?;
-        while let Some(entry) = walk.next() {
-            self.call.check()?;
-            let relative = entry.place.path().strip_prefix(source.path()).map_err(Error::internal)?;
-            let copied =
-                match self.admit(relative, entry.kind).and_then(|place| Ok((place, entry.place.stat()?))) {
-                    Ok((place, stat)) => self.copy_item(&entry.place, &stat, place, exactly)?,
-                    Err(refusal) => Err(refusal),
-                };
-            if let Err(refusal) = copied {
-                walk.prune();
-                if exactly {
-                    Err(refusal.into())
-                } else {
-                    self.left_out.excuse(relative.display(), refusal)
-                }?;
+        let call = self.call;
+        call.visit_visible(source, &mut |item, stat| {
+            call.check()?;
+            let relative = item.path().strip_prefix(source.path()).map_err(Error::internal)?;
+            let copied = match self.admit(relative, stat.kind) {
+                Ok(place) => self.copy_item(item, stat, place, exactly)?,
+                Err(refusal) => Err(refusal),
+            };
+            match copied {
+                Ok(()) => Ok(true),
+                Err(refusal) if exactly => Err(refusal.into()),
+                Err(refusal) => self.left_out.excuse(relative.display(), refusal).map(|()| false),
             }
-        }
-        if let Some(folder) = walk.skipped.unreadable.first().filter(|_| exactly) {
-            return Err(Refusal::Denied(folder.clone()).into());
-        }
-        self.left_out.add_skipped(walk.skipped);
-        Ok(())
+        })
+        .and_then(|skipped| match skipped.unreadable.first() {
+            Some(folder) if exactly => Err(Refusal::Denied(folder.clone()).into()),
+            _ => Ok(skipped),
+        })
+        .map(|skipped| self.left_out.add_skipped(skipped))
     }
 
     /// The inner error is the source's fault; the outer is not.
@@ -191,6 +246,15 @@ impl Tree<'_> {
     ) -> Result<std::result::Result<(), Refusal>> {
         match stat.kind {
             Kind::Folder => self.add_folder(place, Some(stat.mode), Some(stat.modified))?,
+            _ if let Some(rehearsal) = self.call.disk.rehearsal() => {
+                if let Some(real) = self.disk().real(source)?.filter(|_| stat.kind != Kind::Link)
+                    && let Err(refusal) = real.open()
+                {
+                    return Ok(Err(refusal));
+                }
+                rehearsal.put(&place, self.disk().held(source), stat.clone());
+                (self.files, self.bytes) = (self.files + 1, self.bytes + stat.len);
+            }
             Kind::Link => return Ok(self.add_link(&place, &source.link_target()?)),
             Kind::File | Kind::Other => {
                 let (file, stat) = match source.open() {
@@ -218,42 +282,36 @@ impl Tree<'_> {
         Ok(Ok(()))
     }
 
-    /// A merge can reach an "ask first" folder inside the destination, which shows only now.
-    pub fn seek_approval(&self, replace: bool) -> Result<()> {
-        if !self.call.may_need_approval() {
-            return Ok(());
-        }
-        let moves = self.moves(replace)?;
-        let describe = |(_, to, taken): &Move| {
-            format!("{} {}.", if *taken { "Replace" } else { "Add" }, to.path().display())
-        };
-        self.call.seek_approval(moves.iter().map(|(_, to, _)| to.path()), 0, || Proposal {
-            summary: format!(
-                "put {} in {}",
-                words::count(self.files, "file"),
-                words::name(self.destination.path())
-            ),
-            details: moves.iter().map(describe).collect(),
-            ..Proposal::default()
-        })
-    }
-
-    fn moves(&self, replace: bool) -> Result<Vec<Move>> {
-        let mut moves = Vec::new();
-        plan_merge(self.staged.place.clone(), self.destination.clone(), replace, &mut moves).map(|()| moves)
-    }
-
     /// Folders that exist are merged into. Without `replace`, a file in the way fails the whole.
-    pub fn install(&self, operation: &Operation, replace: bool) -> Result<()> {
-        for (folder, mode, modified) in self.folders.iter().rev() {
+    /// `act` says how the tree came `from` where it did.
+    pub fn install(&self, operation: &Operation, replace: bool, act: Act, from: &Path) -> Result<()> {
+        for (folder, mode, modified) in
+            self.folders.iter().rev().filter(|_| self.disk().rehearsal().is_none())
+        {
             // The owner keeps the right to empty it, or it could be neither merged nor cleared away.
             mode.map(|mode| folder.set_folder_mode(mode & 0o777 | 0o700)).transpose()?;
             modified.map(|time| folder.set_times(None, time)).transpose()?;
         }
-        self.moves(replace)?.iter().try_for_each(|(staged, destination, taken)| {
-            taken.then(|| operation.remove(destination)).transpose()?;
-            operation.install(staged, destination)
-        })
+        let mut moves = Vec::new();
+        plan_merge(self.disk(), self.staged.place.clone(), self.destination.clone(), replace, &mut moves)?;
+        let whole = Effect::new(act, self.destination.path()).coming_from(from);
+        let is_merged = self.disk().is_folder(self.destination)?;
+        if is_merged {
+            operation.note(Effect { is_folder: true, ..whole.clone() });
+        }
+        for (staged, destination, taken) in &moves {
+            if *taken {
+                operation.displace(destination, Some(self.disk().stat(staged)?.len))?;
+            }
+            let below = destination.path().strip_prefix(self.destination.path()).map_err(Error::internal)?;
+            let effect = match act {
+                _ if !is_merged => whole.clone(),
+                Act::Unpack => Effect::new(act, destination.path()).as_part(),
+                _ => Effect::new(act, destination.path()).coming_from(from.join(below)).as_part(),
+            };
+            operation.install(staged, destination, effect)?;
+        }
+        Ok(())
     }
 
     pub fn blame(&self, error: Error) -> Error {
@@ -264,13 +322,25 @@ impl Tree<'_> {
 /// A staged item, where it goes, and whether something is there already.
 type Move = (Place, Place, bool);
 
-fn plan_merge(staged: Place, destination: Place, replace: bool, moves: &mut Vec<Move>) -> Result<()> {
-    match (staged.stat()?.kind, destination.try_stat()?.map(|stat| stat.kind)) {
+fn plan_merge(
+    disk: &Disk,
+    staged: Place,
+    destination: Place,
+    replace: bool,
+    moves: &mut Vec<Move>,
+) -> Result<()> {
+    match (disk.stat(&staged)?.kind, disk.try_stat(&destination)?.map(|stat| stat.kind)) {
         (_, None) => moves.push((staged, destination, false)),
         (Kind::Folder, Some(Kind::Folder)) => {
-            for (child, _) in staged.children()? {
+            for (child, _) in disk.children(&staged)? {
                 // By name, since keeping each `child` would keep every merged folder open.
-                plan_merge(staged.join(child.name())?, destination.join(child.name())?, replace, moves)?;
+                plan_merge(
+                    disk,
+                    staged.join(child.name())?,
+                    destination.join(child.name())?,
+                    replace,
+                    moves,
+                )?;
             }
         }
         (Kind::Folder, Some(_)) | (_, Some(Kind::Folder)) => {
@@ -291,5 +361,5 @@ pub(crate) fn taken(destination: &Place) -> Error {
         "{} already exists and was left as it is. Choose another name, or set overwrite to true to replace it.",
         destination.path().display()
     );
-    Error::new(Code::DestinationExists, message)
+    Error { message, ..Refusal::Exists(destination.path().to_owned()).into() }
 }

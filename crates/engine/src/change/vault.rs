@@ -46,6 +46,10 @@ impl Engine {
     }
 }
 
+pub(super) fn is_a_deleted_item(kept: &Location) -> bool {
+    kept.path.parent() != Some(&kept.root) || !kept.root.ends_with("undo/contents")
+}
+
 /// Renames `item` into `slot`, making the slot's hidden folder if need be.
 pub(super) fn put_away(item: &Place, slot: &Location) -> std::result::Result<(), Refusal> {
     let place = own_place(slot)?;

@@ -3,11 +3,11 @@
 use porchlight_office::Edit;
 use porchlight_sandbox::Link;
 
-use crate::call::deed::Verb;
 use crate::edit::Revision;
 use crate::source::Opened;
 use crate::worker::tasks::{EditDocument, MarkdownOfEach};
 use crate::{Call, Error, Result};
+use porchlight_api::Act;
 
 pub struct DocumentEdit {
     /// Of the Markdown.
@@ -25,7 +25,7 @@ impl Call {
         tracked: bool,
         dry_run: bool,
     ) -> Result<DocumentEdit> {
-        self.attempt_at(if dry_run { Verb::PREVIEW } else { Verb::EDIT }, path, Link::Follow, |place, _| {
+        self.attempt_at(Act::Edit, path, Link::Follow, |place, _| {
             if edits.is_empty() {
                 return Err(Error::invalid(
                     "`edits` is empty. Give at least one, such as oldText and newText.",

@@ -9,11 +9,11 @@ use porchlight_convert::Selection;
 use porchlight_sandbox::{Link, Place, Sandbox};
 use porchlight_store::Home;
 
-use crate::call::deed::Verb;
 use crate::checksum::Algorithm;
 use crate::extract::{Converting, Wanted, outline};
 use crate::source::{Budget, Opened, Span};
 use crate::{Call, Code, Engine, Error, Result, names, words};
+use porchlight_api::Act;
 
 const MOST_SOURCE_BYTES: u64 = 50 << 20;
 const MOST_CHARACTERS: usize = 200_000;
@@ -22,7 +22,7 @@ const HEADER_START: &str = "<!-- mdify | source: ";
 
 impl Call {
     pub fn markdown_copy(&self, path: &str) -> Result<String> {
-        self.attempt_at(Verb::READ, path, Link::Follow, |place, _| {
+        self.attempt_at(Act::Read, path, Link::Follow, |place, _| {
             self.headed_markdown(&place, &Selection::Whole)
         })
     }
@@ -34,7 +34,7 @@ impl Call {
         selection: &Selection,
         folder: Option<&Path>,
     ) -> Result<PathBuf> {
-        self.attempt_at(Verb::READ, path, Link::Follow, |place, _| {
+        self.attempt_at(Act::Read, path, Link::Follow, |place, _| {
             let text = self.headed_markdown(&place, selection)?;
             let typed: PathBuf = names::expand_home(path, self.engine.user_home()).components().collect();
             let since_epoch =

@@ -27,6 +27,7 @@ pub struct Conversion {
     pub markdown: Box<dyn Read>,
     /// `None` for a plain text file, or if the cache could not take it.
     pub entry: Option<CacheEntry>,
+    pub is_plain_text: bool,
     /// Why the password that opened it is not in the keyring.
     pub password_not_kept: Option<Error>,
 }
@@ -74,7 +75,7 @@ impl Engine {
         let mut text = self.extractor.text(&mut opened, &wanted, deadline)?;
         if text.summary.is_none() {
             let markdown = Box::new(std::io::Cursor::new(text.whole(MOST_BYTES)?));
-            return Ok(Conversion { markdown, entry: None, password_not_kept: None });
+            return Ok(Conversion { markdown, entry: None, is_plain_text: true, password_not_kept: None });
         }
         let mut password_not_kept = None;
         if let Some(password) = password {
@@ -87,6 +88,7 @@ impl Engine {
         }
         Ok(Conversion {
             entry: text.entry.take(),
+            is_plain_text: false,
             markdown: Box::new(text.into_reader()?),
             password_not_kept,
         })

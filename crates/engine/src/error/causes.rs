@@ -118,7 +118,13 @@ impl From<porchlight_store::Error> for Error {
                 .mended_by(Remedy::ResetSettings),
             Stored::Newer(_) => Self::new(Code::NewerData, &message).told(message, ""),
             _ if error.is_busy() => Self::new(Code::Busy, message),
-            _ if error.is_damage() => Self::new(Code::DatabaseDamaged, message),
+            _ if error.is_damage() => Self::caused(
+                Code::DatabaseDamaged,
+                "Porchlight's record of changes is damaged, so no file can be changed or put back.",
+                "Ask the person to open Porchlight and mend it, or to run `porchlight doctor --repair`.",
+                "Mending it keeps all that can be saved.",
+            )
+            .mended_by(Remedy::RepairHistory),
             _ => Self::new(Code::Failed, message).told(
                 "Porchlight could not keep its own records.",
                 "Check that the disk has room, and that you may change Porchlight's folder.",

@@ -28,6 +28,7 @@ codes! {
     Cancelled = "ERR_CANCELLED",
     Paused = "ERR_PAUSED",
     NotApproved = "ERR_NOT_APPROVED",
+    NotCovered = "ERR_NOT_APPROVED",
     SettingsDamaged = "ERR_SETTINGS_DAMAGED",
     DatabaseDamaged = "ERR_DATABASE_DAMAGED",
     NewerData = "ERR_NEWER_DATA",
@@ -133,8 +134,8 @@ impl Code {
             ArchiveCreationFailed => "The archive could not be made.",
             ArchiveExtractionFailed => "The archive could not be unpacked.",
             CannotUndo => "That cannot be undone.",
-            Paused | NotApproved | Disconnected | AccessDenied | PermissionDenied | WebRefused
-            | FolderTooBroad | WidensAccess | StillShared => "That is not allowed.",
+            Paused | NotApproved | NotCovered | Disconnected | AccessDenied | PermissionDenied
+            | WebRefused | FolderTooBroad | WidensAccess | StillShared => "That is not allowed.",
             Unavailable | NotDownloaded | ReadFailed | WriteFailed | DeleteFailed | TouchFailed
             | ListFailed | Failed => {
                 "It did not work. Check that the disk is connected and has room, then try again."

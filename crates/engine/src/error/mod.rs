@@ -54,7 +54,7 @@ impl Error {
     /// A cause that anybody can understand, and what each of the two can do about it.
     pub fn caused(code: Code, cause: impl Into<String>, for_assistant: &str, for_person: &str) -> Self {
         let cause = cause.into();
-        Self::new(code, format!("{cause} {for_assistant}")).told(cause, for_person)
+        Self::new(code, format!("{cause} {for_assistant}").trim_end()).told(cause, for_person)
     }
 
     /// The same words for both.

@@ -10,12 +10,12 @@ use porchlight_convert::Summary;
 use porchlight_sandbox::{Link, Place};
 
 use super::Pattern;
-use crate::call::deed::Verb;
 use crate::extract::{Extracted, Wanted, outline};
 use crate::source::{Opened, read_failure};
 use crate::text::Storage;
 use crate::watch::Watch;
 use crate::{Call, Error, Result};
+use porchlight_api::Act;
 
 /// How much of a long line is shown, around the match.
 const SNIPPET_BYTES: usize = 240;
@@ -134,7 +134,7 @@ impl Call {
 
     /// The lines of one file or document that match.
     pub fn search_file(&self, path: &str, pattern: &ContentPattern, skip: u64, most: usize) -> Result<Lines> {
-        self.attempt_at(Verb::SEARCH, path, Link::Follow, |place, _| {
+        self.attempt_at(Act::Search, path, Link::Follow, |place, _| {
             pattern.lines_of(&mut self.text_to_search(&place)?, place.path(), skip, most, self.watch())
         })
     }

@@ -22,12 +22,12 @@ pub use content::{ContentPattern, Line, Lines};
 pub use duplicates::wasted_bytes;
 pub use gaps::Gaps;
 
-use crate::call::deed::Verb;
 use crate::extract::Missing;
 pub use crate::patterns::{Excludes, NamePattern};
 use crate::read::LocalDetails;
 pub use crate::text::pattern::Pattern;
 use crate::{Call, Error, Result, locked};
+use porchlight_api::{Act, Effect};
 
 /// Small batches stop soon after the limit is reached, and large ones keep every core busy. They
 /// grow for as long as each is [`QUICK`].
@@ -83,7 +83,7 @@ pub struct Found {
 
 impl Call {
     pub fn find(&self, path: &str, query: Query) -> Result<Found> {
-        self.attempt_at(Verb::SEARCH, path, Link::Follow, |folder, _| {
+        self.attempt_at(Act::Search, path, Link::Follow, |folder, _| {
             let arrangement = query.arrangement;
             let found = Arc::new(Mutex::new(Found { folder: folder.path().to_owned(), ..Found::default() }));
             // A pool of its own: a stalled disk holds threads for good, and must not hold the next search's.
@@ -108,6 +108,8 @@ impl Call {
                 Arrangement::NewestFirst => found.hits.sort_by_key(|hit| Reverse(hit.details.stat.modified)),
                 Arrangement::AsFound | Arrangement::Duplicates => {}
             }
+            let read = found.hits.iter().filter(|hit| hit.lines.count > 0);
+            read.for_each(|hit| self.note(Effect::new(Act::Search, &hit.details.path).as_part()));
             Ok(found)
         })
     }

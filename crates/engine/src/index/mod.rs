@@ -27,7 +27,7 @@ pub use passages::Position;
 pub use search::{Found, Search};
 
 use crate::watch::{Terms, Watch, check_open};
-use crate::{Code, Engine, Result, Scope};
+use crate::{Code, Engine, PERSON, Result, Scope};
 
 /// Held by the background indexer, so that its claim to follow a folder ends when it does.
 const FOLLOWING_LOCK: &str = "index-following";
@@ -88,9 +88,13 @@ impl<'a> Indexing<'a> {
     fn of_saved_folders(engine: &'a Engine) -> Result<Self> {
         let settings = Arc::new(engine.settings()?);
         let sandbox = Arc::new(engine.sandbox(&Scope::Saved, &settings)?);
-        check_open(&settings)?;
-        let terms =
-            Terms { home: engine.home().clone(), settings: settings.clone(), uses_saved_folders: true };
+        check_open(&settings, PERSON)?;
+        let terms = Terms {
+            home: engine.home().clone(),
+            settings: settings.clone(),
+            uses_saved_folders: true,
+            actor: PERSON.into(),
+        };
         Ok(Self { engine, sandbox, settings, watch: Arc::new(Watch::new(Arc::default(), Some(terms))) })
     }
 

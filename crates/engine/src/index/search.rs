@@ -15,9 +15,9 @@ use super::ranking::Ranking;
 use super::reading::Pace;
 use super::scanning::{is_generated, stored_spelling};
 use super::{FOLLOWING_LOCK, Indexing, Position, is_turned_on, kinds};
-use crate::call::deed::{Deed, Verb};
 use crate::extract::Missing;
 use crate::{Call, Code, Engine, Error, Result, words};
+use porchlight_api::{Act, Effect};
 
 /// How long a search spends on indexing first, where nothing else does it.
 const CATCHING_UP_ALONE: Duration = Duration::from_secs(20);
@@ -83,8 +83,8 @@ impl Engine {
 impl Call {
     pub fn search_documents(&self, search: &Search) -> Result<Found> {
         self.attempt(
-            Deed::new(
-                Verb::SEARCH,
+            Effect::on(
+                Act::Search,
                 format!("your documents for “{}”", words::clipped(search.query.trim(), 100)),
             ),
             |_| {
@@ -96,7 +96,10 @@ impl Call {
                     settings: self.context.settings.clone(),
                     watch: self.context.watch.clone(),
                 };
-                indexing.search_index(search, folder, true)
+                let found = indexing.search_index(search, folder, true)?;
+                let paths = BTreeSet::from_iter(found.hits.iter().map(|(hit, _)| &hit.path));
+                paths.into_iter().for_each(|path| self.note(Effect::new(Act::Search, path).as_part()));
+                Ok(found)
             },
         )
     }

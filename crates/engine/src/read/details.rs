@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use porchlight_sandbox::{DiskSpace, Kind, Link, Place, Stat};
 
-use crate::call::deed::{Deed, Verb};
 use crate::source::{Nature, Opened};
 use crate::web::{self, Response};
 use crate::worker::tasks::DateTaken;
 use crate::{Call, Result};
+use porchlight_api::Act;
 
 pub enum Details {
     /// A folder comes with the space on its disk.
@@ -49,12 +49,11 @@ impl Call {
             };
             return Ok(Details::Local(details, space));
         }
-        let deed = Deed { object: web::short_name(source), ..Deed::on(Verb::FETCH, source) };
-        self.attempt(deed, |_| self.headers_of(source).map(Details::Web))
+        self.attempt(web::fetching(source), |_| self.headers_of(source).map(Details::Web))
     }
 
     pub fn local_details(&self, path: &str) -> Result<LocalDetails> {
-        self.attempt_at(Verb::INSPECT, path, Link::Follow, |place, _| {
+        self.attempt_at(Act::Check, path, Link::Follow, |place, _| {
             let mut details = LocalDetails::of(&place)?;
             if let Ok(mut opened) = Opened::file(&place) {
                 details.mime = Some(opened.mime());
@@ -75,8 +74,8 @@ impl Call {
     }
 
     pub fn disk_space(&self, path: &str) -> Result<(PathBuf, DiskSpace)> {
-        self.attempt_at(Verb::INSPECT, path, Link::Follow, |place, deed| {
-            deed.object = format!("the free space for {}", deed.object);
+        self.attempt_at(Act::Check, path, Link::Follow, |place, effect| {
+            effect.subject = Some(format!("the free space for {}", crate::words::name(place.path())));
             place.stat()?;
             Ok((place.path().to_owned(), place.disk_space()?))
         })

@@ -16,7 +16,6 @@ use porchlight_sandbox::Link;
 pub use details::{Details, LocalDetails};
 pub use preview::Preview;
 
-use crate::call::deed::{Deed, Verb};
 use crate::checksum::Algorithm;
 use crate::extract::{Converting, Extracted, OPENING_BYTES, Wanted, outline};
 pub use crate::source::{Budget, Page, Span};
@@ -24,6 +23,7 @@ use crate::source::{Nature, Opened};
 use crate::web::{self, Response};
 use crate::worker::tasks::Draw;
 use crate::{Call, Code, Error, Result, words};
+use porchlight_api::Act;
 
 /// Each is up to 700 KB, and some clients refuse a reply over 1 MB.
 const MOST_PICTURE_BYTES: usize = 700_000;
@@ -135,11 +135,15 @@ impl Call {
         act: impl FnOnce(Opened) -> Result<T>,
     ) -> Result<T> {
         if web::is_url(source) {
-            self.attempt(Deed { object: web::short_name(source), ..Deed::on(Verb::FETCH, source) }, |_| {
-                act(self.open(source, range)?)
+            self.attempt(web::fetching(source), |_| {
+                let opened = self.open(source, range)?;
+                if opened.web.as_ref().is_some_and(|response| response.redirected) {
+                    self.note(web::fetching(&opened.name).as_part());
+                }
+                act(opened)
             })
         } else {
-            self.attempt_at(Verb::READ, source, Link::Follow, |place, _| act(Opened::file(&place)?))
+            self.attempt_at(Act::Read, source, Link::Follow, |place, _| act(Opened::file(&place)?))
         }
     }
 

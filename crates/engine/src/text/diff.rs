@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use porchlight_api::{Comparison, DiffLine, LineKind};
+use porchlight_api::{Comparison, DiffLine, LineKind, MarkedLine, SnippetPart};
 use similar::{ChangeTag, TextDiff};
 
 use crate::words;
@@ -11,6 +11,7 @@ const CONTEXT_LINES: usize = 3;
 const MOST_LINES_SHOWN: usize = 2000;
 /// After this the diff is still right, but may be longer than it need be.
 const TIME_TO_COMPARE: Duration = Duration::from_secs(3);
+const TIME_FOR_A_LINE: Duration = Duration::from_millis(20);
 
 fn of_lines<'a>(before: &'a str, after: &'a str) -> TextDiff<'a, 'a, str> {
     TextDiff::configure().timeout(TIME_TO_COMPARE).diff_lines(before, after)
@@ -43,5 +44,46 @@ pub(crate) fn comparison(before: &str, after: &str) -> Comparison {
         0 => None,
         more => Some(format!("Not shown: {}.", words::count(more, "more line"))),
     };
-    Comparison { lines, note }
+    Comparison { marked: marked(&lines), lines, note }
+}
+
+/// For a file that has no lines to show.
+pub(crate) fn note(text: impl Into<String>) -> Comparison {
+    Comparison { lines: Vec::new(), marked: Vec::new(), note: Some(text.into()) }
+}
+
+/// Pairs each run of removed lines with the added lines that follow it, and marks the words that differ.
+fn marked(lines: &[DiffLine]) -> Vec<MarkedLine> {
+    let (mut marked, mut start) = (Vec::new(), 0);
+    let runs = Vec::from_iter(lines.chunk_by(|a, b| a.kind == b.kind));
+    for pair in runs.windows(2) {
+        if (pair[0][0].kind, pair[1][0].kind) == (LineKind::Removed, LineKind::Added) {
+            for (index, (old, new)) in pair[0].iter().zip(pair[1]).enumerate() {
+                let Some([old, new]) = changed_words(&old.text, &new.text) else { continue };
+                marked.push(MarkedLine { line: (start + index) as u32, parts: old });
+                marked.push(MarkedLine { line: (start + pair[0].len() + index) as u32, parts: new });
+            }
+        }
+        start += pair[0].len();
+    }
+    marked
+}
+
+/// `None` for lines that have no word in common.
+fn changed_words(old: &str, new: &str) -> Option<[Vec<SnippetPart>; 2]> {
+    let mut sides: [Vec<SnippetPart>; 2] = Default::default();
+    for change in TextDiff::configure().timeout(TIME_FOR_A_LINE).diff_words(old, new).iter_all_changes() {
+        let (on_sides, matched) = match change.tag() {
+            ChangeTag::Equal => (0..2, false),
+            ChangeTag::Delete => (0..1, true),
+            ChangeTag::Insert => (1..2, true),
+        };
+        for side in &mut sides[on_sides] {
+            match side.last_mut().filter(|last| last.matched == matched) {
+                Some(last) => last.text += change.value(),
+                None => side.push(SnippetPart { text: change.value().to_owned(), matched }),
+            }
+        }
+    }
+    sides[0].iter().any(|part| !part.matched && !part.text.trim().is_empty()).then_some(sides)
 }

@@ -26,9 +26,11 @@ impl std::str::FromStr for AllowedHost {
             _ => Some(Self { host: Host::parse(text).ok()?, port: None }),
         };
         parse(text.trim()).ok_or_else(|| {
-            Error::invalid(format!(
-                "{text:?} is not a host. Give a name or address, with or without a port: nas.local:8080."
-            ))
+            Error::plain(
+                Code::InvalidParameter,
+                format!("{text:?} is not a host."),
+                "Give a name or address, with or without a port: nas.local:8080.",
+            )
         })
     }
 }

@@ -7,6 +7,7 @@ use std::io::Read;
 use std::net::ToSocketAddrs;
 use std::time::{Duration, Instant};
 
+use porchlight_api::{Act, Effect, Remedy};
 use reqwest::blocking::{Client, ClientBuilder};
 use reqwest::{Method, StatusCode, header};
 use url::Url;
@@ -38,9 +39,10 @@ pub fn is_url(source: &str) -> bool {
     source.trim_start().split_once("://").is_some_and(|(scheme, _)| is_scheme(scheme))
 }
 
-pub(crate) fn short_name(source: &str) -> String {
+pub(crate) fn fetching(source: &str) -> Effect {
     let host = Url::parse(source).ok().and_then(|url| Some(url.host_str()?.to_owned()));
-    host.map_or_else(|| "a web page".to_owned(), |host| format!("a page on {host}"))
+    let subject = host.map_or_else(|| "a web page".to_owned(), |host| format!("a page on {host}"));
+    Effect { subject: Some(subject), ..Effect::new(Act::Fetch, source) }
 }
 
 impl Call {
@@ -139,7 +141,7 @@ impl Call {
     }
 
     /// Also refuses where web access is off.
-    fn allowed_hosts(&self) -> Result<Vec<AllowedHost>> {
+    pub(crate) fn allowed_hosts(&self) -> Result<Vec<AllowedHost>> {
         let preferences = &self.context.settings.preferences;
         if self.uses_saved_folders() && !preferences.web_access {
             let message = "Access denied: web access is off, because an address can carry a file's contents away. The person can turn it on in Porchlight's Settings.";
@@ -147,7 +149,8 @@ impl Call {
                 Code::WebRefused,
                 message,
                 "Web access is off. You can turn it on in Settings.",
-            ));
+            )
+            .mended_by(Remedy::OpenSettings));
         }
         preferences
             .allowed_hosts

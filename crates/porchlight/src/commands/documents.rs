@@ -9,7 +9,7 @@ use porchlight_api::Access;
 use porchlight_engine::index::Search;
 use porchlight_engine::list::Listing;
 use porchlight_engine::read::{Budget, Content, Form, Reading};
-use porchlight_engine::{Caller, Code, Engine, Error, GivenFolder, Limits, Scope, find, text, words};
+use porchlight_engine::{Caller, Code, Engine, Error, GivenFolder, Limits, PERSON, Scope, find, text, words};
 use porchlight_tools::{Options, Request};
 use serde_json::json;
 
@@ -20,7 +20,7 @@ use super::{for_the_person, print, say};
 fn in_working_directory() -> Result<Caller> {
     let folder = GivenFolder { path: std::env::current_dir()?, access: Access::ReadOnly };
     Ok(Caller {
-        actor: "You".into(),
+        actor: PERSON.into(),
         scope: Scope::Given(vec![folder]),
         limits: Limits { reply_bytes: 1 << 30, ..Limits::default() },
         ..Caller::default()

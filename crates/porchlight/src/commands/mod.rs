@@ -1,5 +1,6 @@
 //! Carries out each command, and prints what came of it.
 
+mod connections;
 mod documents;
 mod permissions;
 mod progress;
@@ -7,13 +8,13 @@ mod progress;
 use std::io::{IsTerminal, Read, Write};
 
 use anyhow::{Result, ensure};
-use porchlight_api::{ActivityFilter, CacheOrder, Connection, Outcome, Topic, UndoState};
+use porchlight_api::{ActivityFilter, CacheOrder, Outcome, UndoState};
 use porchlight_engine::{Caller, Error, Scope, secrets, words};
 use porchlight_tools::time;
 use serde::Serialize;
 
 use crate::cli::{Cache, Cli, Command, Mcp};
-use crate::{doctor, environment, indexer, server, setup, sidecar};
+use crate::{environment, indexer, server, setup, sidecar};
 
 pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
     let Some(command) = command.filter(|_| !version) else { return say(setup::VERSION) };
@@ -34,39 +35,9 @@ pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
             .map_err(Into::into)
             .and_then(|()| say("Paused. Assistants can do nothing until `porchlight resume`.")),
         Command::Resume => engine.set_paused(false).map_err(Into::into).and_then(|()| say("Resumed.")),
-        Command::Clients => print(&setup::registry(engine)?.list(), json, "", |assistant| {
-            let state = match assistant.connection {
-                Connection::NotConnected if !assistant.installed => "Not installed",
-                Connection::NotConnected => "Not connected",
-                Connection::RestartNeeded => "Restart needed",
-                Connection::Connected => "Connected",
-                Connection::NeedsRepair => "Needs repair",
-            };
-            format!(
-                "{:<16}{:<26}{state}{}",
-                assistant.id,
-                assistant.name,
-                assistant.problem.as_ref().map(|problem| format!(". {problem}")).unwrap_or_default()
-            )
-        }),
-        Command::Connect { id, hooks } => {
-            let registry = setup::registry(engine)?;
-            registry.connect(&id, hooks.then_some(true))?;
-            engine.home().signal(Topic::Assistants);
-            registry.list().iter().filter(|assistant| assistant.id == id).try_for_each(|assistant| {
-                let warning = if assistant.may_overwrite {
-                    " It is running and may undo this when it quits; if so, connect again."
-                } else {
-                    ""
-                };
-                say(&format!("Added Porchlight to {}. {}{warning}", assistant.name, assistant.restart_hint))
-            })
-        }
-        Command::Disconnect { id } => {
-            setup::registry(engine)?.disconnect(&id)?;
-            engine.home().signal(Topic::Assistants);
-            say("Disconnected.")
-        }
+        Command::Clients => connections::list(engine, json),
+        Command::Connect { id, by_hand, hooks } => connections::connect(engine, id, by_hand, hooks),
+        Command::Disconnect { id, by_hand, .. } => connections::disconnect(engine, id, by_hand),
         Command::Activity { limit } => {
             engine.recover()?;
             let entries = engine.history()?.activity(
@@ -75,10 +46,13 @@ pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
                 None,
                 limit.map_or(if json { u32::MAX } else { 50 }, u32::from),
             )?;
+            let entries: Vec<_> =
+                entries.into_iter().map(|entry| engine.with_all_paths(entry)).collect::<Result<_, _>>()?;
             print(&entries, json, "Nothing has happened yet.", |entry| {
                 let state = match (entry.outcome, entry.undo) {
                     (Outcome::Running, _) => " (running)",
                     (_, UndoState::Undone) => " (undone)",
+                    _ if entry.partly_undone => " (partly undone)",
                     _ => "",
                 };
                 let why = entry.explanation.as_ref().map(|why| format!(". {why}")).unwrap_or_default();
@@ -94,7 +68,7 @@ pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
             &engine.undo(porchlight_tools::undo_target(id, since.as_deref())?)?,
         )),
         Command::Cache(Cache::List) => print(
-            &engine.cache()?.list("", CacheOrder::Recent, 0, u32::MAX)?.entries,
+            &engine.readable_copies("", CacheOrder::Recent, 0, u32::MAX)?.entries,
             json,
             "The cache is empty.",
             |entry| {
@@ -110,17 +84,7 @@ pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
         Command::Cache(Cache::Clear) => {
             engine.clear_cache().map_err(Into::into).and_then(|()| say("The cache is empty."))
         }
-        Command::Doctor => {
-            let checks = doctor::check(engine, &setup::registry(engine)?);
-            print(&checks, json, "", |check| {
-                format!("{}  {}: {}", if check.passed { "ok  " } else { "FAIL" }, check.title, check.detail)
-            })?;
-            ensure!(
-                checks.iter().all(|check| check.passed),
-                "Not every check passed. Each that failed says what to do."
-            );
-            Ok(())
-        }
+        Command::Doctor { repair } => connections::doctor(engine, repair, json),
         Command::Token { renew } => say(&server::http::token(renew)?),
         Command::ServiceKey { url } => {
             let key = if std::io::stdin().is_terminal() {

@@ -1,9 +1,10 @@
 //! Speaks MCP, in either era, and sends each call to the sidecar or to this process's own engine.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
-use porchlight_engine::{Caller, Code, Error, Progress, Scope, words};
+use porchlight_engine::{Caller, Code, Error, PERSON, Progress, Scope, locked, words};
 use porchlight_tools::{Block, Options, Reply, Request, Toolset};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
@@ -32,7 +33,8 @@ struct State {
     /// The ID of the assistant whose configuration started this server.
     client: Option<String>,
     owes_notice: AtomicBool,
-    has_been_reached: AtomicBool,
+    /// The names under which it has been reached so far. Over HTTP there may be several.
+    reached_as: Mutex<BTreeSet<String>>,
 }
 
 impl Server {
@@ -53,7 +55,7 @@ impl Server {
             sets,
             client,
             owes_notice,
-            has_been_reached: false.into(),
+            reached_as: Mutex::default(),
         }))
     }
 
@@ -72,6 +74,7 @@ impl Server {
         client_name: Option<&str>,
         report: Report,
     ) -> Reply {
+        self.reached_by(client_name);
         let State { runner, caller, options, .. } = &*self.0;
         let request = Request {
             tool,
@@ -109,34 +112,49 @@ impl Server {
         reply
     }
 
+    /// The name of the assistant whose configuration, written by Connect, started this server.
+    fn connected_name(&self) -> Option<&'static str> {
+        self.0.client.as_deref().and_then(porchlight_clients::display_name)
+    }
+
+    /// The check of a connected assistant's set-up is the person's own doing. Any other program that
+    /// calls itself so is treated like the rest.
+    fn is_the_doctor(&self, client_name: Option<&str>) -> bool {
+        let is_admitted =
+            |name| self.0.runner.engine.settings().is_ok_and(|settings| settings.admission.admits(name));
+        client_name == Some(DOCTOR) && self.connected_name().is_some_and(is_admitted)
+    }
+
     fn actor(&self, client_name: Option<&str>) -> String {
-        let id = match client_name {
-            Some(DOCTOR) => return "You".to_owned(),
-            Some("claude-ai") => Some("claude-desktop"),
-            Some("codex-mcp-client") => Some("codex"),
-            name => name,
-        };
-        match self.0.client.as_deref().or(id).and_then(porchlight_clients::display_name) {
+        if self.is_the_doctor(client_name) {
+            return PERSON.to_owned();
+        }
+        match self.connected_name().or_else(|| porchlight_clients::name_in_handshake(client_name?)) {
             Some(name) => name.to_owned(),
-            None => words::one_line(&words::clipped(
-                client_name.filter(|name| !matches!(name.trim(), "" | "You")).unwrap_or("An assistant"),
-                60,
-            )),
+            None => {
+                let name = client_name.map(str::trim).filter(|name| !matches!(*name, "" | PERSON));
+                words::clipped(&words::one_line(name.unwrap_or("An assistant")), 60)
+            }
         }
     }
 
     /// Notes that the assistant has really reached the server. A bare probe does not count.
     fn reached_by(&self, client_name: Option<&str>) {
-        let Some(id) = self.0.client.clone().filter(|_| client_name != Some(DOCTOR)) else { return };
-        if !self.0.has_been_reached.swap(true, Ordering::Relaxed) {
-            let engine = self.0.runner.engine.clone();
-            tokio::task::spawn_blocking(move || {
-                match setup::registry(&engine).and_then(|registry| Ok(registry.record_handshake(&id)?)) {
-                    Ok(()) => engine.home().signal(porchlight_api::Topic::Assistants),
-                    Err(error) => tracing::warn!(%error, "the handshake was not recorded"),
-                }
-            });
+        let name = self.actor(client_name);
+        if name == PERSON || !locked(&self.0.reached_as).insert(name.clone()) {
+            return;
         }
+        let (engine, id) =
+            (self.0.runner.engine.clone(), self.0.client.clone().filter(|_| self.connected_name().is_some()));
+        let record = move || {
+            let registry = setup::registry(&engine)?;
+            id.map_or_else(|| registry.record_visitor(&name), |id| registry.record_handshake(&id))?;
+            engine.home().signal(porchlight_api::Topic::Assistants);
+            anyhow::Ok(())
+        };
+        tokio::task::spawn_blocking(|| {
+            record().inspect_err(|error| tracing::warn!(%error, "the handshake was not recorded"))
+        });
     }
 }
 
@@ -168,7 +186,6 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let (tool, client_name) = (request.name.into_owned(), client_name(&context));
-        self.reached_by(client_name.as_deref());
         let (sender, mut reports) = mpsc::unbounded_channel::<Progress>();
         let report = Arc::new(move |progress| drop(sender.send(progress)));
         let mut calling = std::pin::pin!(self.call(

@@ -1,12 +1,12 @@
 //! Changes that wait for the person's answer.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
-use porchlight_api::{Answer, Approval, Problem, Topic};
+use porchlight_api::{Allowance, Answer, Approval, Effects, Problem, Topic};
 use porchlight_engine::{Approver, Proposal, locked};
 use porchlight_store::now;
 
@@ -14,6 +14,7 @@ use super::announce;
 
 const AN_HOUR_MS: i64 = 60 * 60 * 1000;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+const MOST_EFFECTS: usize = 500;
 
 #[derive(Default)]
 pub struct Approvals(Mutex<State>);
@@ -24,7 +25,7 @@ struct State {
     waiting: BTreeMap<u64, (Approval, Sender<Answer>)>,
     /// Until when an assistant need not ask about a folder. By the clock, since a computer's own
     /// timer stops while it sleeps.
-    allowed: HashMap<(String, PathBuf), i64>,
+    allowed: BTreeMap<(String, PathBuf), i64>,
 }
 
 impl Approvals {
@@ -42,24 +43,39 @@ impl Approvals {
         })
     }
 
-    /// For when the person changes what a folder allows.
-    pub fn withdraw_allowances(&self) {
-        locked(&self.0).allowed.clear();
+    pub fn allowances(&self) -> Vec<Allowance> {
+        let describe = |((actor, folder), &until): (&(String, PathBuf), _)| Allowance {
+            actor: actor.clone(),
+            folder: folder.to_string_lossy().into_owned(),
+            until,
+        };
+        locked(&self.0).allowed.iter().map(describe).filter(|allowance| now() < allowance.until).collect()
+    }
+
+    /// Ends those for which `is_over` holds, given the assistant and the folder.
+    pub fn end_allowances(&self, is_over: impl Fn(&str, &Path) -> bool) {
+        let ended =
+            locked(&self.0).allowed.extract_if(.., |(actor, folder), _| is_over(actor, folder)).count();
+        if ended > 0 {
+            announce(Topic::Status);
+        }
     }
 }
 
 impl Approver for Approvals {
+    fn has_standing_yes(&self, actor: &str, folder: &Path) -> bool {
+        locked(&self.0)
+            .allowed
+            .get(&(actor.to_owned(), folder.to_owned()))
+            .is_some_and(|&until| now() < until)
+    }
+
     fn ask(&self, proposal: Proposal, deadline: Instant, is_wanted: &dyn Fn() -> bool) -> Option<Answer> {
-        let Proposal { actor, summary, details, diff, folders, always_asks } = proposal;
+        let Proposal { actor, summary, details, diff, effects, differences, folders, always_asks } = proposal;
         let keys: Vec<_> = folders.into_iter().map(|folder| (actor.clone(), folder)).collect();
         let (sender, receiver) = mpsc::channel();
         let id = {
             let mut state = locked(&self.0);
-            if !always_asks
-                && keys.iter().all(|key| state.allowed.get(key).is_some_and(|&until| now() < until))
-            {
-                return Some(Answer::AllowOnce);
-            }
             state.last_id += 1;
             let (id, expires) = (
                 state.last_id,
@@ -74,6 +90,8 @@ impl Approver for Approvals {
                         summary,
                         details,
                         diff,
+                        effects: Effects::page(&effects, 0, MOST_EFFECTS),
+                        differences,
                         can_allow_for_an_hour: !always_asks,
                         expires,
                     },

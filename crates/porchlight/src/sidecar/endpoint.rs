@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use porchlight_api::{Problem, Topic};
+use porchlight_api::{Problem, Remedy, Topic};
 use porchlight_engine::{Caller, locked};
 use porchlight_tools::Toolset;
 use tokio::sync::Notify;
@@ -22,6 +22,12 @@ pub struct Endpoint {
 impl Endpoint {
     pub fn reconsider(&self) {
         self.changed.notify_one();
+    }
+
+    /// Forgets its problem, which a new try brings back if it is still there.
+    pub fn try_again(&self) {
+        self.set_problem(None);
+        self.reconsider();
     }
 
     pub fn take_new_token(&self) {
@@ -56,10 +62,7 @@ impl Endpoint {
                 () = no_longer_wanted => None,
             };
             if let Some(error) = failure {
-                self.set_problem(Some(Problem::new(
-                    "ERR_HTTP_ENDPOINT",
-                    format!("Other programs cannot connect. {error}"),
-                )));
+                self.set_problem(Some(explain(&error)));
                 self.changed.notified().await;
                 self.set_problem(None);
             }
@@ -83,4 +86,14 @@ async fn serve(runner: Arc<Runner>, port: u16) -> anyhow::Result<()> {
         None,
     );
     http::serve(http::bind(port).await?, server, Some(token)).await
+}
+
+/// Either there is no token, or the port is taken.
+fn explain(error: &anyhow::Error) -> Problem {
+    let problem =
+        |cause: &str| Problem::new("ERR_HTTP_ENDPOINT", format!("Other programs cannot connect. {cause}"));
+    match error.downcast_ref::<porchlight_engine::Error>() {
+        Some(error) => problem(&error.problem().message).with_remedy(Remedy::OpenSettings),
+        None => problem(&error.to_string()).with_remedy(Remedy::UseFreePort),
+    }
 }

@@ -9,10 +9,11 @@ mod signals;
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, Write};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
-use porchlight_api::{Envelope, Event, Handler, Message, Problem, Topic, Work};
+use porchlight_api::{Access, Envelope, Event, Handler, Message, Problem, Topic, Work};
 use porchlight_clients::Registry;
 use porchlight_engine::{Engine, locked};
 use porchlight_store::{Home, Lock};
@@ -22,6 +23,7 @@ use approvals::Approvals;
 use endpoint::Endpoint;
 pub use signals::watch as watch_signals;
 
+use crate::assistants::Assistants;
 use crate::server::{Runner, until_stopped};
 use crate::{link, logging, setup};
 
@@ -152,7 +154,8 @@ impl Sidecar {
         let outcomes = [
             self.registry.refresh_command().map_err(anyhow::Error::from),
             engine
-                .recover()
+                .check_history(true)
+                .and_then(|()| engine.recover())
                 .and_then(|()| engine.enforce_retention(&engine.settings()?.preferences))
                 .map_err(Into::into),
         ];
@@ -169,12 +172,31 @@ impl Sidecar {
         match topic {
             Topic::Settings => {
                 self.endpoint.reconsider();
+                self.end_outdated_allowances();
                 let _ = self.folders();
                 announce(Topic::Status);
             }
             Topic::Assistants => drop(self.assistants()),
             _ => {}
         }
+    }
+
+    /// An hour that was given to a folder that asks first does not outlast its asking, or the assistant's connection.
+    fn end_outdated_allowances(&self) {
+        let settings = self.engine.settings().unwrap_or_default();
+        let still_asks = |path: &Path| {
+            settings
+                .folders
+                .iter()
+                .flatten()
+                .any(|folder| folder.path == path && folder.access == Access::Ask)
+        };
+        self.approvals
+            .end_allowances(|actor, folder| !settings.admission.admits(actor) || !still_asks(folder));
+    }
+
+    fn connections(&self) -> Assistants<'_> {
+        Assistants { engine: &self.engine, registry: &self.registry }
     }
 
     fn set_trouble(&self, topic: Topic, trouble: Option<Problem>) {

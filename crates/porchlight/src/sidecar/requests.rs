@@ -1,5 +1,6 @@
 //! Each request of the window, handed to whatever does the work.
 
+use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 
 use porchlight_api::*;
@@ -19,21 +20,31 @@ fn stored<T>(result: porchlight_store::Result<T>) -> Result<T> {
 }
 
 fn cached(conversion: Conversion) -> Result<CacheEntry> {
-    let not_kept = "No readable copy was kept: plain text needs none, and a document needs room on the disk. Choose a PDF, Office file or mail.";
-    conversion.entry.ok_or_else(|| Problem::new("ERR_UNSUPPORTED_MIME_TYPE", not_kept))
+    let not_kept = || match conversion.is_plain_text {
+        true => Problem::new(
+            "ERR_UNSUPPORTED_MIME_TYPE",
+            "It is plain text, which assistants read as it is, so it needs no readable copy.",
+        ),
+        false => Problem::new(
+            "ERR_RESOURCE_LIMIT_EXCEEDED",
+            "Assistants can read it, but its readable copy is too large for the space allowed, or the disk is full.",
+        ),
+    };
+    conversion.entry.ok_or_else(not_kept)
 }
 
 impl Sidecar {
-    fn change_assistant(&self, changed: std::result::Result<(), porchlight_clients::Error>) -> Result<()> {
-        self.engine.home().signal(Topic::Assistants);
-        changed.map_err(|error| Problem::new(error.code(), error))
+    /// For a change to the folders or the assistants, which may end an "Allow for an hour".
+    fn changing_access<T>(&self, changed: std::result::Result<T, impl Into<Problem>>) -> Result<T> {
+        self.end_outdated_allowances();
+        changed.map_err(Into::into)
     }
 }
 
 impl Handler for Sidecar {
     fn status(&self) -> Result<Status> {
         let settings = self.engine.settings();
-        let broken = settings.as_ref().err().cloned().or_else(|| self.engine.history().err());
+        let broken = settings.as_ref().err().cloned().or_else(|| self.engine.check_history(false).err());
         let approvals = self.approvals.waiting();
         Ok(Status {
             version: setup::VERSION.to_owned(),
@@ -46,6 +57,7 @@ impl Handler for Sidecar {
                 .or_else(|| self.endpoint.problem()),
             work: locked(&self.work).values().cloned().collect(),
             approvals,
+            allowances: self.approvals.allowances(),
         })
     }
 
@@ -57,6 +69,12 @@ impl Handler for Sidecar {
         self.approvals.answer(id, answer)
     }
 
+    fn end_allowance(&self, actor: String, folder: String) -> Result<()> {
+        self.approvals
+            .end_allowances(|given_to, given_for| given_to == actor && given_for == Path::new(&folder));
+        Ok(())
+    }
+
     fn folders(&self) -> Result<Folders> {
         let shared = self.engine.shared_folders()?;
         // An unplugged disk is an everyday thing, and shows on its own row.
@@ -64,10 +82,7 @@ impl Handler for Sidecar {
             .iter()
             .filter(|folder| folder.state != FolderState::Unavailable)
             .find_map(doctor::trouble_with);
-        self.set_trouble(
-            Topic::Settings,
-            blocked.map(|trouble| Problem::new("ERR_FS_PERMISSION_DENIED", trouble)),
-        );
+        self.set_trouble(Topic::Settings, blocked);
         let usual = [
             (dirs::document_dir(), "Documents"),
             (dirs::desktop_dir(), "Desktop"),
@@ -89,14 +104,28 @@ impl Handler for Sidecar {
         Ok(Folders { suggested: usual.into_iter().filter_map(suggest).collect(), shared })
     }
 
+    fn add_folder(&self, path: String, access: Access, confirmed: bool) -> Result<Folder> {
+        Ok(self.engine.add_folder(path.as_ref(), access, confirmed)?)
+    }
+
+    fn set_access(&self, path: String, access: Access) -> Result<()> {
+        self.changing_access(self.engine.set_access(path.as_ref(), access))
+    }
+
+    fn remove_folder(&self, path: String, leftover: Option<Leftover>) -> Result<RemovedFolder> {
+        self.changing_access(self.engine.remove_folder(path.as_ref(), leftover))
+    }
+
+    fn share_again(&self, folder: RemovedFolder) -> Result<()> {
+        Ok(self.engine.share_again(&folder)?)
+    }
+
     fn share_folder(&self, path: String, access: Access, confirmed: bool) -> Result<()> {
-        self.approvals.withdraw_allowances();
-        Ok(self.engine.share_folder(path.as_ref(), access, confirmed).map(drop)?)
+        self.changing_access(self.engine.share_folder(path.as_ref(), access, confirmed).map(drop))
     }
 
     fn unshare_folder(&self, path: String) -> Result<()> {
-        self.approvals.withdraw_allowances();
-        Ok(self.engine.unshare_folder(path.as_ref())?)
+        self.changing_access(self.engine.unshare_folder(path.as_ref()))
     }
 
     fn set_indexed(&self, path: String, indexed: bool) -> Result<()> {
@@ -115,9 +144,13 @@ impl Handler for Sidecar {
         Ok(self.engine.set_privacy_patterns(&patterns)?)
     }
 
+    fn hidden_by(&self, rule_or_pattern: String) -> Result<Hidden> {
+        Ok(self.engine.hidden_by(&rule_or_pattern)?)
+    }
+
     fn assistants(&self) -> Result<Assistants> {
         let (mut known, shared) = (
-            self.registry.list(),
+            self.connections().known(),
             self.engine.settings().ok().and_then(|settings| settings.folders).unwrap_or_default(),
         );
         for assistant in &mut known {
@@ -128,36 +161,35 @@ impl Handler for Sidecar {
             });
         }
         let broken = known.iter().find(|assistant| assistant.connection == Connection::NeedsRepair);
-        let trouble = broken.map(|assistant| {
-            format!(
-                "{} has lost its connection to Porchlight. Repair it on the Assistants page.",
-                assistant.name
-            )
-        });
-        self.set_trouble(Topic::Assistants, trouble.map(|trouble| Problem::new("ERR_NEEDS_REPAIR", trouble)));
-        Ok(Assistants { known, snippet: self.registry.snippet() })
+        self.set_trouble(Topic::Assistants, broken.map(doctor::lost_connection));
+        Ok(Assistants {
+            known,
+            by_hand: self.connections().by_hand(),
+            refuses_newcomers: self.connections().admission().refuses_newcomers,
+            snippet: self.registry.snippet(),
+        })
     }
 
     fn connect(&self, id: String, hooks: Option<bool>) -> Result<()> {
-        self.change_assistant(self.registry.connect(&id, hooks))
+        self.connections().connect(&id, hooks)
     }
 
     fn disconnect(&self, id: String) -> Result<()> {
-        self.change_assistant(self.registry.disconnect(&id))
+        self.changing_access(self.connections().disconnect(&id))
+    }
+
+    fn let_in(&self, name: String, let_in: bool) -> Result<()> {
+        self.changing_access(self.connections().let_in(&name, let_in))
     }
 
     fn disconnect_everything(&self) -> Result<()> {
-        let ours = self.registry.list().into_iter().filter(|assistant| {
-            assistant.connection != Connection::NotConnected || assistant.hooks == Some(true)
-        });
-        // One that fails does not keep the others connected.
-        let outcomes: Vec<_> = ours.map(|assistant| self.registry.disconnect(&assistant.id)).collect();
-        self.set_preferences(Preferences { http_enabled: false, ..self.preferences()? })?;
-        self.change_assistant(outcomes.into_iter().collect())
+        self.changing_access(self.connections().disconnect_everything())
     }
 
     fn check_setup(&self) -> Result<Vec<Check>> {
-        Ok(doctor::check(&self.engine, &self.registry))
+        let mut checks = doctor::check(&self.engine, &self.registry);
+        checks.extend(self.endpoint.problem().map(|problem| doctor::finding("Other programs", Err(problem))));
+        Ok(checks)
     }
 
     fn activity(
@@ -171,12 +203,16 @@ impl Handler for Sidecar {
     }
 
     fn export_activity(&self, filter: ActivityFilter, search: String, path: String) -> Result<u64> {
-        export::to_csv(self.engine.history()?, filter, &search, path.as_ref()).map_err(|error| {
+        export::to_csv(&self.engine, filter, &search, path.as_ref()).map_err(|error| {
             Problem::new(
                 "ERR_FS_WRITE_FAILED",
                 format!("{path} could not be saved: {error}. Choose another place."),
             )
         })
+    }
+
+    fn effects(&self, id: i64, search: String, offset: u32, limit: u32) -> Result<Effects> {
+        Ok(self.engine.effects(id, &search, offset as usize, limit as usize)?)
     }
 
     fn file_changes(&self, id: i64) -> Result<FileChanges> {
@@ -203,6 +239,23 @@ impl Handler for Sidecar {
         Ok(self.engine.undo(UndoTarget::Since(time))?)
     }
 
+    fn preview_undo(&self, id: Option<i64>, since: Option<i64>) -> Result<UndoPreview> {
+        let target = id.map(UndoTarget::Entry).or(since.map(UndoTarget::Since));
+        Ok(self.engine.preview_undo(target.unwrap_or(UndoTarget::Latest))?)
+    }
+
+    fn undo_loss(&self, days: u32, budget_bytes: u64) -> Result<UndoLoss> {
+        Ok(self.engine.undo_loss(&Preferences {
+            undo_days: days,
+            undo_budget_bytes: budget_bytes,
+            ..self.preferences()?
+        })?)
+    }
+
+    fn repair_history(&self) -> Result<HistoryRepair> {
+        Ok(self.engine.repair_history()?)
+    }
+
     fn undo_space(&self) -> Result<UndoSpace> {
         stored(self.engine.history()?.undo_space())
     }
@@ -221,11 +274,23 @@ impl Handler for Sidecar {
     }
 
     fn cache(&self, search: String, order: CacheOrder, offset: u32, limit: u32) -> Result<CacheListing> {
-        stored(self.engine.cache()?.list(&search, order, offset, limit))
+        Ok(self.engine.readable_copies(&search, order, offset, limit)?)
     }
 
     fn cache_text(&self, key: String, offset: u64) -> Result<CacheText> {
         Ok(self.engine.cache_text(&key, offset)?)
+    }
+
+    fn cache_guide(&self, source: String, key: String) -> Result<CacheGuide> {
+        Ok(self.engine.cache_guide(&source, &key)?)
+    }
+
+    fn forget_document(&self, source: String) -> Result<()> {
+        stored(self.engine.cache()?.drop_sources(|known| known == source))
+    }
+
+    fn dismiss_locked(&self, path: String) -> Result<()> {
+        stored(self.engine.cache()?.set_locked(&path, false))
     }
 
     fn convert_file(&self, path: String, again: bool) -> Result<CacheEntry> {
@@ -259,6 +324,17 @@ impl Handler for Sidecar {
 
     fn reset_settings(&self) -> Result<()> {
         stored(Settings::reset_if_damaged(self.engine.home()))
+    }
+
+    fn use_free_port(&self) -> Result<u16> {
+        let preferences = self.preferences()?;
+        let is_free = |port: &u16| TcpListener::bind((Ipv4Addr::LOCALHOST, *port)).is_ok();
+        let port = (preferences.http_port..=u16::MAX).chain(1024..preferences.http_port).find(is_free);
+        let http_port =
+            port.ok_or_else(|| Problem::new("ERR_HTTP_ENDPOINT", "No port is free. Restart the computer."))?;
+        self.set_preferences(Preferences { http_port, ..preferences })?;
+        self.endpoint.try_again();
+        Ok(http_port)
     }
 
     fn http_endpoint(&self, renew: bool) -> Result<HttpEndpoint> {

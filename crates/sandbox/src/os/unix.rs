@@ -157,3 +157,7 @@ pub(crate) fn is_online_only(at: &At, _: &Metadata) -> bool {
 pub(crate) fn is_online_only(_: &At, _: &Metadata) -> bool {
     false
 }
+
+pub(crate) fn number(metadata: &Metadata) -> Option<u64> {
+    Some(cap_fs_ext::MetadataExt::ino(metadata))
+}

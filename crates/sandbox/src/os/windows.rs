@@ -132,3 +132,8 @@ fn verbatim(path: &Path) -> Vec<u16> {
 fn checked(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
+
+/// Windows tells it only of an open item. An item's time of creation serves there.
+pub(crate) fn number(_: &Metadata) -> Option<u64> {
+    None
+}

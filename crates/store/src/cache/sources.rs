@@ -115,6 +115,11 @@ impl Cache {
         for locked in self.locked()?.iter().filter(|locked| unwanted(&locked.path)) {
             self.set_locked(&locked.path, false)?;
         }
+        self.drop_sources(unwanted)
+    }
+
+    /// Removes only their copies.
+    pub fn drop_sources(&self, unwanted: impl Fn(&str) -> bool) -> Result<()> {
         let mut keys = Vec::new();
         for (source, ..) in self.sources()?.iter().filter(|(source, ..)| unwanted(source)) {
             let sql = "DELETE FROM sources WHERE source = ? RETURNING key";

@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use porchlight_api::{Topic, UndoSpace};
+use porchlight_api::{Effect, Topic, UndoSpace};
 use rusqlite::{Connection, Row, params};
 
 use super::activity::save;
@@ -37,7 +37,7 @@ pub struct Kept {
 impl History {
     pub fn begin(&self, record: &Record) -> Result<Running> {
         let running = self.quickly(|db| {
-            let id = save(db, None, record)?;
+            let id = save(db, None, record, &[])?;
             run(db, "UPDATE activity SET unsettled = true WHERE id = ?", [id])?;
             // Locked before the row can be seen, or it would look ownerless.
             Ok(Running { id, lock: self.home.lock(&lock_name(id))? })
@@ -49,8 +49,14 @@ impl History {
     /// Records how the call ended, or with `None` that it was cut off. An entry that still has
     /// pending steps or temporary files stays unsettled, for a later recovery to try again.
     pub fn finish(&self, running: Running, record: Option<&Record>) -> Result<()> {
+        self.finish_with(running, record, &[])
+    }
+
+    pub fn finish_with(&self, running: Running, record: Option<&Record>, effects: &[Effect]) -> Result<()> {
         self.quickly(|db| {
-            record.map(|record| save(db, Some(running.id), record)).transpose()?;
+            if let Some(record) = record {
+                save(db, Some(running.id), record, effects)?;
+            }
             run(
                 db,
                 "UPDATE activity SET outcome = 'failed', explanation = ?2 WHERE id = ?1 AND outcome = 'running'",
@@ -96,18 +102,6 @@ impl History {
                 ],
             )?;
             Ok(db.last_insert_rowid())
-        })
-    }
-
-    /// Makes the pending steps stand, and marks the entries in `undoes` as taken back by them.
-    pub fn commit(&self, entry: i64, undoes: &[i64]) -> Result<()> {
-        self.durably(|db| {
-            if run(db, "UPDATE steps SET pending = 0 WHERE entry = ? AND pending = 1", [entry])? > 0 {
-                let sql = "UPDATE activity SET undo = 'available', undoes = ?2, kind = iif(?2 = '[]', kind, 'undo'),
-                           last_step = (SELECT max(id) FROM steps WHERE entry = ?1 AND pending = 0) WHERE id = ?1";
-                run(db, sql, params![entry, serde_json::to_string(undoes)?])?;
-            }
-            undoes.iter().try_for_each(|&id| mark_undone(db, id, true))
         })
     }
 
@@ -197,31 +191,36 @@ impl History {
         run(&self.connection(), sql, [kept.path.to_string_lossy()]).map(drop)
     }
 
+    /// Starts counting a copy that no step depends on.
+    pub fn note_kept(&self, kept: &Kept) -> Result<()> {
+        keep(&self.connection(), kept).map(drop)
+    }
+
+    /// Each step that depends on this copy, and whether its entry can still be undone.
+    pub fn steps_needing(&self, kept: &Location) -> Result<Vec<(Journalled, bool)>> {
+        let sql = "SELECT steps.*, undo = 'available' AS undoable FROM steps JOIN activity ON activity.id = entry WHERE kept = ?";
+        all(&self.connection(), sql, [kept.path.to_string_lossy()], |row| {
+            Ok((journalled(row)?, row.get("undoable")?))
+        })
+    }
+
     /// Stops counting a copy that has been deleted or put back.
     pub fn forget_kept(&self, kept: &Location) -> Result<()> {
         run(&self.connection(), "DELETE FROM kept WHERE path = ?", [kept.path.to_string_lossy()]).map(drop)
     }
 }
 
-fn keep(db: &Connection, Kept { location, bytes }: &Kept) -> Result<usize> {
+pub(super) fn keep(db: &Connection, Kept { location, bytes }: &Kept) -> Result<usize> {
     let values =
         params![location.path.to_string_lossy(), location.root.to_string_lossy(), bytes, crate::now()];
     run(db, "INSERT OR REPLACE INTO kept (path, root, bytes, last_used) VALUES (?, ?, ?, ?)", values)
-}
-
-/// Taking back an undo makes what it took back stand again, and so on down the chain.
-fn mark_undone(db: &Connection, id: i64, undone: bool) -> Result<()> {
-    let sql = "UPDATE activity SET undo = ?2 WHERE id = ?1 RETURNING undoes";
-    let state = if undone { "undone" } else { "available" };
-    let earlier: Vec<Vec<i64>> = all(db, sql, params![id, state], |row| json(row, "undoes"))?;
-    earlier.concat().into_iter().try_for_each(|id| mark_undone(db, id, !undone))
 }
 
 fn lock_name(entry: i64) -> String {
     format!("entry-{entry}")
 }
 
-fn journalled(row: &Row) -> rusqlite::Result<Journalled> {
+pub(super) fn journalled(row: &Row) -> rusqlite::Result<Journalled> {
     Ok(Journalled { id: row.get("id")?, entry: row.get("entry")?, step: json(row, "step")? })
 }
 

@@ -2,6 +2,8 @@
 
 mod activity;
 mod journal;
+mod repair;
+mod reversals;
 mod step;
 
 use std::path::PathBuf;
@@ -9,13 +11,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rusqlite::{Connection, Transaction};
 
-pub use activity::Record;
+pub use activity::{MOST_PATHS_LISTED, Record};
 pub use journal::{Journalled, Kept, Running};
-pub use step::{Location, Step};
+pub use reversals::{Closing, Later};
+pub use step::{Location, Step, Tail};
 
 use crate::{Error, Home, Result, database};
 
-const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("format_1.sql"), include_str!("format_2.sql")];
 
 pub struct History {
     home: Home,

@@ -29,6 +29,10 @@ pub enum Step {
         mode: u32,
         draft: String,
     },
+    /// Bytes were added to the end of a large file. Only they are kept.
+    Append(Tail),
+    /// They were taken off again.
+    Cut(Tail),
     /// An item was renamed into an undo store.
     Remove {
         at: Location,
@@ -53,16 +57,44 @@ pub enum Step {
     },
 }
 
+/// The end of a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tail {
+    pub at: Location,
+    /// The length of the file without it.
+    pub start: u64,
+    /// The BLAKE3 hashes of the tail, and of the file without and with it.
+    pub hash: String,
+    pub short: String,
+    pub long: String,
+    /// The file's time before the step.
+    pub modified: Timestamp,
+    /// A temporary name beside the file, for recovery.
+    pub draft: String,
+}
+
 impl Step {
     /// The item this step is about, where it was afterwards or, if removed, before.
     pub fn at(&self) -> &Location {
         match self {
             Self::Create { at, .. }
             | Self::Rewrite { at, .. }
+            | Self::Append(Tail { at, .. })
+            | Self::Cut(Tail { at, .. })
             | Self::Remove { at, .. }
             | Self::Restore { at, .. }
             | Self::Move { at, .. }
             | Self::Touch { at, .. } => at,
+        }
+    }
+
+    /// The hashes of a file's contents before and after, if it changed them.
+    pub fn contents(&self) -> Option<(&str, &str)> {
+        match self {
+            Self::Rewrite { old, new, .. } => Some((old, new)),
+            Self::Append(tail) => Some((&tail.short, &tail.long)),
+            Self::Cut(tail) => Some((&tail.long, &tail.short)),
+            _ => None,
         }
     }
 

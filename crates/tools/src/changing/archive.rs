@@ -102,7 +102,11 @@ impl Archive {
         Ok(envelope(
             context.tool,
             vec![item],
-            json!({ "dry_run": dry_run.then_some(true), "undo_id": context.call.undo_id() }),
+            if dry_run {
+                crate::envelope::dry_run(context.call, context.room() / 2)
+            } else {
+                json!({ "undo_id": context.call.undo_id() })
+            },
             Vec::new(),
         ))
     }

@@ -1,7 +1,7 @@
 use base64::Engine as _;
 use porchlight_engine::actions::{Action, Conflict, Contents, Done, Put, Transfer, WriteMode};
 use porchlight_engine::checksum::Algorithm;
-use porchlight_engine::{Code, Error, Result, words};
+use porchlight_engine::{Code, Error, Result, web, words};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -10,7 +10,7 @@ use super::archive::{self, Archive, ArchiveOptions};
 use crate::Reply;
 use crate::Toolset::{Conduit, Everyday};
 use crate::arguments::{parse, required};
-use crate::envelope::{envelope, error_fields};
+use crate::envelope::{dry_run, envelope, error_fields};
 use crate::paging::{fitting, json_size};
 use crate::reply::merged;
 use crate::tool::{About, Context, Effect, Tool};
@@ -203,14 +203,14 @@ impl Write {
                 .then(|| call.note_on_space_held())
                 .transpose()?,
         );
-        let mut extra = json!({ "dry_run": self.dry_run.then_some(true), "undo_id": undo_id });
-        if items.len() > MOST_ITEMS
-            || items.iter().map(|item| json_size(item, 2)).sum::<usize>() > context.room()
-        {
+        let mut extra =
+            if self.dry_run { dry_run(call, context.room() / 3) } else { json!({ "undo_id": undo_id }) };
+        let room = context.room().saturating_sub(json_size(&extra, 1));
+        if items.len() > MOST_ITEMS || items.iter().map(|item| json_size(item, 2)).sum::<usize>() > room {
             let total = items.len();
             items.retain(|item| item["status"] == "error");
             extra["summary"] = json!({ "entries": total, "succeeded": total - items.len(), "failed": items.len(), "files": files });
-            let shown = fitting(items.iter().map(|item| json_size(item, 2)), context.room());
+            let shown = fitting(items.iter().map(|item| json_size(item, 2)), room);
             notes.push(format!(
                 "This is a large batch, so results lists only failures: {shown} of {}.",
                 items.len()
@@ -270,8 +270,13 @@ impl Write {
     fn describe(&self, action: &Action, done: &Done) -> Value {
         let files = words::count(done.files, "file");
         let (sentence, fields) = match action {
-            Action::Put(_) => {
-                (None, json!({ "path": done.path.to_string_lossy(), "bytes_written": done.bytes }))
+            Action::Put(put) => {
+                let is_unfetched = self.dry_run
+                    && matches!(&put.contents, Contents::MarkdownOf(source) if web::is_url(source));
+                (
+                    None,
+                    json!({ "path": done.path.to_string_lossy(), "bytes_written": (!is_unfetched).then_some(done.bytes) }),
+                )
             }
             Action::MakeFolder { .. } if done.existed => {
                 (Some("The directory already exists.".to_owned()), Value::Null)

@@ -45,6 +45,7 @@ fn describe(HistoryEntry { activity, changes }: &HistoryEntry) -> String {
         (Outcome::Running, _) => " (still running)",
         (_, UndoState::Undone) => " (undone)",
         (_, UndoState::Expired) => " (can no longer be undone)",
+        _ if activity.partly_undone => " (partly undone)",
         (Outcome::Partial | Outcome::Failed | Outcome::Refused, _) => " (did not all succeed)",
         _ => "",
     };

@@ -39,11 +39,14 @@ pub fn undo_target(id: Option<i64>, since: Option<&str>) -> Result<UndoTarget> {
 pub fn tell_undo(report: &UndoReport) -> String {
     const MOST_CONFLICTS: usize = 40;
     let ids: Vec<_> = report.undone.iter().map(i64::to_string).collect();
-    let mut lines = vec![format!(
-        "Undid ID {}: {} reversed.",
-        words::some_of(&ids, 20),
-        words::count(report.restored, "change")
-    )];
+    let (ids, reversed) = (words::some_of(&ids, 20), words::count(report.restored, "change"));
+    let mut lines = vec![match (report.undone.is_empty(), report.conflicts.is_empty()) {
+        (true, _) => "Nothing was put back.".to_owned(),
+        (false, true) => format!("Undid ID {ids}: {reversed} reversed."),
+        (false, false) => {
+            format!("Undid ID {ids}: {reversed} reversed, but see below. What was left stays undoable.")
+        }
+    }];
     lines.extend(
         report
             .conflicts

@@ -1,0 +1,134 @@
+use std::path::Path;
+
+use crate::{Comparison, Problem};
+
+wire! {
+    /// What was done to an item.
+    #[derive(Copy, Eq, Hash)]
+    pub enum Act {
+        Read,
+        /// Listed a folder.
+        List,
+        Search,
+        /// Looked at its size and dates, not inside it.
+        Check,
+        /// Added up a column.
+        Total,
+        /// Read a web page.
+        Fetch,
+        /// Put a question to a service on the web.
+        Ask,
+        Create,
+        /// Made it as a copy of `from`.
+        Copy,
+        /// Made this archive.
+        Pack,
+        /// Took it out of the archive `from`.
+        Unpack,
+        /// All that it held gave way to something else.
+        Replace,
+        Edit,
+        Append,
+        /// Moved or renamed it, from `from`.
+        Move,
+        Delete,
+        /// Put it back as it was before.
+        Restore,
+        /// Set its date.
+        Touch,
+        /// A change that was stopped before it was known to be any of the above.
+        Change,
+        /// Names what an undo took back. The effects after it say how.
+        Undo,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum EffectState {
+        Done,
+        /// It would happen: part of a dry run, a question or the preview of an undo.
+        Planned,
+        /// Porchlight or the person said no.
+        Refused,
+        Failed,
+    }
+
+    /// One thing that a call did, would do or tried. A call is described by the list of them, and by nothing else.
+    pub struct Effect {
+        pub act: Act,
+        pub state: EffectState,
+        /// A full path or a web address. Empty if it is about neither.
+        pub path: String,
+        pub from: Option<String>,
+        /// What a sentence calls it, where that is not the last name of `path`.
+        pub subject: Option<String>,
+        pub is_folder: bool,
+        /// It follows from another effect: a file in a moved folder, a match of a search, what was packed.
+        pub is_part: bool,
+        /// Its size in bytes; null where there was or is no file.
+        pub before: Option<u64>,
+        pub after: Option<u64>,
+        /// Names this change in `compare` and `restore_version`.
+        pub step: Option<i64>,
+        /// Why it was refused or failed.
+        pub problem: Option<Problem>,
+    }
+
+    /// One page of a longer list.
+    pub struct Effects {
+        pub effects: Vec<Effect>,
+        pub total: u64,
+    }
+
+    /// How one file's text would change.
+    pub struct Difference {
+        pub path: String,
+        pub comparison: Comparison,
+    }
+}
+
+impl Act {
+    pub fn is_a_change(self) -> bool {
+        !matches!(
+            self,
+            Self::Read | Self::List | Self::Search | Self::Check | Self::Total | Self::Fetch | Self::Ask
+        )
+    }
+}
+
+impl Effect {
+    /// Done, with nothing else known of it yet.
+    pub fn new(act: Act, path: impl AsRef<Path>) -> Self {
+        Self {
+            act,
+            state: EffectState::Done,
+            path: path.as_ref().to_string_lossy().into_owned(),
+            from: None,
+            subject: None,
+            is_folder: false,
+            is_part: false,
+            before: None,
+            after: None,
+            step: None,
+            problem: None,
+        }
+    }
+
+    /// On something that has no path.
+    pub fn on(act: Act, subject: impl Into<String>) -> Self {
+        Self { subject: Some(subject.into()), ..Self::new(act, "") }
+    }
+
+    pub fn coming_from(self, from: impl AsRef<Path>) -> Self {
+        Self { from: Some(from.as_ref().to_string_lossy().into_owned()), ..self }
+    }
+
+    pub fn as_part(self) -> Self {
+        Self { is_part: true, ..self }
+    }
+}
+
+impl Effects {
+    pub fn page(all: &[Effect], offset: usize, limit: usize) -> Self {
+        Self { effects: all.iter().skip(offset).take(limit).cloned().collect(), total: all.len() as u64 }
+    }
+}
