@@ -46,6 +46,19 @@ fn a_deleted_command_needs_repair() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_command_that_lost_its_run_bit_is_repaired() {
+    use std::os::unix::fs::PermissionsExt;
+    let home = Home::new();
+    home.registry.connect("cursor", None).unwrap();
+    fs::set_permissions(home.command(), fs::Permissions::from_mode(0o644)).unwrap();
+    assert_eq!(home.assistant("cursor").connection, Connection::NeedsRepair);
+
+    home.registry.connect("cursor", None).unwrap();
+    assert_ne!(fs::metadata(home.command()).unwrap().permissions().mode() & 0o100, 0);
+}
+
+#[test]
 fn the_command_is_installed_by_the_snippet_but_not_by_a_refresh() {
     let home = Home::new();
     home.registry.refresh_command().unwrap();

@@ -151,6 +151,20 @@ fn repairing_keeps_the_settings_a_person_added_to_our_entry() {
 }
 
 #[test]
+fn repairing_keeps_the_arguments_a_person_added() {
+    let args = json!(["mcp", "--client", "cursor", "--read-only", "/Taxes"]);
+    let before = json!({ "mcpServers": { "porchlight": { "command": "/gone", "args": args } } });
+    let home = connected("cursor", &before.to_string());
+    assert_eq!(home.json(home.config("cursor"))["mcpServers"]["porchlight"]["args"], args);
+
+    let home = connected(
+        "codex",
+        &format!("[mcp_servers.porchlight]\ncommand = '/gone'\nargs = {args}\n").replace("cursor", "codex"),
+    );
+    assert!(home.read(home.config("codex")).contains("/Taxes"));
+}
+
+#[test]
 fn a_file_its_assistant_cannot_read_is_left_alone_and_the_line_named() {
     let cases: [(&str, &[u8], usize); 10] = [
         ("claude-desktop", b"{\n  \"a\": 1\n  \"b\": 2\n}", 2),

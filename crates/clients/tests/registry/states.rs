@@ -65,3 +65,16 @@ fn folders_of_the_servers_we_replace_are_offered_once_each() {
 
     assert_eq!(home.assistant("cursor").importable_folders, [notes, work, code, taxes]);
 }
+
+#[test]
+fn a_folder_that_the_other_server_may_only_read_is_offered_as_such() {
+    let home = Home::new();
+    ["Notes/file", "Taxes/file"].iter().for_each(|path| home.write(path, ""));
+    let [notes, taxes] = ["Notes", "Taxes"].map(|name| home.path(name).display().to_string());
+    let server = json!({ "command": "fileport", "args": ["mcp", notes, "--read-only", taxes] });
+    home.write(home.config("cursor"), json!({ "mcpServers": { "port": server } }).to_string());
+
+    let assistant = home.assistant("cursor");
+    assert_eq!(assistant.importable_folders, [notes, taxes.clone()]);
+    assert_eq!(assistant.read_only_folders, [taxes]);
+}

@@ -43,7 +43,9 @@ pub(super) fn by_names_and_times(disk: &Disk, place: &Place) -> Result<String> {
         stat if stat.kind == Kind::Folder => disk.visit(place, &mut |item, stat| {
             if LITTER.iter().any(|litter| item.name() == *litter) { Ok(true) } else { add(item, stat) }
         })?,
-        stat => drop(add(place, &stat)?),
+        stat => {
+            add(place, &stat)?;
+        }
     }
     Ok(hasher.finalize().to_string())
 }

@@ -55,6 +55,17 @@ fn a_page_becomes_its_article_in_markdown() {
 }
 
 #[test]
+fn a_page_that_is_saved_is_on_record_and_a_dry_run_fetches_nothing() {
+    let site = Site::start(|_, stream| respond(stream, 200, HTML, "<p>Leeks</p>"));
+    let (home, mut server) = visitor(&site, &[]);
+    let entries = json!([{ "path": "leeks.md", "markdown_of": site.url("/leeks") }]);
+    server.call("write", json!({ "operation": "put", "entries": entries, "dryRun": true }));
+    assert!(site.requests().is_empty() && !home.has("R/leeks.md"));
+    write(&mut server, "put", entries);
+    assert_eq!(home.list(&["activity"])[0]["paths"], json!([site.url("/leeks"), home.path("R/leeks.md")]));
+}
+
+#[test]
 fn metadata_comes_from_a_head_request() {
     let site = Site::start(|request, stream| match request.path.as_str() {
         "/old" => respond(stream, 302, "Location: /files/a.txt", ""),

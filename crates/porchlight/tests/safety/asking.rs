@@ -180,3 +180,66 @@ fn deleting_more_than_500_files_always_asks_with_the_count() {
     desk.server.is_refused(both.clone(), "not running to ask");
     desk.home.server().does(both);
 }
+
+#[test]
+fn an_hour_that_was_allowed_is_shown_and_can_be_ended() {
+    let mut desk = Desk::new(&["--ask"]);
+    desk.answering(put("a.txt", "one"), "allow_for_an_hour").unwrap();
+    desk.server.does(put("a.txt", "two"));
+    let allowance = desk.window.ask("status", json!({}))["allowances"][0].take();
+    assert_eq!([&allowance["actor"], &allowance["folder"]], ["Claude", &desk.home.path("R")]);
+    desk.window.ask("end_allowance", json!({ "actor": "Claude", "folder": allowance["folder"] }));
+    assert_eq!(desk.window.ask("status", json!({}))["allowances"], json!([]));
+    desk.answering(put("a.txt", "three"), "deny").unwrap_err();
+    assert_eq!(desk.home.read("R/a.txt"), "two");
+}
+
+#[test]
+fn a_yes_covers_only_what_was_shown() {
+    let mut desk = Desk::new(&["--ask"]);
+    desk.home.write("R/b.txt", "b");
+    desk.home.write("R/folder/c.txt", "c");
+    let all_text = json!({ "source_path": "folder", "destination_path": ".", "name_pattern": "*.txt" });
+    let cases = [
+        (put("a.txt", "new"), "a.txt"),
+        (put("new.txt", "new"), "new.txt"),
+        (edit("a.txt", "saved", "new"), "a.txt"),
+        (overwriting(rename("b.txt", "a.txt")), "a.txt"),
+        (overwriting(copy("b.txt", "a.txt")), "a.txt"),
+        (delete("a.txt"), "a.txt"),
+        (delete("folder"), "folder/d.txt"),
+        (batch("move", [all_text]), "folder/e.txt"),
+    ];
+    for (number, (call, saved)) in cases.into_iter().enumerate() {
+        let (asked, line) = (desk.asked(call.clone()), format!("saved meanwhile{}", "!".repeat(number)));
+        desk.home.write(&format!("R/{saved}"), &line);
+        let outcome = desk.answer(asked, "allow_once");
+        assert!(outcome.is_err(), "{call:?}: {outcome:?}");
+        assert_eq!(desk.home.read(&format!("R/{saved}")), line, "{call:?}");
+    }
+}
+
+#[test]
+fn the_question_counts_names_and_compares_all_that_would_change() {
+    let mut desk = Desk::new(&["--ask"]);
+    desk.home.write("R/will.txt", "All goes to the cat.\n");
+    let entries =
+        ["a.txt", "will.txt"].map(|path| json!({ "path": path, "content": "All goes to the dog.\n" }));
+    let asked = desk.asked(batch("put", entries));
+    assert_eq!(asked.1["summary"], "replace 2 files (a.txt, will.txt)");
+    let differences = asked.1["differences"].as_array().unwrap();
+    assert_eq!(differences.len(), 2);
+    let marked = differences[1]["comparison"]["marked"].as_array().unwrap();
+    let parts = marked.iter().flat_map(|line| line["parts"].as_array().unwrap());
+    assert_eq!(
+        Vec::from_iter(parts.filter(|part| part["matched"] == true).map(|part| &part["text"])),
+        ["cat.", "dog."]
+    );
+    desk.answer(asked, "deny").unwrap_err();
+
+    fill(&desk.home, "Desktop", 7);
+    let pictures =
+        json!({ "source_path": "Desktop", "destination_path": "Pictures", "name_pattern": "*.jpg" });
+    let asked = desk.asked(batch("move", [pictures]));
+    assert_says(asked.1["summary"].as_str().unwrap(), "move 7 files");
+}

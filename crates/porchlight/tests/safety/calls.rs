@@ -83,7 +83,16 @@ pub fn undo_id(id: i64) -> Call {
 }
 
 pub fn undo_all() -> Call {
-    ("undo", json!({ "since": "2001-01-01T00:00:00Z" }))
+    undo_since("2001-01-01T00:00:00Z")
+}
+
+pub fn undo_since(time: &str) -> Call {
+    ("undo", json!({ "since": time }))
+}
+
+pub fn dry((tool, mut arguments): Call) -> Call {
+    arguments["dryRun"] = true.into();
+    (tool, arguments)
 }
 
 pub fn history() -> Call {
@@ -168,6 +177,11 @@ impl Home {
     /// The history ID of the newest call.
     pub fn last_id(&self) -> i64 {
         self.activity()[0]["id"].as_i64().unwrap()
+    }
+
+    /// A rename by the person, within `R`.
+    pub fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.path(&format!("R/{from}")), self.path(&format!("R/{to}"))).unwrap();
     }
 
     pub fn history_database(&self) -> rusqlite::Connection {

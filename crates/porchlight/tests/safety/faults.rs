@@ -16,14 +16,16 @@ const SHARES: usize = 3;
 
 /// Calls that prepare for a change, then the change. `far` is a shared folder on another disk.
 fn kinds_of_change(home: &Home, far: Option<&str>) -> Vec<Vec<Call>> {
-    let [a, b, twin, folder, other, zip, new] =
-        ["a.txt", "b.txt", "twin.txt", "folder", "other", "x.zip", "new/er/item"]
+    let [a, b, twin, large, folder, other, zip, new] =
+        ["a.txt", "b.txt", "twin.txt", "large.txt", "folder", "other", "x.zip", "new/er/item"]
             .map(|name| home.path(&format!("R/{name}")));
     let mut kinds = vec![
         vec![put(&new, "new")],
         vec![put(&a, "new")],
         vec![put(&twin, "new")],
         vec![append(&a, "more")],
+        vec![append(&large, "more")],
+        vec![append(&large, "more"), undo()],
         vec![edit(&a, "top", "edited")],
         vec![cut(&a, "line", &b, "top")],
         vec![mkdir(&new)],
@@ -88,6 +90,7 @@ impl Stage {
                 self.home.write(&format!("R/{name}"), format!("top {name}\nline {}\n{filling}", self.tries));
             set_modified(path, time(1_500_000_000));
         }
+        set_modified(self.home.write("R/large.txt", "a line\n".repeat(5000)), time(1_500_000_000));
         set_mode(self.home.path("R/a.txt"), 0o750);
         fs::hard_link(self.home.path("R/linked.txt"), self.home.path("R/twin.txt")).unwrap();
         self.far.iter().for_each(|far| fs::write(far.path().join("far.txt"), filling).unwrap());
@@ -146,7 +149,13 @@ impl Stage {
         if self.home.has(".porchlight/undo") && !contents(before.clone()).all(|old| found.contains(&old)) {
             found.extend(contents(tree(self.home.path(".porchlight/undo"))));
         }
-        contents(before.clone()).for_each(|old| assert!(found.contains(&old), "{when} lost {old:?}"));
+        // A large file is added to where it is, and only its tail is kept.
+        let is_whole = |old: &String| {
+            let has_start = |start: &str| found.iter().any(|now| now.starts_with(start));
+            let tail_is_kept = found.iter().any(|now| now == "more");
+            has_start(old) || (tail_is_kept && old.strip_suffix("more").is_some_and(has_start))
+        };
+        contents(before.clone()).for_each(|old| assert!(is_whole(&old), "{when} lost {old:?}"));
     }
 }
 

@@ -3,9 +3,11 @@
 //! The data here is what format 1 put on people's disks. When the format changes, add a migration
 //! and leave this text as it is.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::calls::*;
 use crate::disk::{modified, set_modified, time};
@@ -94,7 +96,7 @@ fn settings_of_format_1_open_whole() {
     server.is_refused(read(&home.path("R/Diary")), "privacy rule");
     home.run(&["pause"]);
     let [written, rewritten] = [settings, home.read(".porchlight/settings.json")]
-        .map(|text| serde_json::from_str::<serde_json::Value>(&text).unwrap());
+        .map(|text| serde_json::from_str::<Value>(&text).unwrap());
     assert_eq!(rewritten, written);
 }
 
@@ -125,10 +127,53 @@ fn a_history_of_format_1_opens_whole() {
     assert_eq!(["R/edited", "R/touched"].map(|path| modified(home.path(path))), [time(1_500_000_000); 2]);
 }
 
+/// `format_1/` is a state folder as the release that wrote that format left it, and how it listed the activity.
+fn released_home() -> Home {
+    let home = Home::new();
+    let files: BTreeMap<String, (String, u64)> =
+        serde_json::from_str(&filled(include_str!("format_1/files.json"), &home)).unwrap();
+    for (path, (contents, nanoseconds)) in files {
+        set_modified(home.write(&path, contents), time(0) + Duration::from_nanos(nanoseconds));
+    }
+    let history = filled(include_str!("format_1/history.sql"), &home);
+    home.history_database()
+        .execute_batch(&format!("{history} UPDATE kept SET last_used = unixepoch() * 1000"))
+        .unwrap();
+    home
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "its paths are those of macOS and Linux")]
+fn a_state_folder_of_format_1_is_listed_as_it_was_and_can_all_be_undone() {
+    let listed =
+        |home| serde_json::from_str::<Vec<Value>>(&filled(include_str!("format_1/activity.json"), home));
+    let (at_once, one_by_one) = (released_home(), released_home());
+    assert_eq!(at_once.activity(), listed(&at_once).unwrap());
+    let mut window = at_once.sidecar();
+    let effects = window.ask("effects", json!({ "id": 3, "search": "", "offset": 0, "limit": 10 }));
+    assert_eq!(effects["total"], 2);
+    let found = window
+        .ask("activity", json!({ "filter": "all", "search": "lease scan", "before": null, "limit": 9 }));
+    assert_eq!(found[0]["id"], 4);
+
+    assert!(!at_once.claude().does(undo_all()).contains("Conflict"));
+    let mut claude = one_by_one.claude();
+    (0..5).for_each(|_| assert!(!claude.does(undo()).contains("Conflict")));
+    claude.is_refused(undo(), "no change left");
+    claude.is_refused(read("Diary"), "privacy rule");
+    for home in [at_once, one_by_one] {
+        assert_eq!(
+            home.names(),
+            ["Diary", "Inbox", "Inbox/scan.txt", "Old", "Old/letter.txt", "notes.txt", "plan.txt"]
+        );
+        assert_eq!([home.read("R/plan.txt"), home.read("R/notes.txt")], ["first plan", "my notes"]);
+    }
+}
+
 #[test]
 fn newer_settings_are_refused_untouched() {
     let home = Home::new();
-    let newer = r#"{ "format": 2, "folders": "in some new shape" }"#;
+    let newer = r#"{ "format": 3, "folders": "in some new shape" }"#;
     home.write(".porchlight/settings.json", newer);
     [home.claude(), home.server()]
         .iter_mut()
@@ -148,7 +193,7 @@ fn a_newer_history_is_refused_untouched_even_by_a_server_that_was_running() {
     let mut running = home.server();
     running.does(put("a.txt", "one"));
     home.history_database()
-        .execute_batch("PRAGMA user_version = 2; PRAGMA wal_checkpoint(truncate)")
+        .execute_batch("PRAGMA user_version = 3; PRAGMA wal_checkpoint(truncate)")
         .unwrap();
     let stored = || {
         ["", "-wal"].map(|end| fs::read(home.path(&format!(".porchlight/history/history.db{end}"))).unwrap())

@@ -25,10 +25,11 @@ fn the_same_contents_are_kept_once() {
     let mut server = home.server();
     for name in ["a.txt", "b.txt", "c.txt"] {
         home.write(&format!("R/{name}"), "the same");
-        server.does(put(name, name));
+        server.does(put(name, "new"));
     }
-    assert_eq!(tree(home.path(".porchlight/undo/contents")).len(), 1);
-    assert_eq!(space(&mut home.sidecar()), json!({ "bytes": 8, "items": 1 }));
+    // What they were, and for "Before and after" what they became.
+    assert_eq!(tree(home.path(".porchlight/undo/contents")).len(), 2);
+    assert_eq!(space(&mut home.sidecar()), json!({ "bytes": 11, "items": 2 }));
     server.does(undo_all());
     assert_eq!(home.read("R/b.txt"), "the same");
 }
@@ -151,4 +152,47 @@ fn the_person_can_free_the_space_early() {
     assert_eq!(space(&mut window), json!({ "bytes": 0, "items": 0 }));
     assert_eq!(Vec::from_iter(tree(home.path(".porchlight/undo")).into_keys()), ["contents", "removed"]);
     assert_eq!(server.does(history()).matches("can no longer be undone").count(), 2);
+}
+
+#[test]
+fn lower_limits_say_what_would_go_and_delete_nothing_yet() {
+    let home = Home::new();
+    ["R/only.txt", "R/draft.txt"].iter().for_each(|path| drop(home.write(path, path)));
+    let (mut server, mut window) = (home.server(), home.sidecar());
+    [put("draft.txt", "new"), delete("only.txt")].into_iter().for_each(|call| drop(server.does(call)));
+    age(&home, 10 * 24);
+    let before = space(&mut window);
+    let mut loss = |days: u32| window.ask("undo_loss", json!({ "days": days, "budget_bytes": 1000 }));
+    assert_eq!(loss(30)["changes"], 0);
+    let loss = loss(7);
+    assert_eq!([&loss["deleted_items"], &loss["earlier_versions"], &loss["changes"]], [1, 1, 2]);
+    assert_eq!(loss["paths"], json!([home.path("R/only.txt"), home.path("R/draft.txt")]));
+    assert_eq!(space(&mut window), before);
+}
+
+#[test]
+fn an_append_costs_about_what_it_adds() {
+    let home = Home::new();
+    home.write("R/log.txt", "an old line\n".repeat(100_000));
+    let (mut server, mut window, original) = (home.server(), home.sidecar(), home.tree());
+    (0..20).for_each(|line| drop(server.does(append("log.txt", &format!("line {line}\n")))));
+    assert!(space(&mut window)["bytes"].as_u64().unwrap() < 200);
+    let appended = home.tree();
+    server.does(undo_all());
+    home.assert_unchanged(&original);
+    server.does(undo_id(home.last_id()));
+    home.assert_unchanged(&appended);
+}
+
+#[test]
+fn an_append_to_a_large_file_is_undone_beside_what_the_person_added() {
+    let home = Home::new();
+    let old = "an old line\n".repeat(10_000);
+    home.write("R/log.txt", &old);
+    let mut server = home.server();
+    server.does(append("log.txt", "theirs\n"));
+    let mine = format!("{old}theirs\nmine\n");
+    home.write("R/log.txt", &mine);
+    server.does(undo());
+    assert!(home.read("R/log.txt") == mine && home.read("R/log (earlier version).txt") == old);
 }

@@ -11,15 +11,19 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod access;
 mod archives;
 mod asking;
 mod calls;
 mod confinement;
 mod conflicts;
 mod disk;
+mod effects;
 mod faults;
 mod formats;
 mod keeping;
+mod later_changes;
+mod meddling;
 mod privacy;
 mod processes;
 mod proof;
@@ -27,6 +31,7 @@ mod protection;
 #[cfg(unix)]
 mod race;
 mod recovery;
+mod repair;
 mod sequences;
 mod spellings;
 mod undo;

@@ -13,7 +13,7 @@ use crate::disk::{Item, Tree, assert_same, set_mode, set_modified, time};
 use crate::proof::{for_all, scaled};
 use crate::support::Home;
 
-const NEW_NAMES: [&str; 8] = [
+pub const NEW_NAMES: [&str; 8] = [
     "new.txt",
     "Notes.txt",
     "a.txt",
@@ -25,7 +25,7 @@ const NEW_NAMES: [&str; 8] = [
 ];
 
 #[derive(Clone, Copy, Debug)]
-enum Kind {
+pub enum Kind {
     Create,
     Overwrite,
     Append,
@@ -46,12 +46,12 @@ enum Kind {
 }
 
 #[rustfmt::skip]
-const KINDS: &[Kind] = {
+pub const KINDS: &[Kind] = {
     use Kind::*;
     &[Create, Overwrite, Append, Edit, Cut, Mkdir, Touch, Delete, Copy, CopyOver, Move, MoveOver, MoveMatching, Batch, Pack, Unpack, Undo]
 };
 
-fn furnish(home: &Home) {
+pub fn furnish(home: &Home) {
     let files = [
         ("a.txt", 0o644),
         ("run.sh", 0o755),
@@ -75,7 +75,7 @@ fn furnish(home: &Home) {
 }
 
 /// A call of this kind on items that are there now, so that most calls succeed.
-fn call(kind: Kind, [first, second, third]: [Index; 3], tree: &Tree, number: usize) -> Call {
+pub fn call(kind: Kind, [first, second, third]: [Index; 3], tree: &Tree, number: usize) -> Call {
     let pick = |index: Index, wanted: &dyn Fn(&str, &Item) -> bool| {
         let paths: Vec<_> = tree.iter().filter(|(path, item)| wanted(path, item)).collect();
         if paths.is_empty() { "missing".to_owned() } else { index.get(&paths).0.clone() }

@@ -38,8 +38,12 @@ impl Peer {
 
     /// Starts an MCP server and shakes hands.
     pub fn mcp(command: Command) -> Self {
+        Self::mcp_as("Tester", command)
+    }
+
+    pub fn mcp_as(name: &str, command: Command) -> Self {
         let mut server = Self::spawn(command);
-        server.ask("initialize", json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": { "name": "Tester", "version": "1" } }));
+        server.ask("initialize", json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": { "name": name, "version": "1" } }));
         server.send(&json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
         server
     }
@@ -78,6 +82,15 @@ impl Peer {
         let mut answer = self.answer(id).expect("the process ended");
         assert!(answer.get("error").is_none(), "{method}: {answer}");
         answer["result"].take()
+    }
+
+    /// The problem of a request that must fail.
+    #[track_caller]
+    pub fn problem(&mut self, method: &str, params: Value) -> Value {
+        let id = self.begin(method, params);
+        let mut answer = self.answer(id).expect("the process ended");
+        assert!(answer.get("error").is_some(), "{method}: {answer}");
+        answer["error"].take()
     }
 
     pub fn begin_call(&mut self, tool: &str, arguments: Value) -> u64 {
