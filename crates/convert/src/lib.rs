@@ -6,12 +6,15 @@
 //!
 //! Whatever is missing or doubtful is said in the Markdown itself, as `[Note: ...]`.
 
+pub mod address;
 mod binary;
 mod error;
 mod format;
 mod html;
 mod mail;
 mod markdown;
+mod nearest;
+pub mod number;
 mod office;
 mod package;
 mod pdf;
@@ -26,10 +29,12 @@ use serde::{Deserialize, Serialize};
 pub use error::{Error, ErrorKind};
 pub use format::{Format, is_document};
 use markdown::Writer;
+pub use nearest::{NearestMiss, nearest_passage};
+pub use number::Decimal;
 pub use pdf::render_page;
 pub use picture::Picture;
 pub use selection::Selection;
-pub use sheet::totals::{Decimal, Figures, Group, LeftOut, Skipped, SummaryRequest, Totals, summarize};
+pub use sheet::totals::{Figures, Group, LeftOut, Skipped, SummaryRequest, Totals, summarize};
 pub use {
     package::{Package, attribute, elements, relationship_id, relationships_part},
     sheet::{detect_dialect, is_well_quoted},

@@ -4,6 +4,7 @@
 //! from a model, which would drop whatever the model does not know: an edit splices new XML into the
 //! text of a part, and every other part is copied still compressed.
 
+mod blocks;
 mod create;
 mod error;
 mod package;
@@ -21,7 +22,7 @@ use package::{Kind, Package};
 pub use request::{Cell, Edit, Edited, NewKind};
 
 const MAX_TEXT_BYTES: usize = 20 << 20;
-/// Each edit reads the document anew, except that cells are set together.
+/// One edit can concern the whole document. Setting a cell cannot, and is not counted.
 const MAX_EDITS: usize = 500;
 
 /// Makes a Word file from Markdown, or a workbook from Markdown tables or CSV.

@@ -1,6 +1,6 @@
 //! An Office file's parts: those changed so far, over the zip they came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{Cursor, Read, Write};
 use std::rc::Rc;
 
@@ -36,6 +36,9 @@ pub struct Package<'a> {
     /// The document, presentation or workbook part.
     pub main: String,
     added_styles: Option<String>,
+    /// What the original has been asked before, since every edit asks the same.
+    original_has: HashMap<String, bool>,
+    original_links: HashMap<(String, String), Vec<String>>,
 }
 
 impl<'a> Package<'a> {
@@ -61,8 +64,15 @@ impl<'a> Package<'a> {
         if main.is_empty() || main.ends_with(".bin") {
             return Err(other_format());
         }
-        let mut package =
-            Self { bytes, original, changed: BTreeMap::new(), main: main.clone(), added_styles: None };
+        let mut package = Self {
+            bytes,
+            original,
+            changed: BTreeMap::new(),
+            main: main.clone(),
+            added_styles: None,
+            original_has: HashMap::new(),
+            original_links: HashMap::new(),
+        };
         let kind = package.read(&main, |root| match xml::name(root) {
             "document" => Ok(Kind::Word),
             "presentation" => Ok(Kind::Slides),
@@ -73,12 +83,19 @@ impl<'a> Package<'a> {
     }
 
     pub fn has(&mut self, part: &str) -> bool {
-        self.changed.get(part).map_or_else(|| self.original.reader(part).is_some(), Option::is_some)
+        match self.changed.get(part) {
+            Some(changed) => changed.is_some(),
+            None => *self
+                .original_has
+                .entry(part.to_owned())
+                .or_insert_with(|| self.original.reader(part).is_some()),
+        }
     }
 
     /// The parts that `part` linked to as `kind` when the file was opened, with part 2 before part 10.
     pub fn related(&mut self, part: &str, kind: &str) -> Vec<String> {
-        let mut parts = self.original.related(part, kind);
+        let known = self.original_links.entry((part.to_owned(), kind.to_owned()));
+        let mut parts = known.or_insert_with(|| self.original.related(part, kind)).clone();
         parts.retain(|part| self.has(part));
         parts.sort_by_key(|part| (part.len(), part.clone()));
         parts.dedup();
@@ -107,40 +124,32 @@ impl<'a> Package<'a> {
         Ok(body.filter(|_| encoding.name() != "UTF-8").map_or(&*text, |(_, body)| body).into())
     }
 
+    pub fn set_text(&mut self, part: &str, text: String) {
+        self.changed.insert(part.to_owned(), Some(text.into()));
+    }
+
     pub fn read<T>(&mut self, part: &str, read: impl FnOnce(Node) -> Result<T>) -> Result<T> {
         read(xml::parse(&self.text(part)?)?.root_element())
     }
 
-    /// Lets `change` splice a part, using only names that it finds there.
-    pub fn splice<T>(
-        &mut self,
-        part: &str,
-        change: impl FnOnce(Node, &mut Splices) -> Result<T>,
-    ) -> Result<T> {
-        let (text, mut splices) = (self.text(part)?, Splices::default());
-        let outcome = change(xml::parse(&text)?.root_element(), &mut splices)?;
-        if !splices.is_empty() {
-            let changed = splices.apply(&text)?;
-            check_size(changed.len())?;
-            self.changed.insert(part.to_owned(), Some(changed.into()));
-        }
-        Ok(outcome)
-    }
-
-    /// The same, where new elements write the root's namespace with `prefix`.
+    /// Lets `change` splice a part. New elements write the root's namespace with `prefix`.
     pub fn change_as<T>(
         &mut self,
         part: &str,
         prefix: Option<&str>,
         change: impl FnOnce(Node, &mut Splices) -> Result<T>,
     ) -> Result<T> {
-        self.splice(part, |root, splices| {
-            let outcome = change(root, splices)?;
-            if !splices.is_empty() {
-                splices.bind(root, prefix)?;
-            }
-            Ok(outcome)
-        })
+        let (text, mut splices) = (self.text(part)?, Splices::default());
+        let document = xml::parse(&text)?;
+        let outcome = change(document.root_element(), &mut splices)?;
+        splices.bind(document.root_element(), prefix)?;
+        drop(document);
+        if !splices.is_empty() {
+            let changed = splices.apply(&text)?;
+            check_size(changed.len())?;
+            self.set_text(part, changed);
+        }
+        Ok(outcome)
     }
 
     /// The same, where new elements have no prefix.
@@ -268,7 +277,7 @@ fn describes(content_type: Node, part: &str) -> bool {
         .is_some_and(|name| name.trim_start_matches('/').eq_ignore_ascii_case(part))
 }
 
-fn check_size(bytes: usize) -> Result<()> {
+pub fn check_size(bytes: usize) -> Result<()> {
     if bytes > MAX_PART_BYTES {
         let cause = format!("A sheet or text in this file unpacks to more than {} MB", MAX_PART_BYTES >> 20);
         return Err(Error::too_large(&cause));

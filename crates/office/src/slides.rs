@@ -2,8 +2,9 @@
 
 use porchlight_convert::relationship_id;
 
+use crate::blocks::Blocks;
 use crate::package::Package;
-use crate::text::{self, Pattern, Replacement, Story, Tally, drawing};
+use crate::text::{self, Pattern, Prose, Replacement, Sieve, Story, Tally, drawing};
 use crate::{Edit, Error, Result, each_edit, xml};
 
 pub fn edit(package: &mut Package, edits: &[Edit]) -> Result<Vec<String>> {
@@ -16,19 +17,23 @@ pub fn edit(package: &mut Package, edits: &[Edit]) -> Result<Vec<String>> {
         others.extend(Story::each([layouts, vec![master]].concat(), "slide masters and layouts"));
     }
     stories.extend(drawing::graphics(package, &stories));
-    each_edit(edits, |edit| {
+    let sieve = Sieve::new(edits);
+    let mut prose = Blocks::new(Prose(&sieve));
+    let notes = each_edit(edits, |edit| {
         let Edit::Replace { old, new, all } = edit else {
             return Err(Error::invalid(
                 "In a presentation, text can only be replaced. Give oldText and newText.",
             ));
         };
-        let mut tally = Tally::of(Pattern::new("oldText", old)?, |tally| {
+        let mut tally = Tally::of(Pattern::new("oldText", old)?, &sieve, |tally| {
             let replacement = Replacement::new(&tally.pattern, new)?;
-            drawing::replace(package, &stories, &replacement, tally)
+            drawing::replace(package, &mut prose, &stories, &replacement, tally)
         })?;
-        text::count_unreached(package, &stories, &others, &mut tally)?;
+        text::count_unreached(package, &mut prose, &stories, &others, &mut tally)?;
         tally.replaced(*all)
-    })
+    })?;
+    prose.store(package);
+    Ok(notes)
 }
 
 fn stories(package: &mut Package) -> Result<Vec<Story>> {

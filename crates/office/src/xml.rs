@@ -142,7 +142,11 @@ impl Splices {
     }
 
     /// Makes `prefix` mean the namespace of `root`, whichever prefix the file's writer chose for it.
+    /// Call it last: where nothing has changed, it changes nothing.
     pub fn bind(&mut self, root: Node, prefix: Option<&str>) -> Result<()> {
+        if self.is_empty() {
+            return Ok(());
+        }
         match (root.lookup_namespace_uri(prefix), root.tag_name().namespace()) {
             (None, Some(uri)) => self.insert(after_name(root), declaration(prefix, uri)),
             (bound, own) if bound == own => {}

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use pulldown_cmark::{Event, LinkType, Parser, Tag};
+
 /// Longer addresses are mostly tracking codes.
 const MAX_URL_BYTES: usize = 200;
 const MAX_ALT_CHARS: usize = 300;
@@ -40,15 +42,32 @@ pub fn one_line(text: &str) -> String {
 
 /// Inline Markdown on one line, without link targets or bold marks.
 pub fn plain(markdown: &str) -> String {
-    let mut words = String::new();
-    let mut rest = markdown;
-    while let Some((before, after)) = rest.split_once("](")
-        && let (Some((outside, label)), Some((_, after))) = (before.rsplit_once('['), after.split_once(')'))
-    {
-        words.extend([outside, label]);
-        rest = after;
+    let words = if markdown.contains("](") { &without_link_targets(markdown) } else { markdown };
+    // Not left to the parser, which takes the marks in "**Note:**text" for text.
+    one_line(&words.replace("**", "").replace("\\<", "<"))
+}
+
+/// Everything else stays as it is written, since [`text`] leaves the likes of "2*3*4" unescaped.
+fn without_link_targets(markdown: &str) -> String {
+    // On one line and after a word, nothing can be taken for the start of a block.
+    const LEAD: &str = "a ";
+    let line = format!("{LEAD}{}", one_line(markdown));
+    let (mut words, mut done) = (String::new(), LEAD.len());
+    for (event, range) in Parser::new(&line).into_offset_iter() {
+        let start = match event {
+            Event::Start(Tag::Link { link_type: LinkType::Inline, .. }) => range.start,
+            // No picture is written this way: it is a link after an exclamation mark.
+            Event::Start(Tag::Image { .. }) => range.start + 1,
+            _ => continue,
+        };
+        if start >= done
+            && let Some((label, _)) = line[start + 1..range.end].rsplit_once("](")
+        {
+            words.extend([&line[done..start], label]);
+            done = range.end;
+        }
     }
-    one_line(&(words + rest).replace("**", "").replace("\\<", "<"))
+    words + &line[done..]
 }
 
 /// At most `chars` characters of `text`, on one line.
@@ -142,5 +161,16 @@ impl Line {
             }
         }
         self.done.push_str(&run);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_text_loses_link_targets_and_bold_marks_and_nothing_else() {
+        let markdown = "1. **Note:**see![the [new] list](https://a.example/%28b%29)\n\n# 2*3*4 \\<b> &amp;";
+        assert_eq!(plain(markdown), "1. Note:see!the [new] list # 2*3*4 <b> &amp;");
     }
 }

@@ -6,6 +6,7 @@
 mod first_reader;
 mod furniture;
 mod grids;
+mod inspected;
 mod lines;
 mod margins;
 mod objects;

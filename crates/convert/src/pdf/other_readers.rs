@@ -5,8 +5,9 @@ use std::cell::OnceCell;
 use pdf_extract::{Dictionary, Document, LoadOptions, Object, ObjectId, PlainTextOutput, Stream};
 use pdf_inspector::{MarkdownOptions, PdfOptions};
 
+use super::inspected;
 use crate::error;
-use crate::markdown::{Block, inline};
+use crate::markdown::Block;
 
 /// A page tree deeper than this loops.
 const MAX_TREE_DEPTH: usize = 32;
@@ -39,7 +40,7 @@ impl<'a> OtherReaders<'a> {
         let mut file = Vec::new();
         self.alone(number)?.save_to(&mut file).ok()?;
         let found = error::survive(|| pdf_inspector::process_pdf_mem_with_options(&file, options))?.ok()?;
-        Some(parse(&found.markdown?))
+        Some(inspected::blocks(&found.markdown?))
     }
 
     /// The page's bare text.
@@ -112,41 +113,4 @@ fn without_pixels(object: &Object) -> Object {
         }
         other => other.clone(),
     }
-}
-
-/// Reads back the few kinds of block that `pdf-inspector` writes.
-fn parse(markdown: &str) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    let mut lines = markdown.lines().map(str::trim_end).peekable();
-    let text = |line: &str| {
-        let plain = ["<sup>", "</sup>", "<sub>", "</sub>"]
-            .iter()
-            .fold(line.to_owned(), |line, tag| line.replace(tag, ""));
-        inline::text(plain.trim()).into_owned()
-    };
-    while let Some(line) = lines.next() {
-        let level = line.bytes().take_while(|byte| *byte == b'#').count();
-        blocks.push(if line.starts_with("```") {
-            Block::Code(
-                lines.by_ref().take_while(|line| !line.starts_with("```")).collect::<Vec<_>>().join("\n"),
-            )
-        } else if line.starts_with('|') && lines.next_if(|next| next.starts_with("|-")).is_some() {
-            let rows =
-                [line].into_iter().chain(std::iter::from_fn(|| lines.next_if(|next| next.starts_with('|'))));
-            let cells = |row: &str| {
-                let row = row.replace("\\|", "\0");
-                row.split('|').skip(1).map(|cell| text(&cell.replace('\0', "|"))).collect()
-            };
-            Block::Table(rows.map(cells).collect())
-        } else if level > 0 && line[level..].starts_with(' ') {
-            Block::Heading(level.min(6) as u8, text(&line[level..]))
-        } else if let Some(item) = line.trim_start().strip_prefix("- ") {
-            Block::Item("-".into(), vec![Block::Paragraph(text(item))])
-        } else if line.is_empty() {
-            continue;
-        } else {
-            Block::Paragraph(text(line))
-        });
-    }
-    blocks
 }

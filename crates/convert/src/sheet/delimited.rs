@@ -7,10 +7,10 @@ use std::io::{Cursor, SeekFrom};
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::address::{Area, Position};
 use super::dialect::{self, Dialect};
 use super::table::{self, Extent, Source};
 use super::{Tab, choose};
+use crate::address::{Area, Position};
 use crate::markdown::{Block, Writer, inline};
 use crate::{Error, Format, Request, Selection, text};
 

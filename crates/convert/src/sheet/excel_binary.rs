@@ -8,9 +8,9 @@ use std::io::Cursor;
 
 use calamine::{Data, DataRef, Reader, SheetType, XlsError};
 
-use super::address::Position;
 use super::value::{self, Formats};
 use super::{Comment, Outcome, Sheet, Tab, Workbook, xlsx};
+use crate::address::Position;
 use crate::binary::{self, u16_at, u32_at};
 use crate::package::Package;
 use crate::{Error, Format};

@@ -1,7 +1,6 @@
 //! Workbooks and delimited text. Cells stay sparse from the reader to the table, so a far-off cell
 //! costs no more than a near one.
 
-mod address;
 mod delimited;
 mod dialect;
 mod excel_binary;
@@ -11,7 +10,7 @@ pub mod totals;
 mod value;
 mod xlsx;
 
-use address::{Area, Position};
+use crate::address::{self, Area, Position};
 pub use delimited::write as write_delimited;
 pub use dialect::{detect as detect_dialect, is_well_quoted};
 use table::{Cells, Extent};

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
-use super::address::Position;
 use super::{Comment, Outcome, Sheet, Tab, Workbook};
+use crate::address::Position;
 use crate::package::{Package, elements};
 use crate::{Error, Format};
 

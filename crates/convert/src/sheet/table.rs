@@ -1,7 +1,7 @@
 //! Writes sparse cells as a table, leaving out empty rows and columns.
 
-use super::address::{Area, Position, column_name};
 use crate::Error;
+use crate::address::{Area, Position, column_name};
 use crate::markdown::{Writer, inline};
 
 /// The most Markdown that sheets may come to. Shared text and scattered cells can make far more

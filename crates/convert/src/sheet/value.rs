@@ -6,7 +6,7 @@ use calamine::DataRef;
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use super::Sheet;
-use super::address::Position;
+use crate::address::Position;
 
 /// The number format of each cell style in a workbook.
 pub struct Formats {

@@ -8,9 +8,9 @@ use memchr::memmem;
 use quick_xml::events::{BytesStart, Event};
 use roxmltree::Node;
 
-use super::address::Position;
 use super::value::{self, Formats};
 use super::{Comment, Outcome, Sheet, Tab, Workbook};
+use crate::address::Position;
 use crate::package::{Package, elements, relationship_id, visible_text};
 use crate::{Error, Format};
 

@@ -79,6 +79,7 @@ fn pages_read_singly_join_up_to_exactly_the_whole() {
         (opening.markdown, opening.summary.complete, opening.summary.pages),
         (single(1), false, Some(6))
     );
+    assert!(!whole.summary.outline.is_empty());
     for section in whole.summary.outline {
         assert_has(whole.markdown[section.offset as usize..].lines().next().unwrap(), &[&section.label]);
     }

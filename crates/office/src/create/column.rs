@@ -6,9 +6,9 @@ use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, FormatUnderline, Url, W
 use super::markdown::is_web_link;
 use super::tables::Entry;
 use crate::Result;
-use crate::sheet::address::Address;
 use crate::sheet::formula::{self, Input};
 use crate::value::{self, Number, Spelling, Value};
+use porchlight_convert::address::Position;
 
 const MAX_LINK_BYTES: usize = 2000;
 /// Widths are in digits. Longer text is wrapped.
@@ -90,8 +90,8 @@ impl<'t> Column<'t> {
         Ok(width)
     }
 
-    fn address(&self, row: u32) -> Address {
-        Address { row, column: self.index.into() }
+    fn address(&self, row: u32) -> Position {
+        Position { row, column: self.index.into() }
     }
 
     fn is_formula(&self, text: &str) -> bool {

@@ -6,9 +6,9 @@ use rust_xlsxwriter::{Format, Shape, Workbook, Worksheet};
 
 use super::column::{Column, line_count};
 use super::tables::{self, Entry, Table};
-use crate::sheet::address::{COLUMNS, ROWS};
 use crate::value::{Number, Spelling, Value};
 use crate::{Error, Result, sheet};
+use porchlight_convert::address::{COLUMNS, ROWS};
 
 const MAX_CELLS: usize = 1_000_000;
 const MAX_NAME_CHARS: usize = 31;

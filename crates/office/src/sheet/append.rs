@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use roxmltree::Node;
 
-use super::address::{Address, Area, COLUMNS, ROWS};
 use super::cells::{self, Content, Write};
+use super::rows::{outermost, with_rows};
 use super::tables::{self, Table};
 use super::{Book, formula, grid};
 use crate::xml::{self, Splices};
 use crate::{Cell, Error, Result, counted};
+use porchlight_convert::address::{Area, COLUMNS, Position, ROWS};
 
 /// Where the filled part of a sheet ends.
 #[derive(Default)]
@@ -26,7 +27,8 @@ impl Book<'_, '_> {
         }
         let (index, part) = self.choose(sheet)?;
         self.flush(index)?;
-        let mut end = self.package.read(&part, |sheet| Ok(End::of(sheet)))?;
+        let mut end =
+            self.rows.splice(self.package, &part, &with_rows(outermost), |sheet, _| Ok(End::of(sheet)))?;
         let mut writes = writes_for(rows, end.next_row)?;
         let added = end.next_row..=end.next_row + (rows.len() as u32 - 1);
         let span = match rows.len() {
@@ -39,7 +41,7 @@ impl Book<'_, '_> {
         let grown = |area: Area| {
             let reaches = area.last.row + 1 >= *added.start() && area.last.row < *added.end();
             (reaches && area.first.row < *added.start())
-                .then(|| area.including(Address { row: *added.end(), ..area.last }))
+                .then(|| area.including(Position { row: *added.end(), ..area.last }))
         };
         for table in tables::on_sheet(self.package, &part)? {
             let Some(area) =
@@ -47,7 +49,8 @@ impl Book<'_, '_> {
             else {
                 continue;
             };
-            let is_filled = |(at, write): (&Address, &Write)| area.contains(*at) && !write.content.is_empty();
+            let is_filled =
+                |(at, write): (&Position, &Write)| area.contains(*at) && !write.content.is_empty();
             if !writes.iter().any(is_filled) {
                 continue;
             }
@@ -67,19 +70,19 @@ impl Book<'_, '_> {
                 Ok(())
             })?;
         }
-        self.package.change(&part, |sheet, splices| {
+        self.rows.splice(self.package, &part, &with_rows(|_| Vec::new()), |sheet, splices| {
             xml::children(sheet, "autoFilter").for_each(|filter| grow(filter, "ref", &grown, splices));
             let checks = xml::children(sheet, "dataValidations").flat_map(|list| list.children());
             let of_a_column = |area: Area| grown(area).filter(|_| area.first.row < area.last.row);
             for rule in xml::children(sheet, "conditionalFormatting").chain(checks) {
                 grow(rule, "sqref", &of_a_column, splices);
             }
-            Ok(())
+            splices.bind(sheet, None)
         })?;
         for (row, (&column, &style)) in added.flat_map(|row| end.styles.iter().map(move |style| (row, style)))
         {
             let blank = || Write::new(Content::Typed(String::new()));
-            writes.entry(Address { row, column }).or_insert_with(blank).style = Some(style);
+            writes.entry(Position { row, column }).or_insert_with(blank).style = Some(style);
         }
         self.sheets[index].pending = writes;
         self.flush(index)?;
@@ -105,7 +108,7 @@ impl End {
 }
 
 /// The cells of `rows` from column A of `first_row` on.
-pub fn writes_for(rows: &[Vec<Cell>], first_row: u32) -> Result<BTreeMap<Address, Write>> {
+pub fn writes_for(rows: &[Vec<Cell>], first_row: u32) -> Result<BTreeMap<Position, Write>> {
     if first_row as usize + rows.len() > ROWS as usize || rows.iter().any(|row| row.len() > COLUMNS as usize)
     {
         let (rows, columns) = (counted(ROWS as usize, "row"), counted(COLUMNS as usize, "column"));
@@ -114,20 +117,20 @@ pub fn writes_for(rows: &[Vec<Cell>], first_row: u32) -> Result<BTreeMap<Address
     let mut writes = BTreeMap::new();
     for (row, cells) in (first_row..).zip(rows) {
         for (column, cell) in (0..).zip(cells) {
-            let at = Address { row, column };
+            let at = Position { row, column };
             writes.insert(at, Write::new(Content::of(cell, at)?));
         }
     }
     Ok(writes)
 }
 
-fn fill_calculated_columns(table: &Table, row: u32, writes: &mut BTreeMap<Address, Write>) {
+fn fill_calculated_columns(table: &Table, row: u32, writes: &mut BTreeMap<Position, Write>) {
     for (column, definition) in (table.area.first.column..).zip(&table.columns) {
-        let at = Address { row, column };
+        let at = Position { row, column };
         let is_free =
             table.area.first.row < row && writes.get(&at).is_none_or(|write| write.content.is_empty());
         if let Some(text) = definition.formula.as_deref().filter(|_| is_free) {
-            let first = Address { row: table.area.first.row + u32::from(table.has_header), column };
+            let first = Position { row: table.area.first.row + u32::from(table.has_header), column };
             let element = cells::formula_element(&formula::copied(text, first, at));
             writes.insert(at, Write::new(Content::StoredFormula(element)));
         }
@@ -138,7 +141,7 @@ fn fill_calculated_columns(table: &Table, row: u32, writes: &mut BTreeMap<Addres
 fn grow(node: Node, attribute: &str, grown: &dyn Fn(Area) -> Option<Area>, splices: &mut Splices) {
     let Some(old) = node.attribute(attribute) else { return };
     let range = |text: &str| {
-        Area::parse(text).and_then(grown).map_or_else(|| text.to_owned(), |area| area.to_string())
+        Area::from_reference(text).and_then(grown).map_or_else(|| text.to_owned(), |area| area.to_string())
     };
     let new = old.split(' ').map(range).collect::<Vec<_>>().join(" ");
     if new != old {

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use regex::Regex;
 use rust_xlsxwriter::Workbook;
 
-use super::address::Address;
 use super::styles::Styles;
 use super::{formula, grid};
 use crate::package::Package;
 use crate::value::{self, Spelling, Value};
 use crate::{Cell, Error, Result, xml};
+use porchlight_convert::address::Position;
 
 const DAYS_FROM_1900_TO_1904: f64 = 1462.0;
 
@@ -28,7 +28,7 @@ pub enum Content {
 }
 
 impl Content {
-    pub fn of(cell: &Cell, at: Address) -> Result<Self> {
+    pub fn of(cell: &Cell, at: Position) -> Result<Self> {
         match cell {
             Cell::Typed(text) => value::check_length(text, at).map(|()| Self::Typed(xml::storable(text))),
             Cell::Formula(typed) => formula::checked(typed, at).map(Self::Formula),
@@ -54,7 +54,7 @@ impl Write {
     }
 
     /// `style` is what the cell has now, of its own or from its row or column.
-    pub fn to_xml(&self, at: Address, style: u32, styles: &mut Styles, counts_from_1904: bool) -> String {
+    pub fn to_xml(&self, at: Position, style: u32, styles: &mut Styles, counts_from_1904: bool) -> String {
         let mut style = self.style.unwrap_or(style);
         let inline = |runs: &str| (r#" t="inlineStr""#, format!("<is>{runs}</is>"));
         let number = |number: f64| ("", format!("<v>{number}</v>"));
@@ -101,7 +101,7 @@ pub fn text_element(text: &str) -> String {
 
 /// Functions newer than 2007 are stored under prefixed names. The writer of new workbooks keeps the list
 /// to itself, so the formulas go into a scratch workbook and are read back.
-pub fn store_formulas(writes: &mut BTreeMap<Address, Write>) -> Result<()> {
+pub fn store_formulas(writes: &mut BTreeMap<Position, Write>) -> Result<()> {
     let (mut scratch, mut any) = (Workbook::new(), false);
     let sheet = scratch.add_worksheet();
     for (at, write) in writes.iter() {

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::address::{self, Address, Area};
 use crate::{Error, Result, xml};
+use porchlight_convert::address::{self, Area, Position};
 
 const MAX_FORMULA_CHARS: usize = 8192;
 /// These reach the network or other programs when the file is opened.
@@ -43,7 +43,7 @@ pub fn inputs(formula: &str) -> Vec<Input<'_>> {
         if ends_range || token.name("call").is_some() {
             return (ends_range || word.contains(':') || INDIRECT.contains(&word)).then_some(Input::Unknown);
         }
-        match Area::parse(word) {
+        match Area::from_reference(word) {
             Some(area) => Some(Input::Cells { sheet, area }),
             None if word.starts_with(|c: char| c.is_ascii_digit() || c == '.') => None,
             None if matches!(word, "TRUE" | "FALSE") || word.starts_with("_xlpm.") => None,
@@ -54,14 +54,14 @@ pub fn inputs(formula: &str) -> Vec<Input<'_>> {
 }
 
 /// The formula as it reads once copied from one cell to another.
-pub fn copied(formula: &str, from: Address, to: Address) -> String {
+pub fn copied(formula: &str, from: Position, to: Position) -> String {
     let moved = TOKEN.replace_all(formula, |token: &Captures| {
         let word = token.name("word").map_or("", |word| word.as_str());
         let (reference, rest) = match token.name("call") {
             Some(_) => word.split_at(word.find(':').unwrap_or(0)),
             None => (word, ""),
         };
-        if Area::parse(reference).is_none() {
+        if Area::from_reference(reference).is_none() {
             return token[0].to_owned();
         }
         let sheet = token.name("sheet").map(|sheet| format!("{}!", sheet.as_str())).unwrap_or_default();
@@ -73,7 +73,7 @@ pub fn copied(formula: &str, from: Address, to: Address) -> String {
 
 /// A formula as typed, in the spelling that files use. Excel calls a whole file damaged over one
 /// formula that it cannot parse, so the usual slips are refused here.
-pub fn checked(typed: &str, cell: Address) -> Result<String> {
+pub fn checked(typed: &str, cell: Position) -> Result<String> {
     let typed = xml::storable(typed);
     let typed = typed.trim().strip_prefix('=').unwrap_or(typed.trim()).trim();
     let (mut fault, mut outline, mut at) = (None, String::new(), 0);

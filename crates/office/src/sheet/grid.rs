@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use super::address::{Address, Area, COLUMNS};
 use super::formula;
 use crate::xml;
+use porchlight_convert::address::{Area, COLUMNS, Position};
 
 pub fn rows<'a, 'i>(sheet: Node<'a, 'i>) -> impl Iterator<Item = (u32, Node<'a, 'i>)> {
     let rows = xml::children(sheet, "sheetData").flat_map(|data| xml::children(data, "row"));
@@ -16,15 +16,15 @@ pub fn rows<'a, 'i>(sheet: Node<'a, 'i>) -> impl Iterator<Item = (u32, Node<'a, 
     })
 }
 
-pub fn cells_of<'a, 'i>((row, node): (u32, Node<'a, 'i>)) -> impl Iterator<Item = (Address, Node<'a, 'i>)> {
+pub fn cells_of<'a, 'i>((row, node): (u32, Node<'a, 'i>)) -> impl Iterator<Item = (Position, Node<'a, 'i>)> {
     xml::children(node, "c").scan(0, move |next, cell| {
-        let column = cell.attribute("r").and_then(Address::parse).map_or(*next, |at| at.column);
+        let column = cell.attribute("r").and_then(Position::from_reference).map_or(*next, |at| at.column);
         *next = (column + 1).min(COLUMNS - 1);
-        Some((Address { row, column }, cell))
+        Some((Position { row, column }, cell))
     })
 }
 
-pub fn cells<'a, 'i>(sheet: Node<'a, 'i>) -> impl Iterator<Item = (Address, Node<'a, 'i>)> {
+pub fn cells<'a, 'i>(sheet: Node<'a, 'i>) -> impl Iterator<Item = (Position, Node<'a, 'i>)> {
     rows(sheet).flat_map(cells_of)
 }
 
@@ -32,13 +32,26 @@ pub fn is_filled(cell: Node) -> bool {
     cell.children().any(|content| xml::name(content) == "f" || content.has_children())
 }
 
+/// The text of a cell's formula (`f`) or value (`v`).
+pub fn stored<'a>(cell: Node<'a, '_>, name: &str) -> &'a str {
+    xml::child(cell, name).and_then(|node| node.text()).unwrap_or_default()
+}
+
+/// The element that holds the runs of a text cell.
+pub fn text_holder<'a, 'i>(cell: Node<'a, 'i>, shared_texts: &[Node<'a, 'i>]) -> Option<Node<'a, 'i>> {
+    match cell.attribute("t") {
+        Some("s") => shared_texts.get(stored(cell, "v").parse::<usize>().ok()?).copied(),
+        _ => xml::child(cell, "is"),
+    }
+}
+
 /// The range in an element's `ref`.
 pub fn area(node: Node) -> Option<Area> {
-    Area::parse(node.attribute("ref")?)
+    Area::from_reference(node.attribute("ref")?)
 }
 
 pub struct Formula<'a, 'i> {
-    pub at: Address,
+    pub at: Position,
     /// The `f` element.
     pub node: Node<'a, 'i>,
     pub text: String,

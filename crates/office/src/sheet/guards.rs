@@ -2,10 +2,10 @@
 
 use roxmltree::Node;
 
-use super::address::{Address, Area};
 use super::cells::Write;
 use super::grid;
 use crate::{Error, Result, xml};
+use porchlight_convert::address::{Area, Position};
 
 pub struct Guards {
     protected: bool,
@@ -26,7 +26,7 @@ impl Guards {
         }
     }
 
-    pub fn check(&self, at: Address, write: &Write, is_locked: bool) -> Result<()> {
+    pub fn check(&self, at: Position, write: &Write, is_locked: bool) -> Result<()> {
         if self.protected && is_locked {
             return Err(Error::protected(&format!("The sheet with cell {at}")));
         }

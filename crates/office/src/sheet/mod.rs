@@ -1,42 +1,50 @@
 //! Edits workbooks.
 //!
 //! Every edit comes down to cells to write. They wait in [`Sheet::pending`] until something has to read
-//! the sheet, so a thousand cells cost one pass. At the end, `stale` takes away the outdated results.
+//! the sheet, and then only the rows that they bear on are parsed. At the end, `stale` takes away the
+//! outdated results.
 
 mod add;
-pub mod address;
 mod append;
 mod cells;
 pub mod formula;
 mod grid;
 mod guards;
 mod replace;
+mod rows;
 mod stale;
 mod styles;
 mod tables;
 mod write;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use porchlight_convert::relationship_id;
 use roxmltree::Node;
 
+use crate::blocks::Blocks;
 use crate::package::Package;
+use crate::text::{Prose, Sieve};
 use crate::{Cell, Edit, Error, Result, each_edit, xml};
-use address::Address;
 use cells::{Content, Write};
 use formula::Input;
+use porchlight_convert::address::Position;
+use rows::Rows;
 use styles::Styles;
 
 struct Book<'p, 'a> {
     package: &'p mut Package<'a>,
     sheets: Vec<Sheet>,
+    rows: Blocks<Rows<'p>>,
+    /// Comments and drawings, which are only searched.
+    prose: Blocks<Prose<'p>>,
     styles: Styles,
     counts_from_1904: bool,
     /// Each cell that was written, with the index of its sheet.
-    written: Vec<(usize, Address)>,
+    written: Vec<(usize, Position)>,
     /// The formulas that were written. The sheets they name may be added by a later edit.
-    new_formulas: Vec<(Address, String)>,
+    new_formulas: Vec<(Position, String)>,
     /// Side effects that the caller should hear of.
     remarks: Vec<String>,
 }
@@ -46,12 +54,18 @@ struct Sheet {
     /// `None` for a tab that has no cells, such as a chart.
     part: Option<String>,
     hidden: bool,
-    pending: BTreeMap<Address, Write>,
+    pending: BTreeMap<Position, Write>,
 }
 
 pub fn edit(package: &mut Package, edits: &[Edit]) -> Result<Vec<String>> {
-    let mut book = Book::open(package)?;
-    let mut set: BTreeMap<usize, Vec<Address>> = BTreeMap::new();
+    let (sieve, shared) = (Sieve::new(edits), shared_texts(package, edits));
+    let shared = shared.as_deref().map_err(Error::clone).and_then(xml::parse);
+    let shared_texts = match &shared {
+        Ok(table) => Ok(xml::children(table.root_element(), "si").collect()),
+        Err(error) => Err(error.clone()),
+    };
+    let mut book = Book::open(package, Rows { sieve: &sieve, shared_texts })?;
+    let mut set: BTreeMap<usize, Vec<Position>> = BTreeMap::new();
     let mut notes = each_edit(edits, |edit| match edit {
         Edit::SetCell { sheet, cell, value } => {
             let (index, at) = book.set_cell(sheet.as_deref(), cell, value)?;
@@ -66,6 +80,7 @@ pub fn edit(package: &mut Package, edits: &[Edit]) -> Result<Vec<String>> {
         )),
     })?;
     (0..book.sheets.len()).try_for_each(|index| book.flush(index))?;
+    book.rows.store(book.package);
     book.new_formulas.iter().try_for_each(|(at, formula)| book.check_sheets_in(formula, *at))?;
     for (index, cells) in set {
         let cells = if let [only] = cells[..] { only.to_string() } else { format!("{} cells", cells.len()) };
@@ -79,10 +94,19 @@ pub fn edit(package: &mut Package, edits: &[Edit]) -> Result<Vec<String>> {
     Ok([notes, book.remarks].concat())
 }
 
+/// The table of shared texts, or an empty one if no edit reads it.
+fn shared_texts(package: &mut Package, edits: &[Edit]) -> Result<Rc<str>> {
+    match package.related_to_main("sharedStrings").pop() {
+        Some(part) if edits.iter().any(|edit| matches!(edit, Edit::Replace { .. })) => package.text(&part),
+        _ => Ok("<sst/>".into()),
+    }
+}
+
 /// Checks the formulas of a new workbook, and takes away the placeholders that its writer stores as results.
 pub fn finish_formulas(bytes: &[u8]) -> Result<Vec<u8>> {
     let (mut package, _) = Package::open(bytes)?;
-    let book = Book::open(&mut package)?;
+    let sieve = Sieve::default();
+    let book = Book::open(&mut package, Rows { sieve: &sieve, shared_texts: Ok(Rc::default()) })?;
     for (_, part) in book.grids() {
         let text = book.package.text(&part)?;
         for formula in grid::formulas(xml::parse(&text)?.root_element()) {
@@ -94,7 +118,7 @@ pub fn finish_formulas(bytes: &[u8]) -> Result<Vec<u8>> {
 }
 
 impl<'p, 'a> Book<'p, 'a> {
-    fn open(package: &'p mut Package<'a>) -> Result<Self> {
+    fn open(package: &'p mut Package<'a>, rows: Rows<'p>) -> Result<Self> {
         let (links, grids) = (package.main_links(), package.related_to_main("worksheet"));
         let sheet = |tab: Node| Sheet {
             name: tab.attribute("name").unwrap_or_default().to_owned(),
@@ -121,6 +145,8 @@ impl<'p, 'a> Book<'p, 'a> {
         Ok(Self {
             package,
             sheets,
+            prose: Blocks::new(Prose(rows.sieve)),
+            rows: Blocks::new(rows),
             styles,
             counts_from_1904,
             written: Vec::new(),
@@ -160,7 +186,7 @@ impl<'p, 'a> Book<'p, 'a> {
     }
 
     /// Excel takes a sheet that it does not find for another file, and asks for it.
-    fn check_sheets_in(&self, formula: &str, at: Address) -> Result<()> {
+    fn check_sheets_in(&self, formula: &str, at: Position) -> Result<()> {
         let is_unknown = |input: &Input| match input {
             Input::Cells { sheet: Some(span), .. } => {
                 span.split(':').any(|name| self.index_of(name).is_none())
@@ -181,13 +207,13 @@ impl<'p, 'a> Book<'p, 'a> {
         Error::invalid(message).with_excerpt(format!("Sheets: {}", names.join(", ")))
     }
 
-    fn set_cell(&mut self, sheet: Option<&str>, cell: &str, value: &Cell) -> Result<(usize, Address)> {
+    fn set_cell(&mut self, sheet: Option<&str>, cell: &str, value: &Cell) -> Result<(usize, Position)> {
         let (sheet, cell) = match cell.rsplit_once('!') {
             Some((own, cell)) => (Some(own.trim().trim_matches('\'').replace("''", "'")), cell),
             None => (sheet.map(str::to_owned), cell),
         };
         let (index, _) = self.choose(sheet.as_deref())?;
-        let at = Address::parse(cell.trim()).ok_or_else(|| {
+        let at = Position::from_reference(cell.trim()).ok_or_else(|| {
             Error::invalid("`cell` is not the address of one cell. Write it like B7, up to XFD1048576.")
         })?;
         self.sheets[index].pending.insert(at, Write::new(Content::of(value, at)?));

@@ -3,25 +3,17 @@
 use roxmltree::Node;
 
 use super::cells::{Content, Write};
-use super::{Book, grid, guards};
+use super::{Book, grid, guards, rows};
 use crate::text::{self, Paragraph, Pattern, Replacement, Segment, Story, Tally};
-
 use crate::{Result, value, xml};
 
 impl Book<'_, '_> {
     pub(super) fn replace(&mut self, old: &str, new: &str, all: bool) -> Result<Vec<String>> {
         let pattern = Pattern::new("oldText", old)?;
         (0..self.sheets.len()).try_for_each(|index| self.flush(index))?;
-        let shared = self
-            .package
-            .related_to_main("sharedStrings")
-            .pop()
-            .map(|part| self.package.text(&part))
-            .transpose()?;
-        let shared = xml::parse(shared.as_deref().unwrap_or("<sst/>"))?;
-        let shared: Vec<Node> = xml::children(shared.root_element(), "si").collect();
+        let (sieve, shared) = (self.rows.layout.sieve, self.rows.layout.shared_texts.clone()?);
 
-        let mut tally = Tally::of(pattern, |tally| {
+        let mut tally = Tally::of(pattern, sieve, |tally| {
             let replacement = Replacement::new(&tally.pattern, new)?;
             self.grids()
                 .iter()
@@ -34,7 +26,7 @@ impl Book<'_, '_> {
             others.extend(text::drawing::graphics(self.package, &drawings).into_iter().chain(drawings));
             others.extend(Story::each(self.package.related(&part, "comments"), "comments"));
         }
-        text::count_unreached(self.package, &[], &others, &mut tally)?;
+        text::count_unreached(self.package, &mut self.prose, &[], &others, &mut tally)?;
         self.sheets.iter().for_each(|sheet| tally.leave("the names of sheets", &sheet.name));
         tally.replaced(all)
     }
@@ -47,25 +39,24 @@ impl Book<'_, '_> {
         replacement: &Replacement,
         tally: &mut Tally,
     ) -> Result<()> {
-        let Self { package, sheets, styles, .. } = self;
+        let Self { package, sheets, styles, rows: blocks, .. } = self;
+        let needle = tally.needle;
+        if !blocks.any(package, part, &|facts| facts.needles.has(needle))? {
+            return Ok(());
+        }
         let sheet = &mut sheets[index];
         let label = format!("the sheet “{}”", sheet.name);
-        package.read(part, |root| {
+        blocks.splice(package, part, &rows::with_rows(|all| rows::holding(all, needle)), |root, _| {
             let protected = guards::is_protected(root);
             for (at, cell) in grid::cells(root) {
-                let stored = |name| xml::child(cell, name).and_then(|node| node.text()).unwrap_or_default();
-                let holder = match cell.attribute("t") {
-                    Some("s") => stored("v").parse().ok().and_then(|index: usize| shared.get(index).copied()),
-                    _ => xml::child(cell, "is"),
-                };
-                let Some(paragraph) = holder.map(Paragraph::of) else {
+                let Some(paragraph) = grid::text_holder(cell, shared).map(Paragraph::of) else {
                     let is_formula = xml::child(cell, "f").is_some();
                     let place = if is_formula {
                         "formulas (set those by cell)"
                     } else {
                         "numbers (set those by cell)"
                     };
-                    [stored("f"), stored("v")].into_iter().for_each(|text| tally.leave(place, text));
+                    ["f", "v"].into_iter().for_each(|name| tally.leave(place, grid::stored(cell, name)));
                     continue;
                 };
                 let matches = tally.search(&paragraph.text);

@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::address::{Address, Area};
 use super::formula::{self, Input};
 use super::{Book, grid, tables};
 use crate::package::Package;
 use crate::{Result, counted, xml};
+use porchlight_convert::address::{Area, Position};
 
 /// Each pass follows every chain of formulas that runs down the sheets. After these, all count as outdated.
 const MAX_PASSES: usize = 30;
@@ -146,7 +146,7 @@ impl Book<'_, '_> {
             );
             // A relative name means other cells wherever it is used, and one defined twice differs by sheet.
             let moved =
-                formula::copied(formula, Address { row: 0, column: 0 }, Address { row: 1, column: 1 });
+                formula::copied(formula, Position { row: 0, column: 0 }, Position { row: 1, column: 1 });
             let inputs = self
                 .inputs(formula, None, &HashMap::new())
                 .filter(|_| moved == formula && !names.contains_key(&name));
@@ -157,7 +157,7 @@ impl Book<'_, '_> {
 }
 
 /// Removes the stored result of each chosen cell that a formula fills.
-pub fn forget_results(package: &mut Package, part: &str, is_chosen: impl Fn(Address) -> bool) -> Result<()> {
+pub fn forget_results(package: &mut Package, part: &str, is_chosen: impl Fn(Position) -> bool) -> Result<()> {
     package.change(part, |sheet, splices| {
         let mut filled = Changed::default();
         grid::formulas(sheet).iter().for_each(|formula| filled.add((0, formula.results())));

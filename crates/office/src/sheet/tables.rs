@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::address::{Address, Area};
 use super::cells::{Content, Write};
 use super::{Book, grid};
 use crate::package::Package;
 use crate::{Error, Result, xml};
+use porchlight_convert::address::{Area, Position};
 
 pub struct Table {
     pub part: String,
@@ -51,11 +51,11 @@ impl Book<'_, '_> {
     pub(super) fn rename_columns(
         &mut self,
         sheet: &str,
-        writes: &mut BTreeMap<Address, Write>,
+        writes: &mut BTreeMap<Position, Write>,
     ) -> Result<()> {
         for table in on_sheet(self.package, sheet)?.into_iter().filter(|table| table.has_header) {
             let mut names: Vec<String> = table.columns.iter().map(|column| column.name.clone()).collect();
-            let header = table.area.first..=Address { row: table.area.first.row, ..table.area.last };
+            let header = table.area.first..=Position { row: table.area.first.row, ..table.area.last };
             for (at, write) in writes.range_mut(header) {
                 let name = names
                     .get_mut((at.column - table.area.first.column) as usize)
@@ -98,6 +98,7 @@ impl Book<'_, '_> {
     fn mentions_column(&mut self, name: &str) -> Result<bool> {
         // Some writers leave out the opening bracket.
         let reference = format!("{}]", name.to_lowercase().replace('\'', ""));
+        self.rows.store(self.package);
         let mut parts = vec![self.package.main.clone()];
         for (_, sheet) in self.grids() {
             parts.extend(self.package.related(&sheet, "table"));

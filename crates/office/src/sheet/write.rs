@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, HashSet};
 
 use roxmltree::Node;
 
-use super::address::{Address, Area};
 use super::cells::{self, Content, Write};
 use super::guards::Guards;
+use super::rows::{bearing_on, with_rows};
 use super::{Book, grid};
 use crate::xml::{self, Splices};
 use crate::{Error, Result};
+use porchlight_convert::address::{Area, Position};
 
-type Writes = BTreeMap<Address, Write>;
+type Writes = BTreeMap<Position, Write>;
 
 impl Book<'_, '_> {
     pub(super) fn flush(&mut self, index: usize) -> Result<()> {
@@ -26,8 +27,10 @@ impl Book<'_, '_> {
             }
         }
         cells::store_formulas(&mut writes)?;
-        let Self { package, styles, counts_from_1904, .. } = self;
-        let replaced_formula = package.change(&part, |sheet, splices| {
+        let Self { package, rows, styles, counts_from_1904, .. } = self;
+        let cells: Vec<Position> = writes.keys().copied().collect();
+        let choice = with_rows(|rows| bearing_on(rows, &cells));
+        let replaced_formula = rows.splice(package, &part, &choice, |sheet, splices| {
             let formulas = grid::formulas(sheet);
             let guards = Guards::of(sheet, &formulas);
             splice_cells(sheet, &writes, splices, &mut |at, write, style| {
@@ -44,6 +47,7 @@ impl Book<'_, '_> {
                     &writes.keys().copied().fold(used, Area::including).to_string(),
                 );
             }
+            splices.bind(sheet, None)?;
             Ok(formulas.iter().any(|formula| writes.contains_key(&formula.at)))
         })?;
         if replaced_formula {
@@ -60,24 +64,24 @@ fn splice_cells(
     sheet: Node,
     writes: &Writes,
     splices: &mut Splices,
-    render: &mut dyn FnMut(Address, &Write, u32) -> Result<String>,
+    render: &mut dyn FnMut(Position, &Write, u32) -> Result<String>,
 ) -> Result<()> {
     let data = xml::child(sheet, "sheetData").ok_or_else(Error::damaged)?;
     let columns: Vec<Node> =
         xml::children(sheet, "cols").flat_map(|list| xml::children(list, "col")).collect();
-    let column_style = |at: Address| {
+    let column_style = |at: Position| {
         let covers = |span: &&Node| {
             (xml::number(**span, "min")..=xml::number(**span, "max")).contains(&Some(at.column + 1))
         };
         columns.iter().find(covers).and_then(|span| xml::number(*span, "style")).unwrap_or(0)
     };
     let rows: BTreeMap<u32, Node> = grid::rows(sheet).collect();
-    let writes: Vec<(&Address, &Write)> = writes.iter().collect();
+    let writes: Vec<(&Position, &Write)> = writes.iter().collect();
     let mut last_rows = String::new();
     for in_row in writes.chunk_by(|one, other| one.0.row == other.0.row) {
         let index = in_row[0].0.row;
         let row = rows.get(&index).copied();
-        let present: BTreeMap<Address, Node> =
+        let present: BTreeMap<Position, Node> =
             row.into_iter().flat_map(|row| grid::cells_of((index, row))).collect();
         let row_style =
             row.filter(|row| xml::is_on(*row, "customFormat")).and_then(|row| xml::number(row, "s"));

@@ -2,8 +2,9 @@
 
 use roxmltree::Node;
 
-use super::{Paragraph, Replacement, Segment, Story, Tally, is_spare_copy};
+use super::{Paragraph, Prose, Replacement, Segment, Story, Tally, is_spare_copy};
 use crate::Result;
+use crate::blocks::Blocks;
 use crate::package::Package;
 use crate::xml::{self, Splices};
 
@@ -21,12 +22,13 @@ pub fn graphics(package: &mut Package, stories: &[Story]) -> Vec<Story> {
 
 pub fn replace(
     package: &mut Package,
+    prose: &mut Blocks<Prose>,
     stories: &[Story],
     replacement: &Replacement,
     tally: &mut Tally,
 ) -> Result<()> {
     for story in stories {
-        package.splice(&story.part, |root, splices| {
+        prose.search(package, &story.part, tally.needle, |root, splices| {
             for paragraph in Paragraph::all(root) {
                 let matches = tally.search(&paragraph.text);
                 if !story.is_spare_copy && !is_spare_copy(paragraph.node) {

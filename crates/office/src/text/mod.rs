@@ -1,19 +1,25 @@
 //! Finds and replaces text that formatting has cut into runs, in all three formats.
 
 pub mod drawing;
-mod miss;
+mod look;
 mod paragraph;
 mod pattern;
+mod prose;
 mod replace;
+mod sieve;
 mod tally;
 
+pub use look::Look;
 pub use paragraph::{Paragraph, Segment, is_spare_copy};
 pub use pattern::Pattern;
+pub use prose::{Prose, longest_paragraph};
 pub use replace::Replacement;
+pub use sieve::{Needle, Needles, Sieve};
 pub use tally::Tally;
 
 use roxmltree::Node;
 
+use crate::blocks::Blocks;
 use crate::package::Package;
 use crate::{Result, xml};
 
@@ -38,20 +44,23 @@ impl Story {
 /// Counts the matches that an edit does not reach: in the hidden places of `stories`, and in `others`.
 pub fn count_unreached(
     package: &mut Package,
+    prose: &mut Blocks<Prose>,
     stories: &[Story],
     others: &[Story],
     tally: &mut Tally,
 ) -> Result<()> {
     for story in stories {
-        package.read(&story.part, |root| {
-            root.descendants()
-                .filter(|node| !is_spare_copy(*node))
-                .for_each(|node| count_hidden(node, tally));
+        prose.search(package, &story.part, tally.needle, |root, _| {
+            for node in root.descendants() {
+                if let Some((place, text)) = hidden_text(node).filter(|_| !is_spare_copy(node)) {
+                    tally.leave(place, &text);
+                }
+            }
             Ok(())
         })?;
         let links = porchlight_convert::relationships_part(&story.part);
         if package.has(&links) {
-            package.read(&links, |root| {
+            prose.search(package, &links, tally.needle, |root, _| {
                 let external = root.children().filter(|link| link.has_attribute("TargetMode"));
                 external
                     .filter_map(|link| link.attribute("Target"))
@@ -61,7 +70,7 @@ pub fn count_unreached(
         }
     }
     for other in others.iter().filter(|other| !other.is_spare_copy) {
-        package.read(&other.part, |root| {
+        prose.search(package, &other.part, tally.needle, |root, _| {
             Paragraph::all(root).for_each(|paragraph| tally.leave(&other.label, &paragraph.text));
             let values = root.descendants().filter(|node| matches!(xml::name(*node), "v" | "text"));
             values.filter_map(|node| node.text()).for_each(|text| tally.leave(&other.label, text));
@@ -71,15 +80,16 @@ pub fn count_unreached(
     Ok(())
 }
 
-fn count_hidden(node: Node, tally: &mut Tally) {
+/// The text of an element that no edit reaches, and what a person would call the place.
+fn hidden_text(node: Node) -> Option<(&'static str, String)> {
     let within = |name| xml::elements(node, name).filter_map(|text| text.text()).collect::<String>();
-    match xml::name(node) {
-        "del" => tally.leave("text marked as deleted", &within("delText")),
-        "instrText" => tally.leave("field codes", &within("instrText")),
-        "fld" => tally.leave("fields", &within("t")),
-        "v" => tally.leave("the data of charts", node.text().unwrap_or_default()),
-        "oMath" => tally.leave("equations", &within("t")),
-        "docPr" | "cNvPr" => tally.leave("picture descriptions", node.attribute("descr").unwrap_or_default()),
-        _ => {}
-    }
+    Some(match xml::name(node) {
+        "del" => ("text marked as deleted", within("delText")),
+        "instrText" => ("field codes", within("instrText")),
+        "fld" => ("fields", within("t")),
+        "v" => ("the data of charts", node.text()?.to_owned()),
+        "oMath" => ("equations", within("t")),
+        "docPr" | "cNvPr" => ("picture descriptions", node.attribute("descr")?.to_owned()),
+        _ => return None,
+    })
 }

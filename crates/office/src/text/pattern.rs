@@ -48,15 +48,7 @@ impl Pattern {
         let (mut folded, mut origins) = (String::new(), Vec::<Range<usize>>::new());
         for (at, c) in text.char_indices() {
             let origin = at..at + c.len_utf8();
-            let plain = match c {
-                '\u{ad}' | '\u{34f}' | '\u{200b}' | '\u{feff}' => None,
-                '\t' | '\u{a0}' | '\u{202f}' => Some(' '),
-                '\u{2011}' => Some('-'),
-                '‘' | '’' if self.loose => Some('\''),
-                '“' | '”' | '„' if self.loose => Some('"'),
-                _ if self.loose && c.is_whitespace() => Some(' '),
-                _ => Some(c),
-            };
+            let plain = plain(c, self.loose);
             // A pattern that spells out a special character means that one.
             let plain =
                 if plain != Some(c) && !self.loose && self.text.contains(c) { Some(c) } else { plain };
@@ -70,6 +62,19 @@ impl Pattern {
             }
         }
         (folded, origins)
+    }
+}
+
+/// The character that `c` is compared as, or `None` for one that is not seen.
+pub fn plain(c: char, loose: bool) -> Option<char> {
+    match c {
+        '\u{ad}' | '\u{34f}' | '\u{200b}' | '\u{feff}' => None,
+        '\t' | '\u{a0}' | '\u{202f}' => Some(' '),
+        '\u{2011}' => Some('-'),
+        '‘' | '’' if loose => Some('\''),
+        '“' | '”' | '„' if loose => Some('"'),
+        _ if loose && c.is_whitespace() => Some(' '),
+        _ => Some(c),
     }
 }
 

@@ -1,31 +1,51 @@
 //! Counts the matches of one edit, and says what they amount to.
 
-use super::Pattern;
-use super::miss::{NearestMiss, excerpt};
+use std::ops::Range;
+
+use porchlight_convert::NearestMiss;
+
 use super::pattern::Match;
+use super::{Needle, Pattern, Sieve};
 use crate::{Error, ErrorKind, Result, counted};
 
 const MAX_MATCHES_SHOWN: usize = 5;
+const CONTEXT_BYTES: usize = 60;
 
 pub struct Tally {
     pub pattern: Pattern,
+    /// Says which blocks have to be searched.
+    pub needle: Needle,
     found: Counts,
     left: Counts,
     shown: Vec<String>,
     miss: NearestMiss,
+    nearest: Option<String>,
 }
 
 impl Tally {
     /// Runs `search`, and again with a looser pattern if it found nothing.
-    pub fn of(pattern: Pattern, mut search: impl FnMut(&mut Self) -> Result<()>) -> Result<Self> {
-        let miss = NearestMiss::new(&pattern.text);
-        let mut tally =
-            Self { pattern, found: Counts::default(), left: Counts::default(), shown: Vec::new(), miss };
+    pub fn of(
+        pattern: Pattern,
+        sieve: &Sieve,
+        mut search: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<Self> {
+        let (needle, loose) = (sieve.needle(&pattern), pattern.loosened());
+        let mut tally = Self::new(pattern, needle);
         search(&mut tally)?;
-        match tally.pattern.loosened() {
-            Some(loose) if tally.is_empty() => Self::of(loose, search),
-            _ => Ok(tally),
+        let Some(loose) = loose else { return Ok(tally) };
+        // If that finds nothing either, the edit fails, and its nearest miss can be in any block.
+        for needle in [needle, Needle::Anything] {
+            if tally.is_empty() {
+                tally = Self::new(loose.clone(), needle);
+                search(&mut tally)?;
+            }
         }
+        Ok(tally)
+    }
+
+    fn new(pattern: Pattern, needle: Needle) -> Self {
+        let (found, left, miss) = (Counts::default(), Counts::default(), NearestMiss::new(&pattern.text));
+        Self { pattern, needle, found, left, shown: Vec::new(), miss, nearest: None }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -35,8 +55,12 @@ impl Tally {
     /// The matches in `text`, not yet counted.
     pub fn search(&mut self, text: &str) -> Vec<Match> {
         let matches = self.pattern.find(text);
-        if matches.is_empty() && self.is_empty() && self.pattern.is_loose() {
-            self.miss.consider(text);
+        if matches.is_empty()
+            && self.is_empty()
+            && self.pattern.is_loose()
+            && let Some(nearer) = self.miss.consider(text)
+        {
+            self.nearest = Some(excerpt(text, nearer));
         }
         matches
     }
@@ -82,7 +106,7 @@ impl Tally {
                 let message = format!(
                     "`{argument}` was not found. Copy it from within one paragraph or cell, without Markdown marks such as ** or #."
                 );
-                Err(Error::new(ErrorKind::NoMatch, message).with_excerpt(self.miss.passage()))
+                Err(Error::new(ErrorKind::NoMatch, message).with_excerpt(self.nearest))
             }
             count if count > 1 && !allow_several => {
                 let message = format!(
@@ -94,6 +118,14 @@ impl Tally {
             _ => Ok(()),
         }
     }
+}
+
+/// `range` of `text` with a little of what is around it.
+fn excerpt(text: &str, range: Range<usize>) -> String {
+    let start = text.floor_char_boundary(range.start.saturating_sub(CONTEXT_BYTES));
+    let end = text.ceil_char_boundary(range.end + CONTEXT_BYTES);
+    let cut = |is_cut| if is_cut { "…" } else { "" };
+    format!("{}{}{}", cut(start > 0), &text[start..end], cut(end < text.len()))
 }
 
 /// Matches by place, in the order the places were met.

@@ -1,7 +1,6 @@
-//! Numbers as people write them: 1,250.50, 1.250,50 €, (300), 12.5%.
+//! Which typed numbers are stored as numbers, and the format that shows each as it was written.
 
-use std::borrow::Cow;
-use std::ops::RangeInclusive;
+use porchlight_convert::number::{Digits, Mark, Written};
 
 const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₹', '₩'];
 /// Longer rows of bare digits are accounts and codes, which Excel would show as 1.23E+11.
@@ -20,53 +19,29 @@ pub struct Number {
 }
 
 pub fn parse(text: &str, decimal_comma: bool) -> Option<Number> {
-    let text = &*in_plain_spelling(text);
-    let in_brackets = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    let text = in_brackets.unwrap_or(text);
-    let start = text.find(|c: char| c.is_ascii_digit())?;
-    let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
-    let (before, digits, unit_after) = (&text[..start], &text[start..end], &text[end..]);
-    let is_sign = |c| matches!(c, '-' | '−' | '+');
-    let (sign, unit_before) = (before.matches(is_sign).collect::<String>(), before.replace(is_sign, ""));
-    let is_currency = |unit: &str| unit.trim().strip_prefix(CURRENCIES) == Some("");
-    let is_percent = unit_after.trim() == "%";
-    let units_fit = match (unit_before.as_str(), unit_after) {
-        ("", "") => true,
-        ("", after) => is_percent || is_currency(after),
-        (before, after) => after.is_empty() && is_currency(before),
-    };
-    if !units_fit || sign.chars().count() + usize::from(in_brackets.is_some()) > 1 {
+    let written = Written::parse(text)?;
+    let digits = written.digits(if decimal_comma { Mark::Comma } else { Mark::Point })?;
+    let Surroundings { in_brackets, has_plus, unit_before, unit_after } = Surroundings::of(&written, text)?;
+    // An exponent needs its sign: 12E3 is more often a code.
+    let exponent = written.exponent.as_deref();
+    if !is_plainly_grouped(&digits) || exponent.is_some_and(|exponent| !exponent.starts_with(['+', '-'])) {
         return None;
     }
 
-    // An exponent needs its sign: 12E3 is more often a code.
-    let (digits, exponent) = match digits.split_once(['e', 'E']) {
-        Some((digits, exponent)) if exponent.starts_with(['+', '-']) => {
-            (digits, Some(exponent.parse::<i16>().ok()?))
-        }
-        _ => (digits, None),
-    };
-    let (point, group) = if decimal_comma { (',', '.') } else { ('.', ',') };
-    let (grouped, fraction) = digits.split_once(point).unwrap_or((digits, ""));
-    let whole = ungrouped(grouped, group)?;
+    let Digits { grouped, whole, fraction } = digits;
+    let is_percent = unit_after.trim() == "%";
     let (has_groups, has_unit) =
         (whole.len() < grouped.len(), !unit_before.is_empty() || !unit_after.is_empty());
     let is_bare = fraction.is_empty() && !has_groups && !has_unit && exponent.is_none();
     // "(1)" is a footnote, "+4930123456" a phone number and "192.168.100.200" an address.
     let is_dotted = fraction.is_empty() && !has_unit && grouped.matches('.').count() >= 3;
-    let is_code =
-        is_dotted || is_bare && (whole.len() > MAX_BARE_DIGITS || sign == "+" || in_brackets.is_some());
+    let is_code = is_dotted || is_bare && (whole.len() > MAX_BARE_DIGITS || has_plus || in_brackets);
     let significant = format!("{whole}{fraction}").trim_matches('0').len();
-    if is_code
-        || !fraction.bytes().all(|b| b.is_ascii_digit())
-        || whole.len() > MAX_WHOLE_DIGITS
-        || significant > MAX_DIGITS
-    {
+    if is_code || whole.len() > MAX_WHOLE_DIGITS || significant > MAX_DIGITS {
         return None;
     }
 
-    let minus = if in_brackets.is_some() || !matches!(&*sign, "" | "+") { "-" } else { "" };
-    let power = i32::from(exponent.unwrap_or(0)) - if is_percent { 2 } else { 0 };
+    let (minus, power) = (if written.is_negative { "-" } else { "" }, written.power);
     let value =
         format!("{minus}{whole}.{fraction}e{power}").parse().ok().filter(|value: &f64| value.is_finite())?;
     let quoted =
@@ -77,22 +52,49 @@ pub fn parse(text: &str, decimal_comma: bool) -> Option<Number> {
         format!("{}{whole}{}{after}", quoted(&unit_before), Number::places(fraction.len()))
     };
     let format = match () {
-        _ if in_brackets.is_some() => Some(format!("{0};({0})", shape())),
-        _ if sign == "+" => Some(format!("+{0};-{0}", shape())),
+        _ if in_brackets => Some(format!("{0};({0})", shape())),
+        _ if has_plus => Some(format!("+{0};-{0}", shape())),
         _ => (has_groups || has_unit).then(shape),
     };
     Some(Number { value, decimals: if exponent.is_some() { 0 } else { fraction.len() }, format })
 }
 
-/// Spells out East Asian wide digits, and the minus that bookkeeping programs put after an amount.
-fn in_plain_spelling(text: &str) -> Cow<'_, str> {
-    const WIDE: RangeInclusive<char> = '！'..='～';
-    let narrow =
-        |c: char| if WIDE.contains(&c) { char::from(b'!' + (c as u32 - '！' as u32) as u8) } else { c };
-    match text.strip_suffix('-') {
-        Some(amount) if amount.contains(['.', ',']) => format!("-{amount}").into(),
-        _ if text.contains(|c| WIDE.contains(&c)) => text.chars().map(narrow).collect(),
-        _ => text.into(),
+/// What stands around the digits, where a number format can show it.
+struct Surroundings<'w> {
+    in_brackets: bool,
+    has_plus: bool,
+    unit_before: String,
+    unit_after: &'w str,
+}
+
+impl<'w> Surroundings<'w> {
+    fn of(written: &'w Written, text: &str) -> Option<Self> {
+        let (before, after) = (written.before.as_str(), written.after.as_str());
+        let bracketed = before.strip_prefix('(').zip(after.strip_suffix(')'));
+        // Bookkeeping programs put the minus after an amount.
+        let is_amount = text.contains(['.', ',']) && !written.is_full_width;
+        let before_minus = after.strip_suffix('-').filter(|_| is_amount);
+        let (before, unit_after) = bracketed.unwrap_or((before, before_minus.unwrap_or(after)));
+
+        let is_sign = |c| matches!(c, '-' | '−' | '+');
+        let signs =
+            before.matches(is_sign).count() + usize::from(bracketed.is_some() || before_minus.is_some());
+        let unit_before = before.replace(is_sign, "");
+        let is_currency = |unit: &str| unit.trim().strip_prefix(CURRENCIES) == Some("");
+        let units_fit = match (unit_before.as_str(), unit_after) {
+            ("", "") => true,
+            ("", after) => after.trim() == "%" || is_currency(after),
+            (before, after) => after.is_empty() && is_currency(before),
+        };
+        if !units_fit || signs > 1 {
+            return None;
+        }
+        Some(Self {
+            in_brackets: bracketed.is_some(),
+            has_plus: before.contains('+'),
+            unit_before,
+            unit_after,
+        })
     }
 }
 
@@ -103,12 +105,9 @@ impl Number {
     }
 }
 
-/// The digits of a whole number without the marks between its thousands. A leading zero makes it a code.
-fn ungrouped(text: &str, group: char) -> Option<String> {
-    let groups: Vec<&str> = text.split([group, '\u{a0}', '\u{202f}', '\'', '’']).collect();
-    let (first, rest) = groups.split_first()?;
-    let digits = groups.concat();
-    let in_threes = rest.is_empty() || first.len() <= 3 && rest.iter().all(|group| group.len() == 3);
-    let is_padded = digits.len() > 1 && digits.starts_with('0');
-    (in_threes && !is_padded && digits.bytes().all(|b| b.is_ascii_digit())).then_some(digits)
+/// A leading zero makes a code, and groups set off by spaces or of two digits may be a phone number.
+fn is_plainly_grouped(Digits { grouped, whole, .. }: &Digits) -> bool {
+    let is_padded = whole.len() > 1 && whole.starts_with('0');
+    let in_threes = grouped.split(|c: char| !c.is_ascii_digit()).skip(1).all(|group| group.len() == 3);
+    !whole.is_empty() && !is_padded && in_threes && !grouped.contains([' ', '\u{2009}'])
 }

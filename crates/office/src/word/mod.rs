@@ -8,19 +8,25 @@ pub mod styles;
 
 use roxmltree::Node;
 
+use crate::blocks::Blocks;
 use crate::package::Package;
-use crate::text::Story;
+use crate::text::{Needle, Prose, Sieve, Story};
 use crate::xml::{self, Splices};
 use crate::{Edit, Error, Result, each_edit};
 use runs::Tracker;
+use styles::Styles;
 
 const PREFIX: Option<&str> = Some("w");
 
 struct Document<'p, 'a> {
     package: &'p mut Package<'a>,
+    sieve: &'p Sieve,
+    prose: Blocks<Prose<'p>>,
     /// The body comes first.
     stories: Vec<Story>,
     tracker: Tracker,
+    /// Read when the first paragraph is inserted.
+    styles: Option<Styles>,
 }
 
 pub fn edit(package: &mut Package, edits: &[Edit], tracked_by: Option<&str>) -> Result<Vec<String>> {
@@ -32,7 +38,9 @@ pub fn edit(package: &mut Package, edits: &[Edit], tracked_by: Option<&str>) -> 
         stories.extend(Story::each(package.related_to_main(kind), label));
     }
     let tracker = Tracker::new(package, &stories, tracked_by)?;
-    let mut document = Document { package, stories, tracker };
+    let sieve = &Sieve::new(edits);
+    let prose = Blocks::new(Prose(sieve));
+    let mut document = Document { package, sieve, prose, stories, tracker, styles: None };
     let mut notes = each_edit(edits, |edit| match edit {
         Edit::Replace { old, new, all } => document.replace(old, new, *all),
         Edit::InsertParagraph { after, text } => document.insert_paragraphs(after.as_deref(), text),
@@ -41,6 +49,7 @@ pub fn edit(package: &mut Package, edits: &[Edit], tracked_by: Option<&str>) -> 
             "A Word file has no sheets or cell addresses. Give oldText and newText, a paragraph, or a row.",
         )),
     })?;
+    document.prose.store(document.package);
     if tracked_by.is_some() {
         notes.push("The changes are tracked, for the person to accept or reject in Word.".into());
     } else if expects_tracking {
@@ -72,14 +81,19 @@ fn check_settings(package: &mut Package, tracked: bool) -> Result<bool> {
     })
 }
 
-/// Lets `change` splice each story.
+/// Lets `change` splice each story where it may hold `needle`.
 fn change_stories(
     package: &mut Package,
+    prose: &mut Blocks<Prose>,
     stories: &[Story],
+    needle: Needle,
     mut change: impl FnMut(&Story, Node, &mut Splices) -> Result<()>,
 ) -> Result<()> {
     stories.iter().try_for_each(|story| {
-        package.change_as(&story.part, PREFIX, |root, splices| change(story, root, splices))
+        prose.search(package, &story.part, needle, |root, splices| {
+            change(story, root, splices)?;
+            splices.bind(root, PREFIX)
+        })
     })
 }
 

@@ -4,8 +4,9 @@ use roxmltree::Node;
 
 use super::runs::{REVISIONS, Tracker, wrapped};
 use super::styles::Styles;
-use super::{Document, PREFIX, change_stories, is_locked, property, value};
-use crate::text::{Paragraph, Pattern, Tally, is_spare_copy};
+use super::{Document, PREFIX, is_locked, property};
+use crate::blocks::Block;
+use crate::text::{Look, Paragraph, Pattern, Tally, is_spare_copy, longest_paragraph};
 use crate::{Error, Result, counted, xml};
 
 /// One paragraph to insert.
@@ -16,8 +17,12 @@ struct Line<'t> {
 
 impl Document<'_, '_> {
     pub(super) fn insert_paragraphs(&mut self, after: Option<&str>, text: &str) -> Result<Vec<String>> {
-        let Self { package, stories, tracker } = self;
-        let (text, mut styles) = (xml::storable(text), Styles::read(package)?);
+        let Self { package, sieve, prose, stories, tracker, styles } = self;
+        let styles = match styles {
+            Some(styles) => styles,
+            None => styles.insert(Styles::read(package)?),
+        };
+        let text = xml::storable(text);
         let mut lines = Vec::new();
         for line in text.lines().filter(|line| !line.trim().is_empty()) {
             let title = line.trim_start_matches('#');
@@ -32,48 +37,59 @@ impl Document<'_, '_> {
             return Err(Error::invalid("`paragraph` is empty. Give the text to insert."));
         }
         let added = counted(lines.len(), "paragraph");
+        let model =
+            |container: &_| Vec::from_iter(longest_paragraph(container, |look| is_ordinary(look, styles)));
 
         let Some(after) = after else {
-            package.change_as(&stories[0].part, PREFIX, |root, splices| {
+            let end_of_body = |container: &Block<_>| {
+                let is_frame = |index: &usize| matches!(&*container.children[*index].name, "body" | "sectPr");
+                (0..container.children.len()).filter(is_frame).chain(model(container)).collect()
+            };
+            prose.splice(package, &stories[0].part, &end_of_body, |root, splices| {
                 let body = xml::child(root, "body").ok_or_else(Error::damaged)?;
-                splices.insert_before(body, &["sectPr"], &written(&lines, body_text(body, &styles), tracker));
-                Ok(())
+                splices.insert_before(body, &["sectPr"], &written(&lines, body_text(body, styles), tracker));
+                splices.bind(root, PREFIX)
             })?;
             return Ok(vec![format!("Added {added} at the end.")]);
         };
-        let tally = Tally::of(Pattern::new("after", after)?, |tally| {
-            change_stories(package, stories, |story, root, splices| {
-                for anchor in Paragraph::all(root) {
-                    let matches = tally.search(&anchor.text);
-                    if matches.is_empty() {
-                        continue;
+        let tally = Tally::of(Pattern::new("after", after)?, sieve, |tally| {
+            for story in stories.iter() {
+                prose.search_with(package, &story.part, tally.needle, &model, |root, splices| {
+                    for anchor in Paragraph::all(root) {
+                        let matches = tally.search(&anchor.text);
+                        if matches.is_empty() {
+                            continue;
+                        }
+                        if is_locked(anchor.node) {
+                            tally.leave_count("locked content controls", 1);
+                            continue;
+                        }
+                        let is_first = tally.is_empty();
+                        if !is_spare_copy(anchor.node) {
+                            tally.count(&story.label, &anchor.text, &matches[..1]);
+                        }
+                        // A second match fails the edit, so it is not worth writing.
+                        if is_first || is_spare_copy(anchor.node) {
+                            let model = match is_heading(&Look::of(anchor.node), styles) {
+                                true => {
+                                    anchor.node.parent().and_then(|container| body_text(container, styles))
+                                }
+                                false => Some(anchor.node),
+                            };
+                            splices.insert(anchor.node.range().end, written(&lines, model, tracker));
+                        }
                     }
-                    if is_locked(anchor.node) {
-                        tally.leave_count("locked content controls", 1);
-                        continue;
-                    }
-                    let is_first = tally.is_empty();
-                    if !is_spare_copy(anchor.node) {
-                        tally.count(&story.label, &anchor.text, &matches[..1]);
-                    }
-                    // A second match fails the edit, so it is not worth writing.
-                    if is_first || is_spare_copy(anchor.node) {
-                        let model = match is_heading(anchor.node, &styles) {
-                            true => anchor.node.parent().and_then(|container| body_text(container, &styles)),
-                            false => Some(anchor.node),
-                        };
-                        splices.insert(anchor.node.range().end, written(&lines, model, tracker));
-                    }
-                }
-                Ok(())
-            })
+                    splices.bind(root, PREFIX)
+                })?;
+            }
+            Ok(())
         })?;
         Ok(vec![format!("Added {added} in {}.", tally.only_place()?)])
     }
 }
 
 fn written(lines: &[Line], model: Option<Node>, tracker: &mut Tracker) -> String {
-    let in_list = model.is_some_and(is_list_item);
+    let in_list = model.is_some_and(|model| Look::of(model).is_list_item);
     let paragraph = |line: &Line| match &line.heading_style {
         Some(style) => {
             let (style, mark) = (xml::escape(style), wrapped("rPr", &tracker.mark("ins", "")));
@@ -106,26 +122,16 @@ fn main_run<'a, 'i>(paragraph: Node<'a, 'i>) -> Option<Node<'a, 'i>> {
 
 /// The longest ordinary paragraph, which shows how running text is set.
 fn body_text<'a, 'i>(container: Node<'a, 'i>, styles: &Styles) -> Option<Node<'a, 'i>> {
-    let ordinary =
-        xml::children(container, "p").filter(|found| !is_heading(*found, styles) && !is_list_item(*found));
+    let ordinary = xml::children(container, "p").filter(|found| is_ordinary(&Look::of(*found), styles));
     ordinary.max_by_key(|found| Paragraph::of(*found).text.len())
 }
 
-fn style<'a>(paragraph: Node<'a, '_>) -> Option<&'a str> {
-    property(paragraph, "pPr", "pStyle").and_then(value)
+fn is_ordinary(look: &Look, styles: &Styles) -> bool {
+    !look.is_list_item && !is_heading(look, styles)
 }
 
-fn is_heading(paragraph: Node, styles: &Styles) -> bool {
-    style(paragraph).is_some_and(|id| styles.is_heading(id))
-}
-
-fn is_list_item(paragraph: Node) -> bool {
-    match property(paragraph, "pPr", "numPr").and_then(|list| xml::child(list, "numId")) {
-        Some(list) => value(list) != Some("0"),
-        None => {
-            style(paragraph).is_some_and(|id| id.starts_with("ListBullet") || id.starts_with("ListNumber"))
-        }
-    }
+fn is_heading(look: &Look, styles: &Styles) -> bool {
+    look.style.as_ref().is_some_and(|id| styles.is_heading(id))
 }
 
 /// The list draws its own bullet or number.

@@ -12,7 +12,7 @@ use crate::xml::{self, Splices};
 
 impl Document<'_, '_> {
     pub(super) fn replace(&mut self, old: &str, new: &str, all: bool) -> Result<Vec<String>> {
-        let Self { package, stories, tracker } = self;
+        let Self { package, sieve, prose, stories, tracker, .. } = self;
         let pattern = Pattern::new("oldText", old)?;
         let mut graphics = drawing::graphics(package, stories);
         let mut others: Vec<Story> = Story::each(package.related_to_main("comments"), "comments").collect();
@@ -22,13 +22,13 @@ impl Document<'_, '_> {
         }
 
         let mut side_effects = SideEffects::default();
-        let tally = Tally::of(pattern, |tally| {
+        let tally = Tally::of(pattern, sieve, |tally| {
             // Counted first, or the text that this edit marks as deleted would be among them.
-            text::count_unreached(package, stories, &others, tally)?;
-            text::count_unreached(package, &graphics, &[], tally)?;
+            text::count_unreached(package, prose, stories, &others, tally)?;
+            text::count_unreached(package, prose, &graphics, &[], tally)?;
             let replacement = Replacement::new(&tally.pattern, new)?;
-            drawing::replace(package, &graphics, &replacement, tally)?;
-            change_stories(package, stories, |story, root, splices| {
+            drawing::replace(package, prose, &graphics, &replacement, tally)?;
+            change_stories(package, prose, stories, tally.needle, |story, root, splices| {
                 let changed = replace_in(story, root, &replacement, tally, tracker, splices);
                 side_effects.handle(root, &changed, splices);
                 Ok(())

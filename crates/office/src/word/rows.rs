@@ -10,11 +10,11 @@ use crate::{Error, Result, counted, xml};
 
 impl Document<'_, '_> {
     pub(super) fn insert_row(&mut self, after: &str, texts: &[String]) -> Result<Vec<String>> {
-        let Self { package, stories, tracker } = self;
+        let Self { package, sieve, prose, stories, tracker, .. } = self;
         let after = closed_up(after.trim().trim_matches('|'));
         let mut misfit = None;
-        let tally = Tally::of(Pattern::new("after", &after)?, |tally| {
-            change_stories(package, stories, |story, root, splices| {
+        let tally = Tally::of(Pattern::new("after", &after)?, sieve, |tally| {
+            change_stories(package, prose, stories, tally.needle, |story, root, splices| {
                 for anchor in xml::elements(root, "tr") {
                     let text = row_text(anchor);
                     let matches = tally.search(&text);

@@ -28,13 +28,16 @@ fn damaged_files_are_refused() {
 #[test]
 fn no_flipped_byte_gives_a_panic_or_another_text() {
     let file = docx(&paragraph("a"));
+    let mut survived = 0;
     for at in 0..file.len() {
         let mut broken = file.clone();
         broken[at] ^= 0x10;
         if let Ok(result) = edit(&broken, &[replace("a", "b")], None) {
             assert_eq!(part(&result.bytes, BODY), part(&file, BODY).replace(">a<", ">b<"), "byte {at}");
+            survived += 1;
         }
     }
+    assert!(survived > 0, "not even a flipped date in the zip was put up with");
 }
 
 #[test]

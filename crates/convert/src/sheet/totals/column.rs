@@ -1,14 +1,13 @@
 //! Goes down one column of a sheet and adds it up.
 
-use super::decimal::Decimal;
 use super::header::{self, Header};
 use super::result::{Figures, Skipped, Tally, Totals, too_many_digits};
 use super::total_rows::TotalRows;
-use super::typed::{Mark, Typed};
 use super::{Formula, Row, Stored, SummaryRequest};
 use crate::Error;
+use crate::address::Position;
 use crate::markdown::inline;
-use crate::sheet::address::Position;
+use crate::number::{Decimal, Mark, Typed};
 use crate::sheet::table::Source;
 
 pub struct Table<'a> {

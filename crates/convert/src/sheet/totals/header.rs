@@ -1,10 +1,10 @@
 //! Finds the wanted columns, wherever a title or a preamble has pushed the header.
 
-use super::typed::is_label;
+use super::total_rows::is_label;
 use super::{Row, SummaryRequest};
 use crate::Error;
+use crate::address::{Position, column_name};
 use crate::markdown::inline;
-use crate::sheet::address::{Position, column_name};
 
 /// How many filled rows are searched for the header.
 pub const SEARCHED_ROWS: usize = 60;
@@ -40,14 +40,17 @@ pub fn find(top: &[Row], request: &SummaryRequest) -> Result<Header, Error> {
         return Err(Error::bad_selection("There are no filled cells to total."));
     };
     let column = locate(row, &request.column)?;
-    let group_by = request.group_by.as_deref().filter(|name| !name.trim().is_empty());
+    let group_column = match request.group_by.as_deref() {
+        Some(name) if !name.trim().is_empty() => Some(locate(row, name)?),
+        _ => None,
+    };
     let name = row.get(column).filter(|text| named.is_some() || is_label(text));
     Ok(Header {
         row: name.map(|_| row.number),
         width: row.cells().last().map_or(0, |(last, _)| last + 1),
         name: name.map_or_else(|| column_name(column), inline::one_line),
         column,
-        group_column: group_by.map(|name| locate(row, name)).transpose()?,
+        group_column,
     })
 }
 

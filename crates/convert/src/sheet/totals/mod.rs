@@ -1,22 +1,19 @@
 //! Totals a column of a workbook or CSV file exactly, and says what it left out. Start at [`summarize`].
 
 mod column;
-mod decimal;
 mod header;
 mod result;
 mod total_rows;
-mod typed;
 
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
 use self::column::Table;
-pub use self::decimal::Decimal;
 pub use self::result::{Figures, Group, LeftOut, Skipped, Totals};
-use super::address::Position;
 use super::delimited::Delimited;
 use super::{Sheet, choose, open, sheet_names};
+use crate::address::Position;
 use crate::markdown::POSSIBLY_INCOMPLETE;
 use crate::{Error, Format, Request, error, format};
 

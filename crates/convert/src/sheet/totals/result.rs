@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::decimal::Decimal;
-use crate::Error;
+use crate::{Decimal, Error};
 
 const MAX_EXAMPLES: usize = 5;
 const MAX_GROUPS: usize = 10_000;

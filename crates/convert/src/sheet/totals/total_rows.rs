@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::Row;
-use super::decimal::Decimal;
-use super::typed::is_label;
-use crate::sheet::address::Position;
+use crate::address::Position;
+use crate::number::{Decimal, Typed};
 
 const WORDS: &str = "total totals subtotal subtotals sum average summe gesamt gesamtsumme gesamtbetrag \
     zwischensumme endsumme insgesamt totale totaal subtotaal totalt totaux somme suma soma summa razem \
@@ -49,6 +48,13 @@ impl TotalRows {
         }
         is_total
     }
+}
+
+/// Whether a cell is anything but a number. Most cells show that without being parsed.
+pub fn is_label(text: &str) -> bool {
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    let is_plain_number = digits > 0 && digits + usize::from(text.contains('.')) == text.len();
+    !is_plain_number && Typed::parse(text).is_none()
 }
 
 #[derive(PartialEq)]

@@ -1,9 +1,8 @@
-//! Numbers as people type them: `1.234,50`, `$1,199.00`, `(45)`, `12 %`, `CHF 1'200.–`.
+//! Takes a typed number apart into its sign, unit and digits.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
-
-use super::decimal::Decimal;
 
 const CURRENCY_SIGNS: &str = "$€£¥₹₩₽₺₪₫₴₦₱฿￥円元";
 const CURRENCY_NAMES: &str = "AED ARS AUD BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR \
@@ -12,43 +11,59 @@ const CURRENCY_NAMES: &str = "AED ARS AUD BGN BRL CAD CHF CLP CNY COP CZK DKK EG
 const MINUS: [char; 3] = ['-', '−', '–'];
 /// These only ever separate thousands.
 const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+/// East Asian keyboards type digits and signs in full width.
+const FULL_WIDTH: RangeInclusive<char> = '！'..='～';
 
 /// What separates the whole part of a number from its fraction.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mark {
     Point,
     Comma,
 }
 
-pub struct Typed {
-    /// What it means if the decimal mark is a point, and if it is a comma. One at least is there.
-    with_point: Option<Decimal>,
-    with_comma: Option<Decimal>,
+/// A number's spelling. `before`, the digits, `exponent` and `after` are its text, in narrow characters.
+pub struct Written {
+    pub before: String,
+    digits: String,
+    /// What follows the `e`, with its sign if it has one.
+    pub exponent: Option<String>,
+    pub after: String,
+    /// The power of ten that the exponent and a percent sign come to.
+    pub power: i32,
+    pub is_negative: bool,
+    pub is_full_width: bool,
     pub currency: Option<String>,
 }
 
-impl Typed {
+/// A number's digits, once its decimal mark is known.
+pub struct Digits<'a> {
+    /// The whole part with the marks between its thousands.
+    pub grouped: &'a str,
+    pub whole: String,
+    pub fraction: &'a str,
+}
+
+impl Written {
+    /// `None` unless all that stands around the digits is a sign, a currency or a percent sign.
     pub fn parse(text: &str) -> Option<Self> {
-        // East Asian keyboards type digits and signs in full width.
-        let narrow = |c: char| match c {
-            '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
-            other => other,
-        };
-        match text.is_ascii() {
-            true => Self::parse_narrow(text),
-            false => Self::parse_narrow(&text.chars().map(narrow).collect::<String>()),
+        let is_wide = |c: char| FULL_WIDTH.contains(&c);
+        if text.is_ascii() || !text.contains(is_wide) {
+            return Self::parse_narrow(text);
         }
+        let narrow =
+            |c: char| if is_wide(c) { char::from((c as u32 - '！' as u32) as u8 + b'!') } else { c };
+        let written = Self::parse_narrow(&text.chars().map(narrow).collect::<String>())?;
+        Some(Self { is_full_width: true, ..written })
     }
 
-    fn parse_narrow<'a>(text: &'a str) -> Option<Self> {
-        let text = text.trim().trim_start_matches('\'');
+    fn parse_narrow(text: &str) -> Option<Self> {
         let mut start = text.find(|c: char| c.is_ascii_digit())?;
         let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
         // ".5" is a half, but "Rs.5" is five.
         if text[..start].strip_suffix(['.', ',']).is_some_and(|rest| !rest.ends_with(char::is_alphabetic)) {
             start -= 1;
         }
-        let (before, after) = (&text[..start], &text[end..]);
+        let (before, after) = (text[..start].trim_start().trim_start_matches('\''), &text[end..]);
         // "12,-" is a round amount, not a negative one.
         let after = after.strip_prefix(['.', ',']).map_or(after, |rest| rest.trim_start_matches(MINUS));
         let bracketed = before.contains('(');
@@ -56,10 +71,7 @@ impl Typed {
         if bracketed != after.contains(')') || minuses > 1 {
             return None;
         }
-        let unit = |side: &'a str| {
-            side.trim_matches(|c: char| c.is_whitespace() || "()+.".contains(c) || MINUS.contains(&c))
-        };
-        let (currency, shift) = match (unit(before), unit(after)) {
+        let (currency, mut power) = match (unit(before), unit(after)) {
             ("", "") => (None, 0),
             ("", "%") => (None, -2),
             (name, "") | ("", name) if is_currency(name) => (Some(name), 0),
@@ -67,51 +79,40 @@ impl Typed {
             _ => return None,
         };
         let (digits, exponent) = match text[start..end].split_once(['e', 'E']) {
-            Some((digits, exponent)) => (digits, exponent.parse::<i16>().ok()?.into()),
-            None => (&text[start..end], 0),
+            Some((digits, exponent)) => {
+                power += i32::from(exponent.parse::<i16>().ok()?);
+                (digits, Some(exponent.to_owned()))
+            }
+            None => (&text[start..end], None),
         };
-        let read = |mark, grouping| {
-            let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
-            let whole =
-                ungrouped(whole, grouping).filter(|_| fraction.bytes().all(|b| b.is_ascii_digit()))?;
-            Decimal::from_digits(bracketed || minuses == 1, &whole, fraction, exponent + shift)
-        };
-        let (with_point, with_comma) = (read('.', ','), read(',', '.'));
-        with_point.or(with_comma).map(|_| Self {
-            with_point,
-            with_comma,
+        Some(Self {
+            before: text[..start].to_owned(),
+            digits: digits.to_owned(),
+            exponent,
+            after: text[end..].to_owned(),
+            power,
+            is_negative: bracketed || minuses == 1,
+            is_full_width: false,
             currency: currency.map(String::from),
         })
     }
 
-    /// `mark` settles a number like 1.234, and makes no difference to any other.
-    pub fn value(&self, mark: Mark) -> Decimal {
-        match mark {
-            Mark::Point => self.with_point.or(self.with_comma),
-            Mark::Comma => self.with_comma.or(self.with_point),
+    /// `None` if the digits make no number with this decimal mark.
+    pub fn digits(&self, mark: Mark) -> Option<Digits<'_>> {
+        let (mark, grouping) = match mark {
+            Mark::Point => ('.', ','),
+            Mark::Comma => (',', '.'),
+        };
+        let (grouped, fraction) = self.digits.split_once(mark).unwrap_or((&self.digits, ""));
+        if !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
         }
-        .unwrap_or_default()
-    }
-
-    pub fn is_ambiguous(&self) -> bool {
-        self.value(Mark::Point) != self.value(Mark::Comma)
-    }
-
-    /// The decimal mark that its writer must use, if it shows that.
-    pub fn mark(&self) -> Option<Mark> {
-        match (self.with_point, self.with_comma) {
-            (Some(_), None) => Some(Mark::Point),
-            (None, Some(_)) => Some(Mark::Comma),
-            _ => None,
-        }
+        Some(Digits { grouped, whole: ungrouped(grouped, grouping)?, fraction })
     }
 }
 
-/// Whether a cell is anything but a number. Most cells show that without being parsed.
-pub fn is_label(text: &str) -> bool {
-    let digits = text.bytes().filter(u8::is_ascii_digit).count();
-    let is_plain_number = digits > 0 && digits + usize::from(text.contains('.')) == text.len();
-    !is_plain_number && Typed::parse(text).is_none()
+fn unit(side: &str) -> &str {
+    side.trim_matches(|c: char| c.is_whitespace() || "()+.".contains(c) || MINUS.contains(&c))
 }
 
 fn is_currency(unit: &str) -> bool {

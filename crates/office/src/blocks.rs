@@ -1,0 +1,220 @@
+//! Lets an edit parse only the paragraphs or rows that concern it, so many edits cost one pass over a part.
+//!
+//! A part is parsed once and cut into [`Block`]s, each with a few facts. An edit chooses blocks by those
+//! facts, and gets the part as XML in which a gap stands for each stretch of the others:
+//!
+//! ```text
+//! <w:document><w:body><?gap 0 812?><w:p>…</w:p><?gap 813 5000?><w:sectPr/></w:body></w:document>
+//! ```
+//!
+//! What it makes of that is cut up again, and takes the place of the chosen blocks.
+//!
+//! Invariant: an edit neither adds nor removes a container or a gap.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::hash::{BuildHasher, RandomState};
+use std::mem::take;
+use std::ops::Range;
+
+use roxmltree::Node;
+
+use crate::Result;
+use crate::package::{Package, check_size};
+use crate::xml::{self, Splices};
+
+/// Containers nested deeper than this stay in one block.
+const MAX_DEPTH: usize = 16;
+
+/// Where one kind of part is cut, and what is remembered of each block.
+pub trait Layout {
+    type Facts: Default;
+    /// The elements that are cut into their children, besides the root.
+    const CONTAINERS: &[&str];
+
+    fn facts(&self, node: Node) -> Self::Facts;
+}
+
+/// An element, with any text or comment in front of it.
+#[derive(Default)]
+pub struct Block<F> {
+    pub name: String,
+    /// A container has none of its own.
+    pub facts: F,
+    pub children: Vec<Self>,
+    is_container: bool,
+    /// The XML before and after the children.
+    start: String,
+    end: String,
+}
+
+/// Gives the indexes of a container's children that an edit has to see, in any order.
+pub type Choice<'c, F> = &'c dyn Fn(&Block<F>) -> Vec<usize>;
+
+/// The parts that have been cut up. The package learns of their changes from [`Blocks::store`].
+pub struct Blocks<L: Layout> {
+    pub layout: L,
+    parts: HashMap<String, Part<L::Facts>>,
+    /// The name of a gap. It is random, so no file holds one.
+    gap: String,
+}
+
+struct Part<F> {
+    root: Block<F>,
+    bytes: usize,
+    is_changed: bool,
+}
+
+impl<L: Layout> Blocks<L> {
+    pub fn new(layout: L) -> Self {
+        Self { layout, parts: HashMap::new(), gap: format!("gap{:x}", RandomState::new().hash_one(())) }
+    }
+
+    /// Whether any block of `part` passes `test`.
+    pub fn any(
+        &mut self,
+        package: &mut Package,
+        part: &str,
+        test: &impl Fn(&L::Facts) -> bool,
+    ) -> Result<bool> {
+        let (part, _) = self.open(package, part)?;
+        Ok(part.root.any(test))
+    }
+
+    /// Lets `change` read and splice the chosen blocks of a part.
+    pub fn splice<T>(
+        &mut self,
+        package: &mut Package,
+        part: &str,
+        choice: Choice<L::Facts>,
+        change: impl FnOnce(Node, &mut Splices) -> Result<T>,
+    ) -> Result<T> {
+        let (part, cutter) = self.open(package, part)?;
+        let (mut text, mut splices) = (String::new(), Splices::default());
+        part.root.write(choice, cutter.gap, &mut text);
+        let outcome = change(xml::parse(&text)?.root_element(), &mut splices)?;
+        if !splices.is_empty() {
+            let changed = splices.apply(&text)?;
+            part.bytes = part.bytes + changed.len() - text.len();
+            check_size(part.bytes)?;
+            cutter.cut_root(&mut part.root, &changed)?;
+            part.is_changed = true;
+        }
+        Ok(outcome)
+    }
+
+    pub fn store(&mut self, package: &mut Package) {
+        for (name, part) in &mut self.parts {
+            if take(&mut part.is_changed) {
+                let mut text = String::with_capacity(part.bytes);
+                part.root.write(&Block::every_child, &self.gap, &mut text);
+                package.set_text(name, text);
+            }
+        }
+    }
+
+    fn open(&mut self, package: &mut Package, name: &str) -> Result<(&mut Part<L::Facts>, Cutter<'_, L>)> {
+        let cutter = Cutter { layout: &self.layout, gap: &self.gap };
+        let part = match self.parts.entry(name.to_owned()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(free) => {
+                let (text, mut root) = (package.text(name)?, Block::default());
+                cutter.cut_root(&mut root, &text)?;
+                free.insert(Part { root, bytes: text.len(), is_changed: false })
+            }
+        };
+        Ok((part, cutter))
+    }
+}
+
+impl<F> Block<F> {
+    /// Whether this block, or one inside it, passes `test`.
+    pub fn any(&self, test: &impl Fn(&F) -> bool) -> bool {
+        test(&self.facts) || self.is_container && self.children.iter().any(|child| child.any(test))
+    }
+
+    pub fn every_child(&self) -> Vec<usize> {
+        (0..self.children.len()).collect()
+    }
+
+    fn write(&self, choice: Choice<F>, gap: &str, text: &mut String) {
+        text.push_str(&self.start);
+        let count = self.children.len();
+        let mut chosen = if count == 0 { Vec::new() } else { choice(self) };
+        chosen.sort_unstable();
+        chosen.dedup();
+        let mut next = 0;
+        for index in chosen.into_iter().filter(|index| *index < count) {
+            write_gap(gap, next..index, text);
+            self.children[index].write(choice, gap, text);
+            next = index + 1;
+        }
+        write_gap(gap, next..count, text);
+        text.push_str(&self.end);
+    }
+}
+
+fn write_gap(gap: &str, left_out: Range<usize>, text: &mut String) {
+    if !left_out.is_empty() {
+        text.push_str(&format!("<?{gap} {} {}?>", left_out.start, left_out.end));
+    }
+}
+
+struct Cutter<'c, L> {
+    layout: &'c L,
+    gap: &'c str,
+}
+
+impl<L: Layout> Cutter<'_, L> {
+    fn cut_root(&self, root: &mut Block<L::Facts>, text: &str) -> Result<()> {
+        self.cut(root, xml::parse(text)?.root_element(), 0..text.len(), 0);
+        Ok(())
+    }
+
+    /// Makes `container` hold `span` of the text, where `node` is. Its children in the gaps stay as they are.
+    fn cut(&self, container: &mut Block<L::Facts>, node: Node, span: Range<usize>, depth: usize) {
+        let (text, old) = (node.document().input_text(), &mut container.children);
+        let mut children =
+            node.children().filter(|child| child.is_element() || self.gap(*child).is_some()).peekable();
+        let mut at = children.peek().map_or(span.end, |first| first.range().start);
+        container.is_container = true;
+        container.start = text[span.start..at].to_owned();
+
+        // Each stretch of old children between two gaps, and what it has become.
+        let (mut stretches, mut new) = (Vec::new(), Vec::new());
+        let (mut stretch_start, mut next_old) = (0, 0);
+        for child in children {
+            let own = at..child.range().end;
+            at = own.end;
+            if let Some(gap) = self.gap(child) {
+                old[gap.start].start.insert_str(0, &text[own.start..child.range().start]);
+                stretches.push((stretch_start..gap.start, take(&mut new)));
+                (stretch_start, next_old) = (gap.end, gap.end);
+                continue;
+            }
+            let mut block = Block { name: xml::name(child).to_owned(), ..Block::default() };
+            if depth < MAX_DEPTH && L::CONTAINERS.contains(&xml::name(child)) {
+                if let Some(same) = (next_old..old.len()).find(|index| old[*index].is_container) {
+                    block.children = take(&mut old[same].children);
+                    next_old = same + 1;
+                }
+                self.cut(&mut block, child, own, depth + 1);
+            } else {
+                block.facts = self.layout.facts(child);
+                block.start = text[own].to_owned();
+            }
+            new.push(block);
+        }
+        container.end = text[at..span.end].to_owned();
+        stretches.push((stretch_start..old.len(), new));
+        for (stretch, new) in stretches.into_iter().rev() {
+            old.splice(stretch, new);
+        }
+    }
+
+    /// The children that `node` stands for, if it is a gap.
+    fn gap(&self, node: Node) -> Option<Range<usize>> {
+        let (start, end) = node.pi().filter(|found| found.target == self.gap)?.value?.split_once(' ')?;
+        Some(start.parse().ok()?..end.parse().ok()?)
+    }
+}

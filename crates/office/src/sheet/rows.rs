@@ -1,0 +1,141 @@
+//! Cuts a sheet into rows, and chooses those that an edit has to see.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use porchlight_convert::address::Position;
+use roxmltree::Node;
+
+use super::grid::{self, Formula};
+use crate::blocks::{Block, Layout};
+use crate::text::{Needle, Needles, Paragraph, Sieve};
+use crate::{Result, xml};
+
+pub struct Rows<'s> {
+    pub sieve: &'s Sieve,
+    /// The workbook's table of texts. Only a replacement reads it, so only that fails if it is damaged.
+    pub shared_texts: Result<Rc<[Node<'s, 's>]>>,
+}
+
+#[derive(Default)]
+pub struct Facts {
+    pub needles: Needles,
+    /// `None` for a row that only follows on from the one before.
+    row: Option<u32>,
+    is_filled: bool,
+    last_filled_column: Option<u32>,
+    has_array_formula: bool,
+    shared_formulas: Vec<SharedFormula>,
+}
+
+struct SharedFormula {
+    at: Position,
+    id: String,
+    is_original: bool,
+}
+
+impl Layout for Rows<'_> {
+    type Facts = Facts;
+    const CONTAINERS: &'static [&'static str] = &["sheetData"];
+
+    fn facts(&self, node: Node) -> Facts {
+        match xml::name(node) {
+            "row" => self.facts_of_row(node),
+            "headerFooter" => {
+                let margins = node.children().filter_map(|margin| margin.text());
+                Facts {
+                    needles: self.sieve.needles_in(|search| margins.for_each(search)),
+                    ..Facts::default()
+                }
+            }
+            _ => Facts::default(),
+        }
+    }
+}
+
+impl Rows<'_> {
+    fn facts_of_row(&self, node: Node) -> Facts {
+        let row = xml::number(node, "r").map(|number| number.saturating_sub(1));
+        let cells: Vec<(Position, Node)> = grid::cells_of((row.unwrap_or(0), node)).collect();
+        let shared_texts = self.shared_texts.as_deref().unwrap_or_default();
+        let needles = self.sieve.needles_in(|search| {
+            for (_, cell) in &cells {
+                match grid::text_holder(*cell, shared_texts) {
+                    Some(holder) => search(&Paragraph::of(holder).text),
+                    None => ["f", "v"].into_iter().for_each(|name| search(grid::stored(*cell, name))),
+                }
+            }
+        });
+        let mut facts =
+            Facts { needles, row, is_filled: node.children().any(grid::is_filled), ..Facts::default() };
+        for (at, cell) in cells.into_iter().filter(|(_, cell)| grid::is_filled(*cell)) {
+            facts.last_filled_column = facts.last_filled_column.max(Some(at.column));
+            let Some(node) = xml::child(cell, "f") else { continue };
+            let formula = Formula { at, node, text: String::new() };
+            facts.has_array_formula |= !formula.results().is_one_cell();
+            if let Some(id) = formula.shared_id() {
+                facts.shared_formulas.push(SharedFormula {
+                    at,
+                    id: id.to_owned(),
+                    is_original: node.text().is_some(),
+                });
+            }
+        }
+        facts
+    }
+}
+
+/// Chooses all that surrounds a sheet's rows, and the rows that `pick` gives.
+pub fn with_rows(pick: impl Fn(&[Block<Facts>]) -> Vec<usize>) -> impl Fn(&Block<Facts>) -> Vec<usize> {
+    move |container| {
+        let children = &container.children;
+        if container.name != "sheetData" {
+            // No edit reads the links, of which there can be one for each row.
+            return (0..children.len()).filter(|index| children[*index].name != "hyperlinks").collect();
+        }
+        let picked = pick(children);
+        if picked.is_empty() || are_numbered_in_order(children) { picked } else { container.every_child() }
+    }
+}
+
+/// Otherwise a row's place can only be told from all the others.
+fn are_numbered_in_order(rows: &[Block<Facts>]) -> bool {
+    let mut previous = None;
+    rows.iter().all(|block| std::mem::replace(&mut previous, block.facts.row) < block.facts.row)
+}
+
+pub fn holding(rows: &[Block<Facts>], needle: Needle) -> Vec<usize> {
+    matching(rows, |facts| facts.needles.has(needle))
+}
+
+/// The first, the last and the widest of the filled rows.
+pub fn outermost(rows: &[Block<Facts>]) -> Vec<usize> {
+    let is_filled = |block: &Block<Facts>| block.facts.is_filled;
+    let widest = (0..rows.len()).max_by_key(|index| rows[*index].facts.last_filled_column);
+    [rows.iter().position(is_filled), rows.iter().rposition(is_filled), widest]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// The rows that `cells` go into or in front of, and those with a formula that writing them could break.
+/// `cells` are in order.
+pub fn bearing_on(rows: &[Block<Facts>], cells: &[Position]) -> Vec<usize> {
+    let place = |at: &Position| rows.partition_point(|block| block.facts.row < Some(at.row));
+    let mut chosen: Vec<usize> = cells.iter().map(place).collect();
+    chosen.dedup();
+    let formulas =
+        chosen.iter().filter_map(|index| rows.get(*index)).flat_map(|row| &row.facts.shared_formulas);
+    let lost: HashSet<&str> = formulas
+        .filter(|formula| formula.is_original && cells.binary_search(&formula.at).is_ok())
+        .map(|formula| &*formula.id)
+        .collect();
+    let loses_original = |facts: &Facts| facts.shared_formulas.iter().any(|own| lost.contains(&*own.id));
+    chosen
+        .extend(matching(rows, |facts| facts.has_array_formula || !lost.is_empty() && loses_original(facts)));
+    chosen
+}
+
+fn matching(rows: &[Block<Facts>], test: impl Fn(&Facts) -> bool) -> Vec<usize> {
+    (0..rows.len()).filter(|index| test(&rows[*index].facts)).collect()
+}
