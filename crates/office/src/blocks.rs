@@ -16,6 +16,7 @@ use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, RandomState};
 use std::mem::take;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use roxmltree::Node;
 
@@ -25,6 +26,8 @@ use crate::xml::{self, Splices};
 
 /// Containers nested deeper than this stay in one block.
 const MAX_DEPTH: usize = 16;
+/// The name of a gap. It is random, so no file holds one.
+static GAP: LazyLock<String> = LazyLock::new(|| format!("gap{:x}", RandomState::new().hash_one(())));
 
 /// Where one kind of part is cut, and what is remembered of each block.
 pub trait Layout {
@@ -55,8 +58,6 @@ pub type Choice<'c, F> = &'c dyn Fn(&Block<F>) -> Vec<usize>;
 pub struct Blocks<L: Layout> {
     pub layout: L,
     parts: HashMap<String, Part<L::Facts>>,
-    /// The name of a gap. It is random, so no file holds one.
-    gap: String,
 }
 
 struct Part<F> {
@@ -67,7 +68,7 @@ struct Part<F> {
 
 impl<L: Layout> Blocks<L> {
     pub fn new(layout: L) -> Self {
-        Self { layout, parts: HashMap::new(), gap: format!("gap{:x}", RandomState::new().hash_one(())) }
+        Self { layout, parts: HashMap::new() }
     }
 
     /// Whether any block of `part` passes `test`.
@@ -77,8 +78,7 @@ impl<L: Layout> Blocks<L> {
         part: &str,
         test: &impl Fn(&L::Facts) -> bool,
     ) -> Result<bool> {
-        let (part, _) = self.open(package, part)?;
-        Ok(part.root.any(test))
+        Ok(Self::open(&mut self.parts, &self.layout, package, part)?.root.any(test))
     }
 
     /// Lets `change` read and splice the chosen blocks of a part.
@@ -89,15 +89,15 @@ impl<L: Layout> Blocks<L> {
         choice: Choice<L::Facts>,
         change: impl FnOnce(Node, &mut Splices) -> Result<T>,
     ) -> Result<T> {
-        let (part, cutter) = self.open(package, part)?;
+        let part = Self::open(&mut self.parts, &self.layout, package, part)?;
         let (mut text, mut splices) = (String::new(), Splices::default());
-        part.root.write(choice, cutter.gap, &mut text);
+        part.root.write(choice, &mut text);
         let outcome = change(xml::parse(&text)?.root_element(), &mut splices)?;
         if !splices.is_empty() {
             let changed = splices.apply(&text)?;
             part.bytes = part.bytes + changed.len() - text.len();
             check_size(part.bytes)?;
-            cutter.cut_root(&mut part.root, &changed)?;
+            cut_root(&self.layout, &mut part.root, &changed)?;
             part.is_changed = true;
         }
         Ok(outcome)
@@ -107,23 +107,26 @@ impl<L: Layout> Blocks<L> {
         for (name, part) in &mut self.parts {
             if take(&mut part.is_changed) {
                 let mut text = String::with_capacity(part.bytes);
-                part.root.write(&Block::every_child, &self.gap, &mut text);
+                part.root.write(&Block::every_child, &mut text);
                 package.set_text(name, text);
             }
         }
     }
 
-    fn open(&mut self, package: &mut Package, name: &str) -> Result<(&mut Part<L::Facts>, Cutter<'_, L>)> {
-        let cutter = Cutter { layout: &self.layout, gap: &self.gap };
-        let part = match self.parts.entry(name.to_owned()) {
-            Entry::Occupied(known) => known.into_mut(),
+    fn open<'p>(
+        parts: &'p mut HashMap<String, Part<L::Facts>>,
+        layout: &L,
+        package: &mut Package,
+        name: &str,
+    ) -> Result<&'p mut Part<L::Facts>> {
+        match parts.entry(name.to_owned()) {
+            Entry::Occupied(known) => Ok(known.into_mut()),
             Entry::Vacant(free) => {
                 let (text, mut root) = (package.text(name)?, Block::default());
-                cutter.cut_root(&mut root, &text)?;
-                free.insert(Part { root, bytes: text.len(), is_changed: false })
+                cut_root(layout, &mut root, &text)?;
+                Ok(free.insert(Part { root, bytes: text.len(), is_changed: false }))
             }
-        };
-        Ok((part, cutter))
+        }
     }
 }
 
@@ -137,7 +140,7 @@ impl<F> Block<F> {
         (0..self.children.len()).collect()
     }
 
-    fn write(&self, choice: Choice<F>, gap: &str, text: &mut String) {
+    fn write(&self, choice: Choice<F>, text: &mut String) {
         text.push_str(&self.start);
         let count = self.children.len();
         let mut chosen = if count == 0 { Vec::new() } else { choice(self) };
@@ -145,76 +148,68 @@ impl<F> Block<F> {
         chosen.dedup();
         let mut next = 0;
         for index in chosen.into_iter().filter(|index| *index < count) {
-            write_gap(gap, next..index, text);
-            self.children[index].write(choice, gap, text);
+            write_gap(next..index, text);
+            self.children[index].write(choice, text);
             next = index + 1;
         }
-        write_gap(gap, next..count, text);
+        write_gap(next..count, text);
         text.push_str(&self.end);
     }
 }
 
-fn write_gap(gap: &str, left_out: Range<usize>, text: &mut String) {
+fn write_gap(left_out: Range<usize>, text: &mut String) {
     if !left_out.is_empty() {
-        text.push_str(&format!("<?{gap} {} {}?>", left_out.start, left_out.end));
+        text.push_str(&format!("<?{} {} {}?>", *GAP, left_out.start, left_out.end));
     }
 }
 
-struct Cutter<'c, L> {
-    layout: &'c L,
-    gap: &'c str,
+fn cut_root<L: Layout>(layout: &L, root: &mut Block<L::Facts>, text: &str) -> Result<()> {
+    cut(layout, root, xml::parse(text)?.root_element(), 0..text.len(), 0);
+    Ok(())
 }
 
-impl<L: Layout> Cutter<'_, L> {
-    fn cut_root(&self, root: &mut Block<L::Facts>, text: &str) -> Result<()> {
-        self.cut(root, xml::parse(text)?.root_element(), 0..text.len(), 0);
-        Ok(())
-    }
+/// Makes `container` hold `span` of the text, where `node` is. Its children in the gaps stay as they are.
+fn cut<L: Layout>(layout: &L, container: &mut Block<L::Facts>, node: Node, span: Range<usize>, depth: usize) {
+    let (text, old) = (node.document().input_text(), &mut container.children);
+    let mut children = node.children().filter(|child| child.is_element() || gap(*child).is_some()).peekable();
+    let mut at = children.peek().map_or(span.end, |first| first.range().start);
+    container.is_container = true;
+    container.start = text[span.start..at].to_owned();
 
-    /// Makes `container` hold `span` of the text, where `node` is. Its children in the gaps stay as they are.
-    fn cut(&self, container: &mut Block<L::Facts>, node: Node, span: Range<usize>, depth: usize) {
-        let (text, old) = (node.document().input_text(), &mut container.children);
-        let mut children =
-            node.children().filter(|child| child.is_element() || self.gap(*child).is_some()).peekable();
-        let mut at = children.peek().map_or(span.end, |first| first.range().start);
-        container.is_container = true;
-        container.start = text[span.start..at].to_owned();
-
-        // Each stretch of old children between two gaps, and what it has become.
-        let (mut stretches, mut new) = (Vec::new(), Vec::new());
-        let (mut stretch_start, mut next_old) = (0, 0);
-        for child in children {
-            let own = at..child.range().end;
-            at = own.end;
-            if let Some(gap) = self.gap(child) {
-                old[gap.start].start.insert_str(0, &text[own.start..child.range().start]);
-                stretches.push((stretch_start..gap.start, take(&mut new)));
-                (stretch_start, next_old) = (gap.end, gap.end);
-                continue;
-            }
-            let mut block = Block { name: xml::name(child).to_owned(), ..Block::default() };
-            if depth < MAX_DEPTH && L::CONTAINERS.contains(&xml::name(child)) {
-                if let Some(same) = (next_old..old.len()).find(|index| old[*index].is_container) {
-                    block.children = take(&mut old[same].children);
-                    next_old = same + 1;
-                }
-                self.cut(&mut block, child, own, depth + 1);
-            } else {
-                block.facts = self.layout.facts(child);
-                block.start = text[own].to_owned();
-            }
-            new.push(block);
+    // Each stretch of old children between two gaps, and what it has become.
+    let (mut stretches, mut new) = (Vec::new(), Vec::new());
+    let (mut stretch_start, mut next_old) = (0, 0);
+    for child in children {
+        let own = at..child.range().end;
+        at = own.end;
+        if let Some(gap) = gap(child) {
+            old[gap.start].start.insert_str(0, &text[own.start..child.range().start]);
+            stretches.push((stretch_start..gap.start, take(&mut new)));
+            (stretch_start, next_old) = (gap.end, gap.end);
+            continue;
         }
-        container.end = text[at..span.end].to_owned();
-        stretches.push((stretch_start..old.len(), new));
-        for (stretch, new) in stretches.into_iter().rev() {
-            old.splice(stretch, new);
+        let mut block = Block { name: xml::name(child).to_owned(), ..Block::default() };
+        if depth < MAX_DEPTH && L::CONTAINERS.contains(&xml::name(child)) {
+            if let Some(same) = (next_old..old.len()).find(|index| old[*index].is_container) {
+                block.children = take(&mut old[same].children);
+                next_old = same + 1;
+            }
+            cut(layout, &mut block, child, own, depth + 1);
+        } else {
+            block.facts = layout.facts(child);
+            block.start = text[own].to_owned();
         }
+        new.push(block);
     }
+    container.end = text[at..span.end].to_owned();
+    stretches.push((stretch_start..old.len(), new));
+    for (stretch, new) in stretches.into_iter().rev() {
+        old.splice(stretch, new);
+    }
+}
 
-    /// The children that `node` stands for, if it is a gap.
-    fn gap(&self, node: Node) -> Option<Range<usize>> {
-        let (start, end) = node.pi().filter(|found| found.target == self.gap)?.value?.split_once(' ')?;
-        Some(start.parse().ok()?..end.parse().ok()?)
-    }
+/// The children that `node` stands for, if it is a gap.
+pub fn gap(node: Node) -> Option<Range<usize>> {
+    let (start, end) = node.pi().filter(|found| found.target == *GAP)?.value?.split_once(' ')?;
+    Some(start.parse().ok()?..end.parse().ok()?)
 }

@@ -5,14 +5,18 @@ use std::collections::HashMap;
 use roxmltree::Node;
 
 use super::formula;
-use crate::xml;
+use crate::{blocks, xml};
 use porchlight_convert::address::{Area, COLUMNS, Position};
 
 pub fn rows<'a, 'i>(sheet: Node<'a, 'i>) -> impl Iterator<Item = (u32, Node<'a, 'i>)> {
-    let rows = xml::children(sheet, "sheetData").flat_map(|data| xml::children(data, "row"));
-    rows.scan(0, |number: &mut u32, row| {
-        *number = xml::number(row, "r").unwrap_or(number.saturating_add(1)).max(1);
-        Some((*number - 1, row))
+    let mut number = 0u32;
+    xml::children(sheet, "sheetData").flat_map(|data| data.children()).filter_map(move |node| {
+        if xml::name(node) != "row" {
+            number = number.saturating_add(blocks::gap(node).map_or(0, |rows| rows.len() as u32));
+            return None;
+        }
+        number = xml::number(node, "r").unwrap_or(number.saturating_add(1)).max(1);
+        Some((number - 1, node))
     })
 }
 

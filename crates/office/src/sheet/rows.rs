@@ -29,7 +29,7 @@ pub struct Facts {
 }
 
 struct SharedFormula {
-    at: Position,
+    column: u32,
     id: String,
     is_original: bool,
 }
@@ -75,7 +75,7 @@ impl Rows<'_> {
             facts.has_array_formula |= !formula.results().is_one_cell();
             if let Some(id) = formula.shared_id() {
                 facts.shared_formulas.push(SharedFormula {
-                    at,
+                    column: at.column,
                     id: id.to_owned(),
                     is_original: node.text().is_some(),
                 });
@@ -93,15 +93,18 @@ pub fn with_rows(pick: impl Fn(&[Block<Facts>]) -> Vec<usize>) -> impl Fn(&Block
             // No edit reads the links, of which there can be one for each row.
             return (0..children.len()).filter(|index| children[*index].name != "hyperlinks").collect();
         }
-        let picked = pick(children);
-        if picked.is_empty() || are_numbered_in_order(children) { picked } else { container.every_child() }
+        let mut picked = pick(children);
+        // A row without a number is counted on from the last that has one, across gaps that hold only rows.
+        if !picked.is_empty() && children.iter().any(|block| block.facts.row.is_none()) {
+            let is_numbered =
+                |index: usize| children.get(index).is_none_or(|block| block.facts.row.is_some());
+            let is_needed = |index: &usize| {
+                children[*index].name != "row" || is_numbered(*index) && !is_numbered(index + 1)
+            };
+            picked.extend((0..children.len()).filter(is_needed));
+        }
+        picked
     }
-}
-
-/// Otherwise a row's place can only be told from all the others.
-fn are_numbered_in_order(rows: &[Block<Facts>]) -> bool {
-    let mut previous = None;
-    rows.iter().all(|block| std::mem::replace(&mut previous, block.facts.row) < block.facts.row)
 }
 
 pub fn holding(rows: &[Block<Facts>], needle: Needle) -> Vec<usize> {
@@ -121,19 +124,37 @@ pub fn outermost(rows: &[Block<Facts>]) -> Vec<usize> {
 /// The rows that `cells` go into or in front of, and those with a formula that writing them could break.
 /// `cells` are in order.
 pub fn bearing_on(rows: &[Block<Facts>], cells: &[Position]) -> Vec<usize> {
-    let place = |at: &Position| rows.partition_point(|block| block.facts.row < Some(at.row));
-    let mut chosen: Vec<usize> = cells.iter().map(place).collect();
-    chosen.dedup();
-    let formulas =
-        chosen.iter().filter_map(|index| rows.get(*index)).flat_map(|row| &row.facts.shared_formulas);
-    let lost: HashSet<&str> = formulas
-        .filter(|formula| formula.is_original && cells.binary_search(&formula.at).is_ok())
-        .map(|formula| &*formula.id)
-        .collect();
+    let Some(numbers) = numbers_in_order(rows) else { return (0..rows.len()).collect() };
+    let (mut chosen, mut lost) = (Vec::new(), HashSet::new());
+    for in_row in cells.chunk_by(|one, other| one.row == other.row) {
+        let place = numbers.partition_point(|number| *number < in_row[0].row);
+        chosen.push(place);
+        if numbers.get(place) == Some(&in_row[0].row) {
+            let is_written = |formula: &&SharedFormula| {
+                in_row.binary_search_by_key(&formula.column, |at| at.column).is_ok()
+            };
+            let originals = rows[place].facts.shared_formulas.iter().filter(|formula| formula.is_original);
+            lost.extend(originals.filter(is_written).map(|formula| &*formula.id));
+        }
+    }
     let loses_original = |facts: &Facts| facts.shared_formulas.iter().any(|own| lost.contains(&*own.id));
     chosen
         .extend(matching(rows, |facts| facts.has_array_formula || !lost.is_empty() && loses_original(facts)));
     chosen
+}
+
+/// `None` where they are out of order, or mixed with something else.
+fn numbers_in_order(rows: &[Block<Facts>]) -> Option<Vec<u32>> {
+    let (mut numbers, mut next) = (Vec::with_capacity(rows.len()), 0);
+    for block in rows {
+        let number = block.facts.row.or_else(|| (block.name == "row").then_some(next))?;
+        if number < next {
+            return None;
+        }
+        numbers.push(number);
+        next = number.checked_add(1)?;
+    }
+    Some(numbers)
 }
 
 fn matching(rows: &[Block<Facts>], test: impl Fn(&Facts) -> bool) -> Vec<usize> {

@@ -107,7 +107,9 @@ fn workbook() -> impl Strategy<Value = Vec<u8>> {
         let file = book.save_to_buffer().unwrap();
         let file = amended(&file, SHEET, "<f>A2</f>", r#"<f t="shared" ref="C2:C5" si="0">A2</f>"#);
         let file = amended(&file, SHEET, "<f>A5</f>", r#"<f t="shared" si="0"/>"#);
-        if kind == 1 { amended(&file, SHEET, r#"<row r="3""#, "<row") } else { file }
+        let row_number = Regex::new(r#"<row r="[1346]""#).unwrap();
+        let unnumbered = row_number.replace_all(&part(&file, SHEET), "<row").into_owned();
+        if kind == 1 { with_part(&file, SHEET, unnumbered) } else { file }
     })
 }
 

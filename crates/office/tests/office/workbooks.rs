@@ -326,3 +326,12 @@ fn text_is_replaced_cell_by_cell_and_keeps_its_runs() {
     assert_has(&part(&result.bytes, SHEET), "<r><rPr><b/>");
     assert_eq!(changed_parts(&file, &result.bytes), [SHEET]);
 }
+
+#[test]
+fn rows_without_numbers_are_counted_on_from_the_last_that_has_one() {
+    let row = |text| format!(r#"<row><c t="inlineStr"><is><t>{text}</t></is></c></row>"#);
+    let file = with_rows(&format!(r#"{}<row r="5"/>{}"#, row("a"), ["b", "c", "d", "e"].map(row).concat()));
+    let result = edited(&file, &[replace("d", "x"), append(&[&["y"]])]);
+    assert_has(&part(&result.bytes, SHEET), r#"<c r="A8" t="inlineStr"><is><t xml:space="preserve">x<"#);
+    assert_eq!(result.notes[1], "Edit 2: Added row 10 to “Data”.");
+}
