@@ -6,8 +6,9 @@ use super::runs::{REVISIONS, Tracker, wrapped};
 use super::styles::Styles;
 use super::{Document, PREFIX, is_locked, property};
 use crate::blocks::Block;
-use crate::text::{Look, Paragraph, Pattern, Tally, is_spare_copy, longest_paragraph};
-use crate::{Error, Result, counted, xml};
+use crate::text::{Look, Paragraph, Pattern, Story, Tally, is_spare_copy, longest_paragraph};
+use crate::xml::{self, Splices};
+use crate::{Error, Result, counted};
 
 /// One paragraph to insert.
 struct Line<'t> {
@@ -55,36 +56,46 @@ impl Document<'_, '_> {
         let tally = Tally::of(Pattern::new("after", after)?, sieve, |tally| {
             for story in stories.iter() {
                 prose.search_with(package, &story.part, tally.needle, &model, |root, splices| {
-                    for anchor in Paragraph::all(root) {
-                        let matches = tally.search(&anchor.text);
-                        if matches.is_empty() {
-                            continue;
-                        }
-                        if is_locked(anchor.node) {
-                            tally.leave_count("locked content controls", 1);
-                            continue;
-                        }
-                        let is_first = tally.is_empty();
-                        if !is_spare_copy(anchor.node) {
-                            tally.count(&story.label, &anchor.text, &matches[..1]);
-                        }
-                        // A second match fails the edit, so it is not worth writing.
-                        if is_first || is_spare_copy(anchor.node) {
-                            let model = match is_heading(&Look::of(anchor.node), styles) {
-                                true => {
-                                    anchor.node.parent().and_then(|container| body_text(container, styles))
-                                }
-                                false => Some(anchor.node),
-                            };
-                            splices.insert(anchor.node.range().end, written(&lines, model, tracker));
-                        }
-                    }
+                    insert_in(story, root, &lines, styles, tally, tracker, splices);
                     splices.bind(root, PREFIX)
                 })?;
             }
             Ok(())
         })?;
         Ok(vec![format!("Added {added} in {}.", tally.only_place()?)])
+    }
+}
+
+fn insert_in(
+    story: &Story,
+    root: Node,
+    lines: &[Line],
+    styles: &Styles,
+    tally: &mut Tally,
+    tracker: &mut Tracker,
+    splices: &mut Splices,
+) {
+    for anchor in Paragraph::all(root) {
+        let matches = tally.search(&anchor.text);
+        if matches.is_empty() {
+            continue;
+        }
+        if is_locked(anchor.node) {
+            tally.leave_count("locked content controls", 1);
+            continue;
+        }
+        let is_first = tally.is_empty();
+        if !is_spare_copy(anchor.node) {
+            tally.count(&story.label, &anchor.text, &matches[..1]);
+        }
+        // A second match fails the edit, so it is not worth writing.
+        if is_first || is_spare_copy(anchor.node) {
+            let model = match is_heading(&Look::of(anchor.node), styles) {
+                true => anchor.node.parent().and_then(|container| body_text(container, styles)),
+                false => Some(anchor.node),
+            };
+            splices.insert(anchor.node.range().end, written(lines, model, tracker));
+        }
     }
 }
 
