@@ -82,7 +82,7 @@ describe.each(["legacy", "modern"] as const)("a %s client", (era) => {
 
     // Without sessions, nothing ties a legacy client's cancellation to its call.
     test.skipIf(era === "legacy" && way === "HTTP")(
-      "l4_hears_of_progress_on_long_work_and_can_cancel_it",
+      "hears of progress on long work and can cancel it",
       async () => {
         const { home, folder, assistant } = await start();
         const path = home.write("Shared/film.bin", "");

@@ -60,7 +60,7 @@ describe.each(["legacy", "modern"] as const)("for a %s client", (era) => {
     expect(assistant.server.instructions?.length).toBeLessThanOrEqual(2048);
   });
 
-  test("k9_every_name_description_and_schema_is_portable", async () => {
+  test("every name description and schema is portable", async () => {
     const tools = await (await connect(era, "--tools", "all")).tools();
 
     expect(tools.length).toBeGreaterThan(20);
@@ -72,7 +72,7 @@ describe.each(["legacy", "modern"] as const)("for a %s client", (era) => {
     }
   });
 
-  test("k9_the_hints_say_which_tools_change_files", async () => {
+  test("the hints say which tools change files", async () => {
     const tools = await (await connect(era, "--tools", "all")).tools();
     const changing = tools.filter((tool) => tool.annotations?.readOnlyHint !== true);
     // A missing hint means destructive.

@@ -23,7 +23,7 @@ async function initialize(server: LineProcess, protocolVersion = "2025-11-25") {
   return result?.protocolVersion;
 }
 
-test("k5_works_from_an_odd_path_with_a_bare_environment_and_prints_only_protocol", async () => {
+test("works from an odd path with a bare environment and prints only protocol", async () => {
   const home = new Home();
   const command = home.write(`Mes programmes préférés/porchlight${executableSuffix}`, "");
   copyFileSync(serverBinary, command);
@@ -49,11 +49,11 @@ test.each([
   ["2025-06-18", "2025-06-18"],
   ["2025-11-25", "2025-11-25"],
   ["2023-01-01", "2025-11-25"],
-])("k9_a_client_that_asks_for_%s_gets_%s", async (asked, agreed) => {
+])("a client that asks for %s gets %s", async (asked, agreed) => {
   expect(await initialize(start(new Home()), asked)).toBe(agreed);
 });
 
-test("k9_a_client_may_probe_for_the_modern_era_and_still_choose_the_legacy_one", async () => {
+test("a client may probe for the modern era and still choose the legacy one", async () => {
   const server = start(new Home());
   const _meta = {
     "io.modelcontextprotocol/protocolVersion": MODERN_REVISION,
@@ -66,7 +66,7 @@ test("k9_a_client_may_probe_for_the_modern_era_and_still_choose_the_legacy_one",
   expect(await initialize(server)).toBe("2025-11-25");
 });
 
-test("k9_notifications_get_no_reply", async () => {
+test("notifications get no reply", async () => {
   const server = start(new Home());
   await initialize(server);
 

@@ -14,23 +14,29 @@ use crate::{Call, Caller, Code, Control, Engine, Error, Result, UndoTarget, effe
 
 /// What a call is about, as far as its arguments tell. Activity shows this of one that is stopped before it
 /// gets to any file.
-#[derive(Default)]
 pub struct Intent<'a> {
     pub tool: &'a str,
-    pub is_a_change: bool,
+    pub act: Act,
     /// As they were given.
     pub paths: Vec<&'a str>,
 }
 
-impl Intent<'_> {
-    fn stopped_by(&self, error: &Error) -> Vec<Effect> {
-        let act = if self.is_a_change { Act::Change } else { Act::Read };
-        let mut tried =
-            Vec::from_iter(self.paths.iter().map(|path| Effect::new(act, crate::words::clipped(path, 4096))));
-        if tried.is_empty() {
-            tried.push(Effect::on(act, "your files"));
+impl<'a> Intent<'a> {
+    fn to(act: Act, tool: &'a str) -> Self {
+        Self { tool, act, paths: Vec::new() }
+    }
+
+    /// `act` on each path, or else on `subject`.
+    fn effects(&self, act: Act, subject: &str) -> Vec<Effect> {
+        if self.paths.is_empty() {
+            return vec![Effect::on(act, subject)];
         }
-        tried.into_iter().map(|effect| effects::stopped(effect, error)).collect()
+        self.paths.iter().map(|path| Effect::new(act, crate::words::clipped(path, 4096))).collect()
+    }
+
+    fn stopped_by(&self, error: &Error) -> Vec<Effect> {
+        let subject = if self.act == Act::Undo { "a change" } else { "your files" };
+        self.effects(self.act, subject).into_iter().map(|effect| effects::stopped(effect, error)).collect()
     }
 }
 
@@ -43,7 +49,7 @@ impl Engine {
         control: Arc<Control>,
         act: impl FnOnce(&Call) -> Result<T>,
     ) -> Result<T> {
-        self.serve_intent(caller, &Intent { tool, ..Intent::default() }, control, act)
+        self.serve_intent(caller, &Intent::to(Act::Read, tool), control, act)
     }
 
     pub fn serve_intent<T>(
@@ -72,12 +78,13 @@ impl Engine {
 
     /// The person's undo, which needs no folder to be shared.
     pub fn undo(self: &Arc<Self>, target: UndoTarget) -> Result<UndoReport> {
-        Call::by_person(self, "undo").run(&Intent::default(), |call| call.undo(target))
+        Call::by_person(self, "undo").run(&Intent::to(Act::Undo, "undo"), |call| call.undo(target))
     }
 
     /// Puts the version from before `step` beside the file, and returns the copy's path.
     pub fn restore_version(self: &Arc<Self>, step: i64) -> Result<PathBuf> {
-        Call::by_person(self, "restore").run(&Intent::default(), |call| call.restore_version(step))
+        Call::by_person(self, "restore")
+            .run(&Intent::to(Act::Restore, "restore"), |call| call.restore_version(step))
     }
 
     fn admit(&self, caller: &Caller) -> Result<(Settings, Sandbox)> {
@@ -120,11 +127,11 @@ impl Call {
             .unwrap_or_else(|_| Err(Error::internal("it stopped unexpectedly")));
         let mut effects = std::mem::take(&mut *locked(&self.context.effects));
         match (&result, effects.last_mut()) {
-            (Ok(_), None) => effects.push(Effect::on(Act::Check, "the connection")),
+            (Ok(_), None) => effects = intent.effects(Act::Check, "the connection"),
             (Ok(_), Some(_)) => {}
             (Err(_), Some(last)) if last.problem.is_some() => {}
             // What it had read never reached the assistant.
-            (Err(error), Some(last)) if !last.act.is_a_change() && !intent.is_a_change => {
+            (Err(error), Some(last)) if !last.act.is_a_change() && !intent.act.is_a_change() => {
                 *last = effects::stopped(last.clone(), error)
             }
             (Err(error), _) => effects.extend(intent.stopped_by(error)),

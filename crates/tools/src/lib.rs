@@ -61,11 +61,7 @@ pub fn call(engine: &Arc<Engine>, request: &Request, control: Arc<Control>) -> R
         let name = words::clipped(&request.tool, 100);
         return Reply::error(format!("Error: Unknown tool: {name}. List the tools to see which there are."));
     };
-    let intent = Intent {
-        tool: tool.about.name,
-        is_a_change: tool.about.effect.is_a_change(),
-        paths: arguments::paths(&request.arguments),
-    };
+    let intent = Intent { tool: tool.about.name, act: tool.act, paths: arguments::paths(&request.arguments) };
     let answered = engine.serve_intent(&request.caller, &intent, control, |call| {
         let limit = call.limits().payload_bytes;
         if request.arguments.values().map(arguments::weight).sum::<u64>() > limit {

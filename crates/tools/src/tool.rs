@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use porchlight_api::Act;
 use porchlight_engine::{Call, Error, Result};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -11,6 +12,8 @@ use crate::{Options, Reply, Toolset, arguments, schema};
 
 pub(crate) trait Tool: DeserializeOwned + JsonSchema {
     const ABOUT: About;
+    /// What Activity says that a call tried to do, if it is stopped before it gets to any file.
+    const ACT: Act = if Self::ABOUT.effect.is_a_change() { Act::Change } else { Act::Read };
 
     fn run(self, context: &Context) -> Result<Reply>;
 
@@ -40,7 +43,7 @@ pub(crate) enum Effect {
 }
 
 impl Effect {
-    pub fn is_a_change(self) -> bool {
+    const fn is_a_change(self) -> bool {
         !matches!(self, Self::Reads | Self::Fetches)
     }
 
@@ -66,6 +69,7 @@ pub(crate) struct Context<'a> {
 /// A tool with its type erased.
 pub(crate) struct Entry {
     pub about: About,
+    pub act: Act,
     pub run: fn(&Context) -> Result<Reply>,
     pub failure: fn(&Error) -> Reply,
     make_schema: fn() -> Value,
@@ -76,6 +80,7 @@ impl Entry {
     pub const fn of<T: Tool>() -> Self {
         Self {
             about: T::ABOUT,
+            act: T::ACT,
             run: |context| arguments::parse::<T>(context.arguments)?.run(context),
             failure: T::failure,
             make_schema: schema::of::<T>,

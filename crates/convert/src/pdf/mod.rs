@@ -63,9 +63,9 @@ fn write_page(pages: &mut Pages, number: u32, out: &mut Writer) {
         let continues_scan = number > 1 && pages.lines(number - 1).is_empty();
         out.note(no_text_note(&page, number, continues_scan));
     } else if page.loss == Loss::Text {
-        out.note("Part of this page's text could not be read. Ask for the page as a picture to see it all.");
+        out.note("Part of this page's text could not be read. A picture of the page shows it all.");
     } else if page.mostly_picture {
-        out.note("This page is mostly a picture or scan. Ask for it as a picture to see what is not text.");
+        out.note("This page is mostly a picture or scan. A picture of the page shows what is not text.");
     } else if page.loss == Loss::Symbols {
         out.note("Some characters on this page may be missing.");
     }
@@ -75,9 +75,9 @@ fn write_page(pages: &mut Pages, number: u32, out: &mut Writer) {
 
 fn no_text_note(page: &Page, number: u32, continues_scan: bool) -> String {
     let rest = match page.loss {
-        Loss::Text | Loss::Symbols => " that can be read. Ask for it as a picture to see it.",
+        Loss::Text | Loss::Symbols => " that can be read. A picture of the page shows it.",
         Loss::None if continues_scan => " either.",
-        Loss::None if page.has_graphics => ": it is a scan or a picture. Ask for it as a picture to see it.",
+        Loss::None if page.has_graphics => ": it is a scan or a picture. A picture of the page shows it.",
         Loss::None => ", and may be blank.",
     };
     format!("Page {number} has no text{rest}")

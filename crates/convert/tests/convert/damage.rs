@@ -6,7 +6,7 @@ use crate::make::zipped::{docx, paragraph, pptx, xlsx};
 use crate::{assert_has, markdown, refusal, select};
 
 #[test]
-fn c3_empty_foreign_and_protected_files_each_get_their_own_message() {
+fn empty_foreign_and_protected_files_each_get_their_own_message() {
     for extension in ["pdf", "docx", "xlsx", "csv", "html", "eml"] {
         assert_eq!(refusal("", extension).kind, ErrorKind::Empty);
     }
@@ -16,7 +16,7 @@ fn c3_empty_foreign_and_protected_files_each_get_their_own_message() {
 }
 
 #[test]
-fn c3_a_file_cut_short_is_refused_or_marked_unless_it_lost_nothing() {
+fn a_file_cut_short_is_refused_or_marked_unless_it_lost_nothing() {
     let files = [
         (pdf(&["One", "Two", "Three"].map(|text| Page::default().text(50, 500, text))), "pdf"),
         (docx(&paragraph("Hello")).bytes(), "docx"),
@@ -39,7 +39,7 @@ fn c3_a_file_cut_short_is_refused_or_marked_unless_it_lost_nothing() {
 }
 
 #[test]
-fn c9_an_archive_is_stopped_by_the_bytes_it_really_produces() {
+fn an_archive_is_stopped_by_the_bytes_it_really_produces() {
     let mut file = docx(&paragraph("Hello")).part("word/padding.xml", vec![b' '; 65 << 20]).bytes();
     let true_size = (65u32 << 20).to_le_bytes();
     for at in memchr::memmem::find_iter(&file.clone(), &true_size) {

@@ -5,7 +5,7 @@ use crate::make::zipped::{Zip, docx, open_document, paragraph, pptx, xml};
 use crate::{assert_has, assert_lacks, markdown, select};
 
 #[test]
-fn c5_word_keeps_notes_and_comments_but_not_pictures_or_deleted_text() {
+fn word_keeps_notes_and_comments_but_not_pictures_or_deleted_text() {
     let body = r#"<w:p><w:commentRangeStart w:id="0"/><w:r><w:t xml:space="preserve">Rent is </w:t></w:r>
         <w:del w:author="Editor"><w:r><w:delText>800</w:delText></w:r></w:del>
         <w:ins w:author="Editor"><w:r><w:t>900</w:t></w:r></w:ins><w:commentRangeEnd w:id="0"/>
@@ -47,13 +47,13 @@ fn c5_word_keeps_notes_and_comments_but_not_pictures_or_deleted_text() {
 }
 
 #[test]
-fn c5_an_old_word_file_keeps_text_boxes_and_comments_but_not_deleted_text() {
+fn an_old_word_file_keeps_text_boxes_and_comments_but_not_deleted_text() {
     let text = markdown(doc("Rent is 800900.", 8..11, "Agreed?", "Pay by the first"), "doc");
     assert_has(&text, &["tracked changes", "Rent is 900.", "Text box: Pay by the first", "Comment: Agreed?"]);
 }
 
 #[test]
-fn c5_rtf_keeps_headings_and_margins_but_not_deleted_text() {
+fn rtf_keeps_headings_and_margins_but_not_deleted_text() {
     let file = r"{\rtf1\ansi\ansicpg1251{\stylesheet{\s0 Normal;}{\s1\b Heading 2;}}{\footer Draft\par}
         \pard\s1 \'c4\'ee\'ec\par\pard\plain Rent is {\deleted\revauthdel1 8{\b 00}}900\deleted  weekly\deleted0  in all.\par}";
     assert_has(
@@ -115,7 +115,7 @@ fn a_book_is_read_in_the_order_of_its_spine() {
 }
 
 #[test]
-fn c3_content_outranks_the_name() {
+fn content_outranks_the_name() {
     let format = |bytes: &[u8], name| select(bytes, name, Selection::Whole).unwrap().summary.format;
     assert_eq!(format(&docx(&paragraph("Hello")).bytes(), "pdf"), Format::Docx);
     assert_eq!(format(br"{\rtf1 Hello}", "doc"), Format::Rtf);

@@ -29,7 +29,7 @@ fn report() -> Vec<Page> {
 }
 
 #[test]
-fn c1_headings_and_table_rows_are_kept_under_page_markers() {
+fn headings_and_table_rows_are_kept_under_page_markers() {
     let rows = [["Item", "Count", "Price"], ["Oak shelf", "4", "85.00"], ["Fitting", "6", "1,199.00"]];
     let first = page().bold(20, 50, 700, "Offers").lines(50, 660, &PROSE).rows([50, 250, 400], 560, &rows);
     let text = markdown(pdf(&[first, page().text(50, 500, "The end.")]), "pdf");
@@ -42,7 +42,7 @@ fn c1_headings_and_table_rows_are_kept_under_page_markers() {
 }
 
 #[test]
-fn c2_a_scanned_page_is_named_and_can_be_drawn() {
+fn a_scanned_page_is_named_and_can_be_drawn() {
     let file = pdf(&[page().text(50, 500, "Before."), page().scanned(), page().text(50, 500, "After.")]);
     let converted = select(&file, "pdf", Selection::Whole).unwrap();
     assert_has(&converted.markdown, &["Before.", "Page 2 has no text: it is a scan", "After."]);
@@ -56,7 +56,7 @@ fn c2_a_scanned_page_is_named_and_can_be_drawn() {
 }
 
 #[test]
-fn c3_a_locked_file_opens_only_with_its_password() {
+fn a_locked_file_opens_only_with_its_password() {
     let pages = [page().text(50, 500, "The salary is 100.")];
     let file = locked(&pages, "sesame");
     let open =

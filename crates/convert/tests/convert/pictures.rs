@@ -37,7 +37,7 @@ fn heic(exif: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-fn l8_a_large_photo_is_scaled_and_heic_is_refused() {
+fn a_large_photo_is_scaled_and_heic_is_refused() {
     let mut wide = Cursor::new(Vec::new());
     RgbImage::new(6000, 120).write_to(&mut wide, ImageFormat::Bmp).unwrap();
     let picture = for_assistant(wide.get_ref()).unwrap();

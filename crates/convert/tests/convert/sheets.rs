@@ -20,7 +20,7 @@ fn budget() -> Zip {
 }
 
 #[test]
-fn c4_values_keep_their_meaning_and_a_hidden_sheet_is_only_named() {
+fn values_keep_their_meaning_and_a_hidden_sheet_is_only_named() {
     let wanted = "\
 ## Costs
 

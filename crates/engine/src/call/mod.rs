@@ -217,8 +217,8 @@ impl Call {
     }
 
     /// Records that an item of a batch was too malformed to try, and hands the error back.
-    pub fn note_failure(&self, error: Error) -> Error {
-        self.note(effects::stopped(Effect::on(Act::Change, "a file"), &error));
+    pub fn note_failure(&self, tried: Effect, error: Error) -> Error {
+        self.note(effects::stopped(tried, &error));
         error
     }
 

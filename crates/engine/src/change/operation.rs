@@ -20,6 +20,9 @@ use crate::{Call, Code, Error, Result, fault, locked, words};
 /// The ids of a rehearsal's steps start here, so that they come after every real one.
 const FIRST_REHEARSED_STEP: i64 = i64::MAX / 2;
 
+/// A step, with the marks of the item that it found and of the one that it left.
+type MarkedStep = (Journalled, Option<Mark>, Option<Mark>);
+
 /// Steps that happen together or not at all, while no other process changes anything.
 pub(crate) struct Operation<'a> {
     pub(super) call: &'a Call,
@@ -29,8 +32,7 @@ pub(crate) struct Operation<'a> {
     abandoned: Cell<bool>,
     /// The new contents of the file being rewritten. They outlive a rollback, which may need them.
     pub(super) draft: RefCell<Option<Staged>>,
-    /// The steps so far, each with the marks of the item that it found and left.
-    pub(super) made: RefCell<Vec<(Journalled, Option<Mark>, Option<Mark>)>>,
+    pub(super) made: RefCell<Vec<MarkedStep>>,
     /// What it takes back, if it is an undo.
     pub(super) closing: RefCell<Closing>,
     /// They count only once it has been committed.

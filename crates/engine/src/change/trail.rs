@@ -112,6 +112,10 @@ impl Trail {
             .is_some_and(|(left, found)| left.is_unchanged(&found))
     }
 
+    pub(super) fn has_mark_of(&self, step: i64) -> bool {
+        self.marks.contains_key(&step)
+    }
+
     /// Whether `found` is the very item that `step` left. Where that was not recorded, its name must do.
     pub(super) fn is_item_of(&self, step: i64, found: Option<Mark>) -> bool {
         let Some((left, found)) = self.marks.get(&step).zip(found) else { return true };

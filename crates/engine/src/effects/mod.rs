@@ -73,16 +73,19 @@ pub(crate) fn record(time: i64, actor: &str, tool: &str, effects: &[Effect]) -> 
     }
 }
 
-/// The first few different sentences, and how many more there are.
+/// The first few different problems, and how many more there are. Advice that they share is given once.
 pub(crate) fn joined(sentences: &[String]) -> Option<String> {
     let mut seen = HashSet::new();
     let different =
         Vec::from_iter(sentences.iter().map(String::as_str).filter(|sentence| seen.insert(*sentence)));
-    match different.len() {
-        0 => None,
-        1..=3 => Some(different.join(" ")),
-        all => Some(format!("{} And {} more.", different[..2].join(" "), words::grouped(all as u64 - 2))),
-    }
+    let advice = different.first()?.rsplit_once(". ").map(|(_, last)| format!(" {last}"));
+    let advice =
+        advice.filter(|advice| different.iter().all(|text| text.ends_with(advice))).unwrap_or_default();
+    let causes = Vec::from_iter(different.iter().map(|text| &text[..text.len() - advice.len()]));
+    Some(match causes.len() {
+        ..=3 => format!("{}{advice}", causes.join(" ")),
+        all => format!("{} And {} more.{advice}", causes[..2].join(" "), words::grouped(all as u64 - 2)),
+    })
 }
 
 fn is_a_real_change(effect: &Effect) -> bool {

@@ -179,11 +179,11 @@ fn destination(effects: &[&Effect]) -> String {
     let (from, to) = moves[0];
     match moves.len() {
         1 if effects[0].act == Act::Unpack => format!(" into {}", words::name(to)),
-        1 if all_stay => format!(" to {}", words::name(to)),
+        1 if all_stay || folder_of(to) == Path::new("") => format!(" to {}", words::name(to)),
         1 if words::name(from) != words::name(to) => {
             format!(" to {} as {}", words::name(folder_of(to)), words::name(to))
         }
-        _ if all_stay => String::new(),
+        _ if all_stay || folders.contains(Path::new("")) => String::new(),
         _ if folders.len() == 1 => format!(" to {}", words::name(folder_of(to))),
         _ => format!(" to {}", words::count(folders.len(), "folder")),
     }

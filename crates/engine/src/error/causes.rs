@@ -46,7 +46,7 @@ impl From<Refusal> for Error {
                 "Remove the link, then try again.",
             ),
             Refusal::Ambiguous { .. } => Self::new(Code::InvalidPath, &message)
-                .told("The name could mean more than one file, so nothing was done.", ""),
+                .told("It was not clear which file or shared folder was meant, so nothing was done.", ""),
             Refusal::InvalidPath { .. } => Self::new(Code::InvalidPath, &message),
             Refusal::InvalidPattern { .. } => Self::invalid(&message).told(&message, ""),
             Refusal::Unavailable(path) => failed(
@@ -139,11 +139,10 @@ impl From<porchlight_convert::Error> for Error {
         match kind {
             ErrorKind::Locked => Self::new(Code::DocumentLocked, &message).told(
                 "This PDF is locked with a password.",
-                "Enter it here once, and assistants can read the PDF.",
+                "Enter it once, and assistants can read the PDF.",
             ),
-            ErrorKind::BadSelection => {
-                Self::invalid(&message).told("The pages or cells that were asked for are not in it.", "")
-            }
+            ErrorKind::BadSelection => Self::invalid(&message)
+                .told("It does not have the page, picture, sheet or column that was asked for.", ""),
             ErrorKind::NoContent => Self::new(Code::NoContent, &message),
             ErrorKind::Encrypted => for_both(Code::DocumentEncrypted),
             ErrorKind::TooLarge => for_both(Code::LimitExceeded),

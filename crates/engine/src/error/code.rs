@@ -95,7 +95,7 @@ impl Code {
             | ArchiveNoSources | ArchiveFormat => {
                 "The request was incomplete or made no sense. The assistant was told how to correct it."
             }
-            InvalidPath => "The assistant gave a name that cannot be used. It was told how to correct it.",
+            InvalidPath => "That name does not lead to a file. The assistant was told why.",
             LimitExceeded => "It is too large to handle in one go. The assistant can try a part at a time.",
             ArchiveExists | AlreadyExists | DestinationExists => {
                 "Something of that name is already there, and was left as it is."
@@ -105,9 +105,9 @@ impl Code {
                 "A folder is there where a file was expected."
             }
             FolderNotEmpty => "The folder is not empty, so it was left as it is.",
-            NoMatch => "The words to be changed are not in the file, so it was left as it is.",
+            NoMatch => "The words that the assistant looked for were not found, so nothing was changed.",
             SeveralMatches => {
-                "The words to be changed are in the file more than once, so it was left as it is."
+                "The words that the assistant looked for were found more than once, so nothing was changed."
             }
             InvalidEncoding => {
                 "The file is saved in a way that cannot hold this text, so it was left as it is. Saving it as UTF-8 helps."

@@ -109,11 +109,8 @@ impl Indexing<'_> {
     fn search_index(&self, search: &Search, folder: Option<Place>, may_wait: bool) -> Result<Found> {
         let (query, mut notes) = (Query::parse(&search.query), Vec::new());
         if search.query.trim().is_empty() {
-            return Err(Error::plain(
-                Code::InvalidParameter,
-                "The query is empty.",
-                "Give a few words to look for.",
-            ));
+            return Err(Error::invalid("The query is empty. Give a few words to look for.")
+                .told("No words were given to look for.", ""));
         }
         let filter = self.filter(search, folder, &mut notes)?;
         self.engine.with_index(|index| {

@@ -224,7 +224,7 @@ fn still_shared(inner: &SavedFolder, outer: &SavedFolder) -> Error {
     Error::plain(
         Code::StillShared,
         format!("{name} is inside {outer_name}, which stays shared, so {fate}."),
-        "Hide it to keep them out.",
+        "Hide it to keep assistants out.",
     )
 }
 

@@ -7,6 +7,7 @@ use super::pattern::Pattern;
 use crate::{Code, Error, words};
 
 const MOST_LINES_COMPARED: usize = 100_000;
+const MOST_BYTES_COMPARED: usize = 8 << 20;
 const MOST_LINES_SHOWN: usize = 12;
 
 /// Where the `part` of `wanted` lies, for each place that `text` has `wanted`. Failing an exact match, it is looked for
@@ -52,24 +53,14 @@ pub(crate) fn several_matches(plain: &Plain, matches: &[Range<usize>], what: &st
     )
 }
 
-/// The lines most like `wanted`, found by its longest line.
+/// The lines most like `wanted`.
 fn nearest_miss(text: &str, wanted: &str) -> Option<String> {
-    let comparable = |line: &'_ str| line.trim()[..line.trim().floor_char_boundary(200)].to_lowercase();
-    let (position, anchor) = wanted.lines().map(comparable).enumerate().max_by_key(|(_, line)| line.len())?;
-    let likeness = |line: &str| match comparable(line) {
-        line if line == anchor => 1.0,
-        line if line.contains(&anchor) => 0.95,
-        line => strsim::sorensen_dice(&line, &anchor) * 0.9,
-    };
-    let scores = text.lines().take(MOST_LINES_COMPARED).map(likeness).enumerate();
-    let (best, _) = scores
-        .filter(|&(_, score)| score > 0.3)
-        .reduce(|best, next| if next.1 > best.1 { next } else { best })?;
-    let lines = text
-        .lines()
-        .enumerate()
-        .skip(best.saturating_sub(position))
-        .take(wanted.lines().count().min(MOST_LINES_SHOWN));
+    let length: usize = text.split_inclusive('\n').take(MOST_LINES_COMPARED).map(str::len).sum();
+    let compared = &text[..text.floor_char_boundary(length.min(MOST_BYTES_COMPARED))];
+    let passage = porchlight_convert::nearest_passage(compared, wanted)?;
+    let first = text[..passage.start].matches('\n').count();
+    let lines =
+        text.lines().enumerate().skip(first).take(text[passage].lines().count().min(MOST_LINES_SHOWN));
     Some(lines.fold("The nearest text is:".to_owned(), |shown, (index, line)| {
         format!("{shown}\nline {}: {}", index + 1, words::clipped(line, 300))
     }))

@@ -7,7 +7,7 @@ fn word(text: &str) -> Vec<u8> {
 }
 
 #[test]
-fn d14_markdown_reads_back_from_a_real_word_file() {
+fn markdown_reads_back_from_a_real_word_file() {
     let text = "# Plan\n\nSome **bold**, *italic* and ~~struck~~ R&D text with a [link](https://example.com/?a=1&b=2).\n\n## Steps\n\n3. Third\n4. Fourth";
     let file = word(text);
     assert_eq!(markdown(&file).trim(), text);

@@ -125,7 +125,7 @@ fn csv_that_cannot_be_read_for_sure_names_the_cause() {
 }
 
 #[test]
-fn d14_each_table_is_a_sheet_and_prose_is_kept() {
+fn each_table_is_a_sheet_and_prose_is_kept() {
     let table = "\n\n| a |\n|---|\n| 1 |\n\n";
     let file = workbook(&format!(
         "## Q1: sales/costs{table}Unaudited.\n\n## q1 sales costs{table}{table}## {}{table}",

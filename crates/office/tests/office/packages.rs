@@ -7,7 +7,7 @@ fn kind_of_refusal(file: &[u8]) -> ErrorKind {
 }
 
 #[test]
-fn c9_expansion_is_stopped_by_the_bytes_really_produced() {
+fn expansion_is_stopped_by_the_bytes_really_produced() {
     let mut file = with_part(&docx(&paragraph("a")), "zeros.bin", vec![0; 70 << 20]);
     let (real, claimed) = ((70u32 << 20).to_le_bytes(), 10u32.to_le_bytes());
     let sizes: Vec<usize> = (0..file.len() - 4).filter(|at| file[*at..at + 4] == real).collect();

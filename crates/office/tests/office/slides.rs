@@ -34,7 +34,7 @@ fn deck() -> Vec<u8> {
 }
 
 #[test]
-fn c6_replaces_across_runs_on_one_slide() {
+fn replaces_across_runs_on_one_slide() {
     let result = edited(&deck(), &[replace("Q1 plan", "R&D plan")]).bytes;
     assert_eq!(part(&result, FIRST), part(&deck(), FIRST).replace("Q1", "R&amp;D"));
     assert_eq!(changed_parts(&deck(), &result), [FIRST]);

@@ -42,7 +42,7 @@ fn table(rows: &[[(&str, &str); 2]]) -> Vec<u8> {
 }
 
 #[test]
-fn c6_replaces_across_runs_and_leaves_the_other_parts() {
+fn replaces_across_runs_and_leaves_the_other_parts() {
     let body = format!("<w:p>{}{}</w:p>", run(BOLD, "Q1"), run("", " plan is due"));
     let file = docx_with(&body, &[("header", "hdr", &paragraph("Draft"))]);
     let result = edited(&file, &[replace("Q1 plan", "R&D plan")]);

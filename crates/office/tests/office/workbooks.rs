@@ -48,7 +48,7 @@ fn sheet_after(file: &[u8], edits: &[Edit]) -> String {
 }
 
 #[test]
-fn c6_one_cell_changes_and_the_chart_macros_and_styles_stay() {
+fn one_cell_changes_and_the_chart_macros_and_styles_stay() {
     let file = book(|sheet| {
         let mut chart = Chart::new(ChartType::Column);
         chart.add_series().set_values("Data!$B$2:$B$3");

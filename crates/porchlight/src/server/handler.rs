@@ -148,7 +148,14 @@ impl Server {
             (self.0.runner.engine.clone(), self.0.client.clone().filter(|_| self.connected_name().is_some()));
         let record = move || {
             let registry = setup::registry(&engine)?;
-            id.map_or_else(|| registry.record_visitor(&name), |id| registry.record_handshake(&id))?;
+            id.iter().try_for_each(|id| registry.record_handshake(id))?;
+            // An entry that was copied into another configuration is set up by hand too.
+            let is_ours =
+                |id: &String| registry.registered_command(id).is_ok_and(|command| command.is_some());
+            let is_admitted = engine.settings().is_ok_and(|settings| settings.admission.admits(&name));
+            if id.is_none_or(|id| !is_ours(&id) && is_admitted) {
+                registry.record_visitor(&name)?;
+            }
             engine.home().signal(porchlight_api::Topic::Assistants);
             anyhow::Ok(())
         };

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::calls::*;
-use crate::support::{Home, Peer};
+use crate::support::{Home, Peer, eventually};
 
 fn shared(flags: &[&str]) -> (Home, Peer) {
     let home = Home::new();
@@ -48,7 +48,8 @@ fn disconnecting_everything_covers_what_was_set_up_by_hand() {
     let (home, mut window) = shared(&[]);
     let mut known = by_hand(&home, "Known");
     known.does(read("a.txt"));
-    assert_eq!(window.ask("assistants", json!({}))["by_hand"], json!([{ "name": "Known", "let_in": true }]));
+    let listed = eventually(|| window.ask("assistants", json!({}))["by_hand"].get(0).cloned());
+    assert_eq!(listed, json!({ "name": "Known", "let_in": true }));
     window.ask("disconnect_everything", json!({}));
     for server in [&mut known, &mut by_hand(&home, "Known"), &mut by_hand(&home, "New"), &mut home.claude()] {
         server.is_refused(read("a.txt"), "disconnected");
@@ -56,6 +57,15 @@ fn disconnecting_everything_covers_what_was_set_up_by_hand() {
     window.ask("let_in", json!({ "name": "New", "let_in": true }));
     by_hand(&home, "New").does(read("a.txt"));
     known.is_refused(read("a.txt"), "disconnected");
+}
+
+#[test]
+fn a_known_assistant_that_was_set_up_by_hand_is_listed_too() {
+    let (home, mut window) = shared(&[]);
+    let mut claude = home.claude();
+    let listed = eventually(|| window.ask("assistants", json!({}))["by_hand"].get(0).cloned());
+    window.ask("let_in", json!({ "name": listed["name"], "let_in": false }));
+    claude.is_refused(read("a.txt"), "disconnected");
 }
 
 #[test]

@@ -71,6 +71,25 @@ fn a_batch_is_told_by_all_of_its_items() {
 }
 
 #[test]
+fn a_call_that_gets_nowhere_is_told_by_what_it_tried() {
+    let home = Home::new();
+    home.write("R/a.txt", "a");
+    let mut server = home.server();
+    let calls = [
+        (
+            ("read", json!({ "sources": ["a.txt"], "format": "checksum", "checksum_algorithm": "crc" })),
+            "tried to check a.txt",
+        ),
+        (("search_documents", json!({ "query": 1, "limit": "few" })), "tried to search your files"),
+        (undo_since("whenever"), "tried to undo a change"),
+    ];
+    for (call, summary) in calls {
+        server.tries(call).unwrap_err();
+        assert_eq!(last_summary(&home), summary);
+    }
+}
+
+#[test]
 fn the_document_behind_a_saved_text_is_on_record() {
     let home = Home::new();
     let source = home.write("R/report.docx", crate::support::documents::docx("Sales"));

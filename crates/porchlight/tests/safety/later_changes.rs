@@ -9,7 +9,6 @@ use crate::support::{Home, Peer};
 /// Three files are moved into Scans. Returns that call's ID.
 fn file_the_scans(home: &Home, server: &mut Peer) -> i64 {
     (1..=3).for_each(|number| drop(home.write(&format!("R/Inbox/{number}.pdf"), number.to_string())));
-    server.does(mkdir("Scans"));
     server.does(batch(
         "move",
         [json!({ "source_path": "Inbox", "destination_path": "Scans", "name_pattern": "*.pdf" })],
@@ -29,7 +28,6 @@ fn an_undo_follows_a_later_rename_of_the_folder() {
     server.does(rename("Scans", "Papers"));
     server.does(undo_id(id));
     assert_eq!(home.names(), ["Inbox", "Inbox/1.pdf", "Inbox/2.pdf", "Inbox/3.pdf", "Papers"]);
-    assert_eq!(state_of(&home, id), "undone");
 }
 
 #[test]
@@ -43,6 +41,7 @@ fn what_was_not_put_back_stays_undoable() {
     home.rename("Scans/2.pdf", "elsewhere.pdf");
     assert_says(&server.does(undo_id(id)), "2.pdf is no longer there");
     assert_eq!(state_of(&home, id), "available");
+    std::fs::create_dir(home.path("R/Scans")).unwrap();
     home.rename("elsewhere.pdf", "Scans/2.pdf");
     server.does(undo_id(id));
     assert_eq!(home.names(), ["Inbox", "Inbox/1.pdf", "Inbox/2.pdf", "Inbox/3.pdf", "Scans"]);

@@ -41,12 +41,16 @@ fn the_window_mends_it_and_saves_what_can_be_saved() {
 
 #[test]
 fn when_nothing_can_be_read_the_undo_copies_are_kept_all_the_same() {
-    let home = truncated(0.001);
-    let copies = tree(home.path(".porchlight/undo"));
-    assert_says(&String::from_utf8_lossy(&home.attempt(&["doctor"]).stdout), "porchlight doctor --repair");
-    home.attempt(&["doctor", "--repair"]);
-    home.claude().does(mkdir("new"));
-    assert!(copies.len() > 1);
-    let now = tree(home.path(".porchlight/undo"));
-    assert!(copies.iter().all(|(path, copy)| now.get(path) == Some(copy)));
+    for home in [truncated(0.001), truncated(0.0)] {
+        let copies = tree(home.path(".porchlight/undo"));
+        assert_says(
+            &String::from_utf8_lossy(&home.attempt(&["doctor"]).stdout),
+            "porchlight doctor --repair",
+        );
+        home.attempt(&["doctor", "--repair"]);
+        home.claude().does(mkdir("new"));
+        assert!(copies.len() > 1);
+        let now = tree(home.path(".porchlight/undo"));
+        assert!(copies.iter().all(|(path, copy)| now.get(path) == Some(copy)));
+    }
 }

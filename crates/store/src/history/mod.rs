@@ -29,6 +29,10 @@ pub struct History {
 impl History {
     pub fn open(home: &Home) -> Result<Self> {
         let path = home.folder("history")?.join("history.db");
+        // SQLite takes a file that was cut to nothing for a new one.
+        if path.metadata().is_ok_and(|file| file.len() == 0) && repair::has_undo_copies(home) {
+            return Err(repair::damage());
+        }
         let connection = Mutex::new(database::open(home, &path, MIGRATIONS)?);
         Ok(Self { home: home.clone(), path, connection })
     }

@@ -13,8 +13,9 @@ use rusqlite::{Connection, params_from_iter};
 use super::journal::keep;
 use super::{History, Kept, Location, MIGRATIONS};
 use crate::error::At;
-use crate::{Home, Result, database, now};
+use crate::{Error, Home, Result, database, now};
 
+const UNDO_STORES: [&str; 2] = ["undo/contents", "undo/removed"];
 const TABLES: [&str; 5] = ["activity", "steps", "kept", "temporaries", "reversals"];
 /// How often to look for readable rows beyond one that is not, each time a little further on.
 const MOST_PROBES: i64 = 4000;
@@ -41,9 +42,7 @@ impl History {
     /// Reads every page, so it takes a moment.
     pub fn check_soundness(&self) -> Result<()> {
         let verdict: String = self.connection().query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        let damage =
-            rusqlite::Error::SqliteFailure(rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_CORRUPT), None);
-        if verdict == "ok" { Ok(()) } else { Err(damage.into()) }
+        if verdict == "ok" { Ok(()) } else { Err(damage()) }
     }
 
     /// Keeps a copy of the damaged file, and puts what can be saved of it in its place. `open` is this
@@ -64,6 +63,16 @@ impl History {
         home.signal(Topic::Activity);
         repaired
     }
+}
+
+pub(super) fn damage() -> Error {
+    rusqlite::Error::SqliteFailure(rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_CORRUPT), None).into()
+}
+
+pub(super) fn has_undo_copies(home: &Home) -> bool {
+    UNDO_STORES
+        .iter()
+        .any(|store| fs::read_dir(home.path().join(store)).is_ok_and(|mut all| all.next().is_some()))
 }
 
 fn rebuild(home: &Home, path: &Path) -> Result<HistoryRepair> {
@@ -167,7 +176,7 @@ fn count_copies_again(home: &Home, saved: &Connection) -> Result<u64> {
                  CREATE INDEX temp.results_by_hash ON results (hash)",
             )?;
     let mut unlisted = 0;
-    for store in ["undo/contents", "undo/removed"] {
+    for store in UNDO_STORES {
         let folder = home.folder(store)?;
         let root = porchlight_sandbox::real_path(&folder).at(&folder)?;
         for path in fs::read_dir(&root).at(&root)?.flatten().map(|entry| entry.path()) {

@@ -1,3 +1,4 @@
+use porchlight_api::Act;
 use porchlight_engine::find::Excludes;
 use porchlight_engine::list::{Entry, Listing};
 use porchlight_engine::{Kind, Result, words};
@@ -24,6 +25,7 @@ pub(crate) struct DirectoryTree {
 
 impl Tool for DirectoryTree {
     const ABOUT: About = About { name: "directory_tree", effect: Effect::Reads, sets: &[Fileport] };
+    const ACT: Act = Act::List;
 
     fn run(self, context: &Context) -> Result<Reply> {
         let node = |entry: &Entry| {

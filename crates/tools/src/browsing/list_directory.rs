@@ -1,3 +1,4 @@
+use porchlight_api::Act;
 use porchlight_engine::list::{Entry, Listed, Listing};
 use porchlight_engine::{Kind, Result, words};
 use schemars::JsonSchema;
@@ -29,6 +30,7 @@ pub(crate) struct ListDirectory {
 
 impl Tool for ListDirectory {
     const ABOUT: About = About { name: "list_directory", effect: Effect::Reads, sets: &[Everyday, Fileport] };
+    const ACT: Act = Act::List;
 
     fn run(self, context: &Context) -> Result<Reply> {
         let depth = self.depth.unwrap_or(1).saturating_sub(1);
@@ -68,6 +70,7 @@ enum Order {
 impl Tool for ListDirectoryWithSizes {
     const ABOUT: About =
         About { name: "list_directory_with_sizes", effect: Effect::Reads, sets: &[Fileport] };
+    const ACT: Act = Act::List;
 
     fn run(self, context: &Context) -> Result<Reply> {
         let mut listed = context

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::unknown_change;
 use crate::Reply;
 use crate::Toolset::Conduit;
 use crate::arguments::required;
@@ -90,7 +91,7 @@ impl Archive {
     pub(super) fn apply(&self, context: &Context, dry_run: bool) -> Result<Reply> {
         let done = match self.action() {
             Ok(action) => context.call.apply(&[&action], dry_run)?.swap_remove(0),
-            Err(error) => Err(context.call.note_failure(error)),
+            Err(error) => Err(context.call.note_failure(unknown_change(), error)),
         };
         let performed = if self.operation == Operation::Create { "archive" } else { "unarchive" };
         let outcome =

@@ -9,3 +9,10 @@ pub(crate) mod move_file;
 pub(crate) mod one_action;
 pub(crate) mod write;
 pub(crate) mod write_file;
+
+use porchlight_api::{Act, Effect};
+
+/// What is recorded of an entry that is too malformed to say which file it means.
+fn unknown_change() -> Effect {
+    Effect::on(Act::Change, "a file")
+}

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::archive::{self, Archive, ArchiveOptions};
+use super::unknown_change;
 use crate::Reply;
 use crate::Toolset::{Conduit, Everyday};
 use crate::arguments::{parse, required};
@@ -166,8 +167,10 @@ impl Write {
     fn batch(self, context: &Context) -> Result<Reply> {
         let call = context.call;
         if self.entries.is_empty() {
-            let error =
-                call.note_failure(Error::invalid("`entries` is missing or empty. Give at least one entry."));
+            let error = call.note_failure(
+                unknown_change(),
+                Error::invalid("`entries` is missing or empty. Give at least one entry."),
+            );
             return Ok(envelope(
                 "write",
                 vec![merged(json!({ "action_performed": self.operation }), error_fields(&error))],
@@ -184,7 +187,7 @@ impl Write {
             let sent = |name: &str| entry[name].as_str().map(|path| words::clipped(path, 2000));
             let item = json!({ "status": "success", "action_performed": self.operation, "path": sent("path"), "source_path": sent("source_path"), "destination_path": sent("destination_path") });
             let fields = match plan {
-                Err(error) => error_fields(&call.note_failure(error.clone())),
+                Err(error) => error_fields(&call.note_failure(unknown_change(), error.clone())),
                 Ok((action, known)) => {
                     match outcomes.next().ok_or_else(|| Error::internal("an entry has no outcome"))? {
                         Err(error) => error_fields(&error),

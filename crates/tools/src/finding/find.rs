@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use porchlight_api::Act;
 use porchlight_engine::find::{
     Arrangement, Condition, ContentPattern, Excludes, Found, Hit, NamePattern, Pattern, Query, wasted_bytes,
 };
@@ -93,6 +94,7 @@ enum Order {
 
 impl Tool for Find {
     const ABOUT: About = About { name: "find", effect: Effect::Reads, sets: &[Everyday, Conduit] };
+    const ACT: Act = Act::Search;
 
     fn run(mut self, context: &Context) -> Result<Reply> {
         let query = self.query(context)?;

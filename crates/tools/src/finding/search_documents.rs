@@ -1,4 +1,4 @@
-use porchlight_api::SearchHit;
+use porchlight_api::{Act, SearchHit};
 use porchlight_engine::index::{Position, Search};
 use porchlight_engine::{Result, words};
 use schemars::JsonSchema;
@@ -36,6 +36,7 @@ pub(crate) struct SearchDocuments {
 
 impl Tool for SearchDocuments {
     const ABOUT: About = About { name: "search_documents", effect: Effect::Reads, sets: &[Everyday] };
+    const ACT: Act = Act::Search;
 
     fn run(self, context: &Context) -> Result<Reply> {
         let time = |text: Option<String>, name| text.map(|text| time::parse(&text, name)).transpose();

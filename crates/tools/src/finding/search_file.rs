@@ -2,6 +2,7 @@ use crate::Reply;
 use crate::Toolset::Search;
 use crate::reply::noted;
 use crate::tool::{About, Context, Effect, Tool};
+use porchlight_api::Act;
 use porchlight_engine::find::{ContentPattern, Pattern};
 use porchlight_engine::{Code, Error, Result, words};
 use schemars::JsonSchema;
@@ -24,6 +25,7 @@ pub(crate) struct SearchFile {
 
 impl Tool for SearchFile {
     const ABOUT: About = About { name: "search_file", effect: Effect::Reads, sets: &[Search] };
+    const ACT: Act = Act::Search;
 
     fn run(self, context: &Context) -> Result<Reply> {
         let Self { filepath, keyword, case_sensitive, offset } = self;

@@ -1,6 +1,7 @@
 use crate::Reply;
 use crate::Toolset::Fileport;
 use crate::tool::{About, Context, Effect, Tool};
+use porchlight_api::Act;
 use porchlight_engine::find::{Excludes, NamePattern, Query};
 use porchlight_engine::{Kind, Result, words};
 use schemars::JsonSchema;
@@ -24,6 +25,7 @@ pub(crate) struct SearchFiles {
 
 impl Tool for SearchFiles {
     const ABOUT: About = About { name: "search_files", effect: Effect::Reads, sets: &[Fileport] };
+    const ACT: Act = Act::Search;
 
     fn run(self, context: &Context) -> Result<Reply> {
         let query = Query {

@@ -1,3 +1,4 @@
+use porchlight_api::Act;
 use porchlight_engine::checksum::Algorithm;
 use porchlight_engine::convert::{Picture, SummaryRequest};
 use porchlight_engine::read::{Budget, Form, Reading, Span};
@@ -164,7 +165,10 @@ impl Read {
             Some(Format::Checksum) => Form::Checksum(
                 self.checksum_algorithm
                     .as_deref()
-                    .map_or(Ok(context.call.limits().checksum), str::parse::<Algorithm>)?,
+                    .map_or(Ok(context.call.limits().checksum), str::parse::<Algorithm>)
+                    .map_err(|error| {
+                        context.call.note_failure(porchlight_api::Effect::new(Act::Check, source), error)
+                    })?,
             ),
         };
         let reading = Reading {

@@ -1,7 +1,7 @@
 use crate::Toolset::Everyday;
 use crate::tool::{About, Context, Effect, Tool};
 use crate::{Reply, time};
-use porchlight_api::UndoReport;
+use porchlight_api::{Act, UndoReport};
 use porchlight_engine::{Error, Result, UndoTarget, words};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -20,6 +20,7 @@ pub(crate) struct Undo {
 
 impl Tool for Undo {
     const ABOUT: About = About { name: "undo", effect: Effect::Changes, sets: &[Everyday] };
+    const ACT: Act = Act::Undo;
 
     fn run(self, context: &Context) -> Result<Reply> {
         let report = context.call.undo(undo_target(self.id, self.since.as_deref())?)?;

@@ -119,11 +119,10 @@ impl Call {
         } else {
             "Nothing could be put back, and it stays undoable."
         };
-        Error {
-            code: Code::CannotUndo,
-            message: format!("{start} {}{next}", words::some_of(&reasons, 3)),
-            ..first.clone()
-        }
+        let for_person = Vec::from_iter(reversed.conflicts.iter().map(|conflict| conflict.problem().message));
+        let error = Error::new(Code::CannotUndo, format!("{start} {}{next}", words::some_of(&reasons, 3)))
+            .told(effects::joined(&for_person).unwrap_or_default(), "");
+        first.problem().remedy.into_iter().fold(error, Error::mended_by)
     }
 
     /// In the words for this caller.

@@ -117,7 +117,9 @@ impl<'a> Reversing<'a> {
             _ => {}
         }
         let Some(place) = self.reach(&now.at)? else { return Ok(Err(out_of_reach(step))) };
-        let stat = self.disk.try_stat(&place)?.filter(|_| now.deleted.is_none());
+        // A moved item that was elsewhere when its folder was deleted may be back, and its mark will tell.
+        let can_be_told = matches!(step, Step::Move { .. }) && self.trail.has_mark_of(*id);
+        let stat = self.disk.try_stat(&place)?.filter(|_| now.deleted.is_none() || can_be_told);
         if step.contents().is_some() {
             return self.reverse_contents(journalled, &place, stat);
         }
