@@ -1,3 +1,5 @@
+use crate::Remedy;
+
 wire! {
     #[derive(Copy, Eq)]
     pub enum Connection {
@@ -27,12 +29,28 @@ wire! {
         pub problem: Option<String>,
         /// Folders of a filesystem, conduit or fileport entry that are not shared yet.
         pub importable_folders: Vec<String>,
+        /// Those of them that the other server may only read.
+        #[serde(default)]
+        pub read_only_folders: Vec<String>,
         /// Whether Porchlight's hooks are installed; null where the assistant has no hooks.
         pub hooks: Option<bool>,
     }
 
+    /// A program that the person set up themselves, without Connect.
+    pub struct HandSetUp {
+        /// As Activity shows it.
+        pub name: String,
+        /// False while Porchlight refuses its calls.
+        pub let_in: bool,
+    }
+
     pub struct Assistants {
         pub known: Vec<Assistant>,
+        #[serde(default)]
+        pub by_hand: Vec<HandSetUp>,
+        /// Since "Disconnect everything", a program that has never called is refused too, until it is let in.
+        #[serde(default)]
+        pub refuses_newcomers: bool,
         /// JSON to paste into any other assistant.
         pub snippet: String,
     }
@@ -43,5 +61,8 @@ wire! {
         pub passed: bool,
         /// What was found and, after a failure, what to do.
         pub detail: String,
+        /// What mends a failure.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub remedy: Option<Remedy>,
     }
 }

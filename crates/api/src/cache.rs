@@ -1,5 +1,5 @@
 wire! {
-    /// A document's readable copy.
+    /// A document's readable copy. Identical documents share a `key`, and each has a row of its own.
     pub struct CacheEntry {
         pub key: String,
         /// The path or web address it was made from.
@@ -37,7 +37,31 @@ wire! {
         pub saved_ms: u64,
     }
 
-    /// A stretch of a readable copy, exactly as the assistant gets it.
+    /// Bytes of a readable copy.
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    pub struct Stretch {
+        pub start: u64,
+        pub end: u64,
+    }
+
+    /// A page, slide, sheet or main heading.
+    pub struct Landmark {
+        pub label: String,
+        pub offset: u64,
+    }
+
+    /// Where things are in a readable copy, and how much of it assistants have had.
+    pub struct CacheGuide {
+        pub landmarks: Vec<Landmark>,
+        /// What has gone to assistants as text, in order. Empty if none has.
+        pub sent: Vec<Stretch>,
+        /// Other parts of the document that have gone to them, such as "pages 3-5".
+        pub other_parts_sent: Vec<String>,
+        pub pages_without_text: Vec<u32>,
+        pub pages_sent_as_pictures: Vec<u32>,
+    }
+
+    /// A stretch of a readable copy.
     pub struct CacheText {
         pub markdown: String,
         /// The offset of the next stretch; null at the end.

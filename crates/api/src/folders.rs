@@ -27,6 +27,23 @@ wire! {
         pub indexed: bool,
     }
 
+    /// What becomes of a folder that is removed while a folder around it stays shared.
+    #[derive(Copy, Eq)]
+    pub enum Leftover {
+        Hide,
+        /// It follows the folder around it.
+        Inherit,
+    }
+
+    /// A folder as it was when it was removed.
+    pub struct RemovedFolder {
+        pub path: String,
+        pub access: Access,
+        pub indexed: bool,
+        /// The pattern that was added to hide it.
+        pub hidden_by: Option<String>,
+    }
+
     /// Documents, Desktop or Downloads, where it exists.
     pub struct SuggestedFolder {
         pub path: String,
@@ -46,6 +63,16 @@ wire! {
         pub patterns: Vec<String>,
         /// False once the person has lifted it.
         pub active: bool,
+    }
+
+    /// What one rule or pattern hides in the shared folders.
+    pub struct Hidden {
+        /// A folder counts as one.
+        pub count: u64,
+        /// The first 50.
+        pub paths: Vec<String>,
+        /// False if time ran out, so that there may be more.
+        pub complete: bool,
     }
 
     pub struct Privacy {

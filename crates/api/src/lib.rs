@@ -18,6 +18,7 @@ macro_rules! wire {
 mod activity;
 mod assistants;
 mod cache;
+mod effect;
 mod folders;
 mod message;
 mod request;
@@ -29,6 +30,7 @@ mod typescript;
 pub use activity::*;
 pub use assistants::*;
 pub use cache::*;
+pub use effect::*;
 pub use folders::*;
 pub use message::*;
 pub use request::*;

@@ -26,6 +26,35 @@ wire! {
         pub code: String,
         /// The cause, then what to do next.
         pub message: String,
+        /// A button that helps.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub remedy: Option<Remedy>,
+    }
+
+    /// Something that the window can do about a problem.
+    #[serde(tag = "type")]
+    pub enum Remedy {
+        Resume,
+        /// Show the Folders page.
+        OpenFolders,
+        OpenAssistants,
+        OpenSettings,
+        /// Show macOS's Files and Folders pane.
+        OpenPrivacySettings,
+        /// Pick a folder and share it.
+        ChooseFolder,
+        StopSharing { path: String },
+        /// `connect` this assistant again.
+        Repair { id: String },
+        LetIn { name: String },
+        EnterPassword { path: String },
+        /// Show the item in the system's file manager.
+        Reveal { path: String },
+        /// Undo this entry, which is in the way.
+        UndoFirst { id: i64 },
+        ResetSettings,
+        RepairHistory,
+        UseFreePort,
     }
 
     #[serde(tag = "type")]
@@ -55,6 +84,10 @@ wire! {
 
 impl Problem {
     pub fn new(code: &str, message: impl ToString) -> Self {
-        Self { code: code.to_owned(), message: message.to_string() }
+        Self { code: code.to_owned(), message: message.to_string(), remedy: None }
+    }
+
+    pub fn with_remedy(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
     }
 }

@@ -35,28 +35,47 @@ requests! {
     Status status() -> Status;
     SetPaused set_paused(paused: bool) -> ();
     AnswerApproval answer_approval(id: u64, answer: Answer) -> ();
+    EndAllowance end_allowance(actor: String, folder: String) -> ();
 
     Folders folders() -> Folders;
-    /// Also changes the access of a folder that is already shared. A whole home or disk fails with
-    /// `ERR_FOLDER_TOO_BROAD` unless `confirmed`.
+    /// Shares a folder without widening anything: one that assistants can reach already keeps the access it
+    /// has, and any other gets `access`. A whole home or disk fails with `ERR_FOLDER_TOO_BROAD` unless `confirmed`.
+    AddFolder add_folder(path: String, access: Access, confirmed: bool) -> Folder;
+    /// Fails unless the folder is shared at this moment.
+    SetAccess set_access(path: String, access: Access) -> ();
+    /// Inside another shared folder, it fails with `ERR_STILL_SHARED` unless `leftover` is given.
+    RemoveFolder remove_folder(path: String, leftover: Option<Leftover>) -> RemovedFolder;
+    /// Takes `remove_folder` back.
+    ShareAgain share_again(folder: RemovedFolder) -> ();
+    /// Shares a folder with exactly this access. Unless `confirmed`, a whole home or disk fails with
+    /// `ERR_FOLDER_TOO_BROAD`, and more than the folder around it allows with `ERR_WIDENS_ACCESS`.
     ShareFolder share_folder(path: String, access: Access, confirmed: bool) -> ();
+    /// Fails with `ERR_STILL_SHARED` if the folder around it allows more.
     UnshareFolder unshare_folder(path: String) -> ();
     SetIndexed set_indexed(path: String, indexed: bool) -> ();
     Privacy privacy() -> Privacy;
     SetPrivacyRule set_privacy_rule(id: String, active: bool) -> ();
     SetPrivacyPatterns set_privacy_patterns(patterns: Vec<String>) -> ();
+    /// Takes the ID of a built-in rule, or any pattern, saved or not.
+    HiddenBy hidden_by(rule_or_pattern: String) -> Hidden;
 
     Assistants assistants() -> Assistants;
     /// Also repairs. `hooks` installs or removes Claude Code's hooks; null leaves them as they are.
     Connect connect(id: String, hooks: Option<bool>) -> ();
+    /// Its next call is refused, whether or not it has been restarted.
     Disconnect disconnect(id: String) -> ();
+    /// Lets a program that was set up by hand in, or refuses it.
+    LetIn let_in(name: String, let_in: bool) -> ();
+    /// Refuses every program, known or not, until it is connected or let in.
     DisconnectEverything disconnect_everything() -> ();
     CheckSetup check_setup() -> Vec<Check>;
 
-    /// Newest first, starting below the id `before`.
+    /// Newest first, starting below the id `before`. `search` is words in any order, with or without accents.
     Activity activity(filter: ActivityFilter, search: String, before: Option<i64>, limit: u32) -> Vec<Activity>;
     /// Writes the matching entries to a CSV file and returns their number.
     ExportActivity export_activity(filter: ActivityFilter, search: String, path: String) -> u64;
+    /// All that a call did. If some of its paths hold the words of `search`, those come first.
+    Effects effects(id: i64, search: String, offset: u32, limit: u32) -> Effects;
     FileChanges file_changes(id: i64) -> FileChanges;
     Compare compare(step: i64) -> Comparison;
     /// Newest first.
@@ -66,7 +85,13 @@ requests! {
     /// A null `id` takes back the newest change not yet undone.
     Undo undo(id: Option<i64>) -> UndoReport;
     UndoSince undo_since(time: i64) -> UndoReport;
+    /// What `undo` of this `id`, or `undo_since` this time, would do.
+    PreviewUndo preview_undo(id: Option<i64>, since: Option<i64>) -> UndoPreview;
     UndoSpace undo_space() -> UndoSpace;
+    /// What `set_preferences` would delete with these limits.
+    UndoLoss undo_loss(days: u32, budget_bytes: u64) -> UndoLoss;
+    /// Sets a damaged history aside, saves what can be saved, and carries on.
+    RepairHistory repair_history() -> HistoryRepair;
     /// Deletes every saved copy for good.
     FreeUndoSpace free_undo_space() -> ();
 
@@ -74,21 +99,30 @@ requests! {
     Search search(query: String) -> SearchResults;
     IndexProgress index_progress() -> IndexProgress;
 
+    /// One row for each document, as it is now.
     Cache cache(search: String, order: CacheOrder, offset: u32, limit: u32) -> CacheListing;
     CacheText cache_text(key: String, offset: u64) -> CacheText;
+    CacheGuide cache_guide(source: String, key: String) -> CacheGuide;
     /// Converts any file the person names; `again` ignores a cached copy. A locked PDF fails with
     /// `ERR_DOCUMENT_LOCKED`.
     ConvertFile convert_file(path: String, again: bool) -> CacheEntry;
+    /// Removes one document's row, with every part of it.
+    ForgetDocument forget_document(source: String) -> ();
+    /// Removes a copy from every document that shares it.
     RemoveFromCache remove_from_cache(key: String) -> ();
     ClearCache clear_cache() -> ();
     LockedDocuments locked_documents() -> Vec<LockedDocument>;
+    /// Takes it off that list, until an assistant tries it again.
+    DismissLocked dismiss_locked(path: String) -> ();
     /// Checks the password and keeps it in the system's keyring.
     UnlockDocument unlock_document(path: String, password: String) -> CacheEntry;
 
     Preferences preferences() -> Preferences;
     SetPreferences set_preferences(preferences: Preferences) -> ();
-    /// Sets damaged settings aside and starts from none.
+    /// Sets damaged settings aside and starts with no folder shared. Hidden names, pause and disconnections stay.
     ResetSettings reset_settings() -> ();
     /// `renew` replaces the token.
     HttpEndpoint http_endpoint(renew: bool) -> HttpEndpoint;
+    /// Moves the HTTP endpoint to a port that is free, and returns it.
+    UseFreePort use_free_port() -> u16;
 }

@@ -1,3 +1,5 @@
+use crate::Problem;
+
 wire! {
     pub struct SnippetPart {
         pub text: String,
@@ -25,5 +27,8 @@ wire! {
         pub files: u64,
         /// How many of them are still to be read.
         pub waiting: u64,
+        /// Why indexing has stopped.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub problem: Option<Problem>,
     }
 }

@@ -1,4 +1,4 @@
-use crate::{Approval, Problem, Work};
+use crate::{Allowance, Approval, Problem, Work};
 
 wire! {
     /// Everything on the Settings page.
@@ -24,10 +24,12 @@ wire! {
         pub platform: String,
         pub home: String,
         pub paused: bool,
-        /// The root cause of whatever needs attention. `ERR_SETTINGS_DAMAGED` is mended by `reset_settings`.
+        /// The root cause of whatever needs attention.
         pub attention: Option<Problem>,
         pub work: Vec<Work>,
         pub approvals: Vec<Approval>,
+        #[serde(default)]
+        pub allowances: Vec<Allowance>,
     }
 
     pub struct HttpEndpoint {
@@ -39,6 +41,29 @@ wire! {
     pub struct UndoSpace {
         pub bytes: u64,
         pub items: u64,
+    }
+
+    /// The saved copies that new limits would delete for good.
+    pub struct UndoLoss {
+        pub bytes: u64,
+        pub earlier_versions: u64,
+        /// Of these there is no other copy.
+        pub deleted_items: u64,
+        /// How many calls could no longer be undone.
+        pub changes: u64,
+        /// The files that they are copies of, deleted ones first: the first 50.
+        pub paths: Vec<String>,
+    }
+
+    /// What came of mending a damaged history.
+    pub struct HistoryRepair {
+        /// How many calls were saved.
+        pub entries: u64,
+        /// Saved copies whose record was lost. They stay in `copies_folder` for the usual number of days.
+        pub unlisted_copies: u64,
+        pub copies_folder: String,
+        /// Where the damaged file is now.
+        pub set_aside: String,
     }
 }
 
