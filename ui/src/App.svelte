@@ -8,6 +8,7 @@
   import { app } from "./lib/app.svelte";
   import { navigation } from "./lib/navigation.svelte";
   import { pages } from "./pages";
+  import PasswordPrompt from "./pages/cache/PasswordPrompt.svelte";
   import Welcome from "./pages/welcome/Welcome.svelte";
 
   const { status, preferences } = app;
@@ -46,6 +47,7 @@
 </div>
 
 <Messages />
+<PasswordPrompt />
 {#each approvals.slice(0, 1) as approval (approval.id)}
   <ApprovalDialog {approval} waiting={approvals.length - 1} />
 {/each}

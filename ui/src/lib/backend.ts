@@ -57,8 +57,9 @@ export const shell = {
 
 /** The shell rejects with a `Problem`; anything else that is thrown is dressed as one. */
 export function asProblem(error: unknown): Problem {
-  if (typeof error === "object" && error !== null && "message" in error) {
-    return { code: "code" in error ? String(error.code) : "ERR_INTERNAL", message: String(error.message) };
+  if (typeof error !== "object" || error === null || !("message" in error)) {
+    return { code: "ERR_INTERNAL", message: String(error) };
   }
-  return { code: "ERR_INTERNAL", message: String(error) };
+  const { code, remedy } = error as Partial<Problem>;
+  return { code: String(code ?? "ERR_INTERNAL"), message: String(error.message), remedy };
 }

@@ -39,3 +39,7 @@ export async function share(paths: string[]) {
 export async function pickAndShare() {
   await share(await shell.pickFolders());
 }
+
+export async function stopSharing(path: string) {
+  await request("remove_folder", { path, leftover: null });
+}
