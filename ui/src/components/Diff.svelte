@@ -1,24 +1,34 @@
 <!-- @component Before and after, line by line. -->
 <script lang="ts">
-  import type { DiffLine } from "../lib/api.gen";
-  import { undisguised } from "../lib/text";
+  import type { Comparison } from "../lib/api.gen";
+  import { shown, undisguised } from "../lib/text";
+  import Marked from "./Marked.svelte";
+  import Notice from "./Notice.svelte";
 
-  const { lines }: { lines: DiffLine[] } = $props();
+  const { lines, marked, note }: Comparison = $props();
+
+  const partsByLine = $derived(new Map(marked.map(({ line, parts }) => [line, parts])));
 </script>
 
-<div class="diff">
-  {#each lines as line, index (index)}
-    {#if line.kind === "added"}
-      <ins data-tone="good"><span class="unseen">Added: </span>{undisguised(line.text)}</ins>
-    {:else if line.kind === "removed"}
-      <del data-tone="bad"><span class="unseen">Removed: </span>{undisguised(line.text)}</del>
-    {:else if line.kind === "gap"}
-      <div class="gap">Unchanged lines</div>
-    {:else}
-      <div>{undisguised(line.text)}</div>
-    {/if}
-  {/each}
-</div>
+{#if lines.length > 0}
+  <div class="diff">
+    {#each lines as { kind, text }, index (index)}
+      {const parts = $derived(partsByLine.get(index) ?? [{ text, matched: false }])}
+      {#if kind === "added"}
+        <ins data-tone="good"><span class="unseen">Added: </span><Marked {parts} /></ins>
+      {:else if kind === "removed"}
+        <del data-tone="bad"><span class="unseen">Removed: </span><Marked {parts} /></del>
+      {:else if kind === "gap"}
+        <div class="gap">Unchanged lines</div>
+      {:else}
+        <div>{undisguised(text)}</div>
+      {/if}
+    {/each}
+  </div>
+{/if}
+{#if note !== null || lines.length === 0}
+  <Notice tone="plain">{shown(note ?? "The text is the same before and after.")}</Notice>
+{/if}
 
 <style>
   .diff {
@@ -50,6 +60,12 @@
   }
   del::before {
     content: "−";
+  }
+  .diff :global(mark) {
+    padding: 1px 0;
+    border-radius: 3px;
+    background: var(--tone);
+    color: var(--card);
   }
   .gap {
     margin: 4px 0;

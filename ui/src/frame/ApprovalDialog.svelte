@@ -3,16 +3,24 @@
   import Button from "../components/Button.svelte";
   import Dialog from "../components/Dialog.svelte";
   import Diff from "../components/Diff.svelte";
+  import PlannedEffects from "../components/effects/PlannedEffects.svelte";
   import { Action } from "../lib/action.svelte";
   import type { Answer, Approval } from "../lib/api.gen";
   import { request } from "../lib/backend";
   import { count } from "../lib/format";
-  import { shown } from "../lib/text";
+  import { fileName, shown } from "../lib/text";
+  import { Stillness } from "./stillness.svelte";
 
   const { approval, waiting }: { approval: Approval; waiting: number } = $props();
 
+  /** As many as the sidecar works out. */
+  const MOST_DIFFERENCES = 50;
+
   const escape = new Action();
   const answer = (answer: Answer) => request("answer_approval", { id: approval.id, answer });
+
+  const stillness = new Stillness();
+  const disabled = $derived(!stillness.reached);
 
   let now = $state(Date.now());
   const secondsLeft = $derived(Math.max(0, Math.round((approval.expires - now) / 1000)));
@@ -29,28 +37,33 @@
   title="{approval.actor} wants to {approval.summary}"
   onclose={() => void escape.run(() => answer("deny"))}
 >
-  <ul>
-    {#each approval.details as detail, index (index)}<li>{shown(detail)}</li>{/each}
-  </ul>
-  {#if approval.diff.length > 0}<Diff lines={approval.diff} />{/if}
+  <PlannedEffects {...approval.effects} />
+  {#each approval.differences as { path, comparison }, index (index)}
+    <h3 title={path}>{shown(fileName(path))}</h3>
+    <Diff {...comparison} />
+  {/each}
+  {#if approval.differences.length === MOST_DIFFERENCES}
+    <p class="soft">The text is compared for the first {MOST_DIFFERENCES} files only.</p>
+  {/if}
 
+  <!-- No button has the focus, where the next Enter or space of a slow typist would press it. -->
   {#snippet buttons()}
     <p class="soft grow" role="timer">
       Denied in {secondsLeft} s unless you answer
       {#if waiting > 0}<br />{count(waiting, "more request")} waiting{/if}
     </p>
-    <Button autofocus onclick={() => answer("deny")}>Deny</Button>
+    <Button {disabled} onclick={() => answer("deny")}>Deny</Button>
     {#if approval.can_allow_for_an_hour}
-      <Button onclick={() => answer("allow_for_an_hour")}>Allow for an hour</Button>
+      <Button {disabled} onclick={() => answer("allow_for_an_hour")}>Allow for an hour</Button>
     {/if}
-    <Button kind="primary" onclick={() => answer("allow_once")}>Allow once</Button>
+    <Button kind="primary" {disabled} onclick={() => answer("allow_once")}>Allow once</Button>
   {/snippet}
 </Dialog>
 
 <style>
-  li {
-    padding: 1px 0;
-    color: var(--ink-soft);
+  h3 {
+    margin-bottom: -6px;
+    font-size: 13px;
   }
   p {
     font-variant-numeric: tabular-nums;

@@ -13,6 +13,8 @@
   import { fileName } from "../../lib/text";
   import { loadStretch, type Query } from "./feed";
   import NoActivity from "./NoActivity.svelte";
+  import { shortfall } from "./shortfall.svelte";
+  import ShortfallDialog from "./ShortfallDialog.svelte";
   import Timeline from "./Timeline.svelte";
   import UndoSinceDialog from "./UndoSinceDialog.svelte";
   import WorkInProgress from "./WorkInProgress.svelte";
@@ -75,3 +77,6 @@
 </Page>
 
 {#if undoingSince}<UndoSinceDialog onclose={() => (undoingSince = false)} />{/if}
+{#each shortfall.current ? [shortfall.current] : [] as current (current)}
+  <ShortfallDialog {...current} onclose={() => (shortfall.current = undefined)} />
+{/each}

@@ -1,13 +1,12 @@
 <script lang="ts">
   import Dialog from "../../components/Dialog.svelte";
-  import type { FileChange } from "../../lib/api.gen";
   import { fileName, shown } from "../../lib/text";
   import Comparison from "./Comparison.svelte";
 
-  const { change, onclose }: { change: FileChange; onclose: () => void } = $props();
+  const { path, step, onclose }: { path: string; step: number; onclose: () => void } = $props();
 </script>
 
-<Dialog wide title="{fileName(change.path)}, before and after" {onclose}>
-  <p class="soft">{shown(change.path)}</p>
-  <Comparison step={change.step} />
+<Dialog wide title="{fileName(path)}, before and after" {onclose}>
+  <p class="soft">{shown(path)}</p>
+  <Comparison {step} />
 </Dialog>

@@ -6,9 +6,9 @@
   import type { Tone } from "../../lib/tone";
   import EntryDetails from "./EntryDetails.svelte";
   import Line from "./Line.svelte";
-  import { undo } from "./undo";
+  import { undoEntry } from "./undo";
 
-  const { entry }: { entry: Activity } = $props();
+  const { entry, search = "" }: { entry: Activity; search?: string } = $props();
 
   const KINDS: Record<ActivityKind, { icon: Icon; tone: Tone }> = {
     read: { icon: Eye, tone: "plain" },
@@ -27,12 +27,13 @@
   };
 
   const outcome = $derived(OUTCOMES[entry.outcome]);
+  const undoing = $derived(entry.partly_undone ? "Undo the rest" : "Undo");
   let toggle = $state<HTMLElement>();
 
-  async function undoEntry() {
+  async function undo() {
     // The button is about to go, and the keyboard's place should not go with it.
     toggle?.focus({ preventScroll: true });
-    await undo(entry.id);
+    await undoEntry(entry.id);
   }
 </script>
 
@@ -42,6 +43,7 @@
   actor={entry.actor}
   summary={entry.summary}
   note={entry.explanation}
+  remedy={entry.remedy}
   at={entry.time}
   bind:toggle
 >
@@ -49,11 +51,14 @@
     {#if outcome}<span class="badge" data-tone={outcome.tone}>{outcome.badge}</span>{/if}
     {#if entry.undo === "undone"}
       <span class="badge" data-tone="calm">Undone</span>
-    {:else if entry.undo === "available" && entry.outcome !== "running"}
-      <Button kind="link" icon={Undo} label="Undo: {entry.actor} {shown(entry.summary)}" onclick={undoEntry}>
-        Undo
+    {:else if entry.partly_undone}
+      <span class="badge" data-tone="warm">Partly undone</span>
+    {/if}
+    {#if entry.undo === "available" && entry.outcome !== "running"}
+      <Button kind="link" icon={Undo} label="{undoing}: {entry.actor} {shown(entry.summary)}" onclick={undo}>
+        {undoing}
       </Button>
     {/if}
   {/snippet}
-  <EntryDetails {entry} />
+  <EntryDetails {entry} {search} />
 </Line>

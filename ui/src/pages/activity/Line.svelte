@@ -1,7 +1,9 @@
 <!-- @component A sentence in the timeline that opens to show more. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
+  import RemedyButton from "../../components/RemedyButton.svelte";
   import Tile from "../../components/Tile.svelte";
+  import type { Remedy } from "../../lib/api.gen";
   import { time } from "../../lib/format";
   import { ChevronRight, type Icon } from "../../lib/icons";
   import { shown } from "../../lib/text";
@@ -16,20 +18,37 @@
     at: number;
     toggle?: HTMLElement;
     aside?: Snippet;
+    /** Goes under the note. */
+    remedy?: Remedy | null;
     children: Snippet;
   }
 
-  let { icon, tone, actor, summary, note, at, toggle = $bindable(), aside, children }: Props = $props();
+  let {
+    icon,
+    tone,
+    actor,
+    summary,
+    note,
+    at,
+    toggle = $bindable(),
+    aside,
+    remedy,
+    children,
+  }: Props = $props();
 
   let open = $state(false);
 </script>
 
 <div class={["line row pressable", { open }]}>
   <Tile small {icon} {tone} />
-  <button class="grow" aria-expanded={open} onclick={() => (open = !open)} bind:this={toggle}>
-    <span class={{ "one-line": !open }}><strong>{shown(actor)}</strong> {shown(summary)}</span>
-    {#if note}<span class={["note soft", { clipped: !open }]}>{shown(note)}</span>{/if}
-  </button>
+  <div class="grow">
+    <button class="toggle" aria-expanded={open} onclick={() => (open = !open)} bind:this={toggle}>
+      <strong>{shown(actor)}</strong>
+      {shown(summary)}
+      {#if note}<span class={["note soft", { clipped: !open }]}>{shown(note)}</span>{/if}
+    </button>
+    {#if remedy}<div class="remedy"><RemedyButton {remedy} /></div>{/if}
+  </div>
   {#if aside}<div class="aside cluster">{@render aside()}</div>{/if}
   <time class="soft" datetime={new Date(at).toISOString()}>{time(at)}</time>
   <ChevronRight size={14} />
@@ -53,17 +72,19 @@
   .open > :global(svg) {
     transform: rotate(90deg);
   }
-  button {
+  .toggle {
+    display: block;
+    width: 100%;
     outline: none;
   }
   /* The whole line is the button's target. */
-  button::after {
+  .toggle::after {
     content: "";
     position: absolute;
     inset: 0;
     border-radius: 11px;
   }
-  button:focus-visible::after {
+  .toggle:focus-visible::after {
     outline: 2px solid var(--accent);
     outline-offset: -2px;
   }
@@ -77,8 +98,14 @@
     -webkit-line-clamp: 2;
     line-clamp: 2;
   }
+  .remedy {
+    margin: 6px 0 2px;
+  }
   .aside {
     flex: none;
+    justify-content: flex-end;
+    gap: 2px 8px;
+    max-width: 28%;
   }
   time {
     min-width: 60px;

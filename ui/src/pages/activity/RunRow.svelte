@@ -1,19 +1,21 @@
 <!-- @component A run of reads, folded into one line. -->
 <script lang="ts">
-  import Reveal from "../../components/Reveal.svelte";
-  import { number, time } from "../../lib/format";
+  import Pager from "../../components/Pager.svelte";
   import { Eye } from "../../lib/icons";
-  import { fileName, shown } from "../../lib/text";
+  import { fileName } from "../../lib/text";
+  import EntryRow from "./EntryRow.svelte";
   import { summarizeRun, type Row } from "./feed";
   import Line from "./Line.svelte";
 
   const { row }: { row: Row } = $props();
 
   const NAMED = 3;
-  const LISTED = 50;
+  const PAGE = 20;
 
   const names = $derived([...new Set(row.entries.flatMap((entry) => entry.paths))]);
   const note = $derived(names.slice(0, NAMED).map(fileName).join(", ") + (names.length > NAMED ? "…" : ""));
+
+  let offset = $state(0);
 </script>
 
 <Line
@@ -24,23 +26,17 @@
   {note}
   at={row.newest.time}
 >
-  <ol>
-    {#each row.entries.slice(0, LISTED) as entry (entry.id)}
-      <li class="row">
-        <span class="grow one-line" title={entry.paths.join("\n")}>{entry.actor} {shown(entry.summary)}</span>
-        <span class="soft">{time(entry.time)}</span>
-        {#if entry.paths[0]}<Reveal path={entry.paths[0]} />{/if}
-      </li>
+  <Pager {offset} size={PAGE} total={row.entries.length} onmove={(to) => (offset = to)} />
+  <ol class="divided">
+    {#each row.entries.slice(offset, offset + PAGE) as entry (entry.id)}
+      <li><EntryRow {entry} /></li>
     {/each}
   </ol>
-  {#if row.entries.length > LISTED}
-    <p class="soft">And {number(row.entries.length - LISTED)} more. Choose Reads above to see each one.</p>
-  {/if}
 </Line>
 
 <style>
-  li {
-    min-height: 32px;
+  ol {
+    margin: 0 -12px -8px;
     font-size: 13px;
   }
 </style>

@@ -110,7 +110,10 @@
       <ol class="card divided">
         {#each group.rows as row (row.oldest.id)}
           <li data-row={row.oldest.id}>
-            {#if row.entries.length > 1}<RunRow {row} />{:else}<EntryRow entry={row.newest} />{/if}
+            {#if row.entries.length > 1}<RunRow {row} />{:else}<EntryRow
+                entry={row.newest}
+                search={stretch.query.search}
+              />{/if}
           </li>
         {/each}
       </ol>

@@ -1,8 +1,13 @@
 <script lang="ts">
   import Button from "../../components/Button.svelte";
   import Dialog from "../../components/Dialog.svelte";
-  import { localInput, moment, startOfDay } from "../../lib/format";
+  import Loaded from "../../components/Loaded.svelte";
+  import type { UndoPreview } from "../../lib/api.gen";
+  import { request } from "../../lib/backend";
+  import { count, localInput, moment, startOfDay } from "../../lib/format";
+  import { Live } from "../../lib/live.svelte";
   import { undoSince } from "./undo";
+  import UndoPlan from "./UndoPlan.svelte";
 
   interface Props {
     /** The time of the entry this was opened from. Without it, the person picks one. */
@@ -22,30 +27,47 @@
   let typed = $state(SHORTCUTS["10 minutes ago"]);
   const time = $derived(since ?? new Date(typed).getTime());
 
+  /** A new one for each time, so that the plan for another time is never on show. */
+  let plan = $state.raw<Live<UndoPreview>>();
+  $effect(() => {
+    const since = time;
+    plan = Number.isNaN(since)
+      ? undefined
+      : new Live(["activity"], () => request("preview_undo", { id: null, since }));
+  });
+  const changes = $derived(plan?.value?.summary && !plan.problem ? plan.value.entry_count : 0);
+
   async function undoAll() {
     await undoSince(time);
     onclose();
   }
 </script>
 
-<Dialog title={since === undefined ? "Undo everything since…" : "Undo this and everything after?"} {onclose}>
-  <p>
-    Every change made through Porchlight from then on is taken back. Your own edits are kept, and you can
-    reverse the undo too.
-  </p>
+<Dialog
+  wide
+  title={since === undefined ? "Undo everything since…" : "Undo this and everything after?"}
+  {onclose}
+>
   {#if since === undefined}
-    <input class="field" type="datetime-local" aria-label="Date and time" bind:value={typed} />
     <div class="cluster">
+      <input class="field" type="datetime-local" aria-label="Date and time" bind:value={typed} />
       {#each Object.entries(SHORTCUTS) as [name, value] (name)}
         <Button onclick={() => (typed = value)}>{name}</Button>
       {/each}
     </div>
   {/if}
-  <p class="soft" role="status">
-    {Number.isNaN(time) ? "Choose a date and a time." : `Going back to: ${moment(time)}`}
-  </p>
+  {#if plan}
+    <p class="soft">Going back to: {moment(time)}. Your own edits are kept, and you can reverse the undo.</p>
+    <Loaded small from={plan}>
+      {#snippet children(preview)}<UndoPlan {...preview} />{/snippet}
+    </Loaded>
+  {:else}
+    <p class="soft" role="status">Choose a date and a time.</p>
+  {/if}
   {#snippet buttons()}
     <Button onclick={onclose}>Cancel</Button>
-    <Button kind="primary" disabled={Number.isNaN(time)} onclick={undoAll}>Undo these changes</Button>
+    <Button kind="primary" disabled={changes === 0} onclick={undoAll}>
+      {changes === 0 ? "Undo" : `Undo ${count(changes, "change")}`}
+    </Button>
   {/snippet}
 </Dialog>

@@ -6,7 +6,7 @@
   import { request, shell } from "../../lib/backend";
   import { bytes, moment } from "../../lib/format";
   import { Live } from "../../lib/live.svelte";
-  import { fileName, shown } from "../../lib/text";
+  import { fileName, folderOf, shown } from "../../lib/text";
   import Comparison from "./Comparison.svelte";
 
   const { path, onclose }: { path: string; onclose: () => void } = $props();
@@ -22,7 +22,7 @@
 </script>
 
 <Dialog wide title="Earlier versions of {fileName(path)}" {onclose}>
-  <p class="soft">A version comes back as a copy beside the file, so nothing is replaced.</p>
+  <p class="soft">A version comes back as a copy, so nothing is replaced.</p>
   <Loaded small from={versions}>
     {#snippet children(versions)}
       {#if versions.length === 0}
@@ -33,8 +33,8 @@
             <li class="padded stack">
               <div class="row">
                 <p class="grow">
-                  <strong>{moment(time)}</strong>
-                  <span class="soft one-line">{bytes(size)} · before {actor} {shown(summary)}</span>
+                  <strong>{moment(time)}</strong><br />
+                  <span class="soft">{bytes(size)} · before {actor} {shown(summary)}</span>
                 </p>
                 <Button kind="link" onclick={() => (compared = compared === step ? undefined : step)}>
                   {compared === step ? "Hide" : "What changed"}
@@ -44,7 +44,7 @@
               {#if restored?.step === step}
                 {const copy = $derived(restored.path)}
                 <Notice tone="good" role="status">
-                  Saved as {shown(fileName(copy))}
+                  Saved as <strong>{shown(fileName(copy))}</strong> in {shown(folderOf(copy))}
                   {#snippet actions()}
                     <Button onclick={() => shell.reveal(copy)}>Show in folder</Button>
                   {/snippet}

@@ -8,6 +8,8 @@ export const ROWS_SHOWN = 120;
 const MOST_ENTRIES = 2000;
 const PAGE = 200;
 const SHORTEST_RUN = 3;
+/** An entry names no more than this. One that may have more keeps its own line, which counts them all. */
+const MOST_PATHS = 1000;
 const LOOKING: ActivityKind[] = ["read", "search"];
 
 export interface Query {
@@ -23,6 +25,8 @@ export interface Row {
   /** Its id names the row, as it stays the same while a run grows. */
   oldest: Activity;
   entries: Activity[];
+  /** The run may go on beyond the entries that were loaded. */
+  cutShort?: boolean;
 }
 
 export interface Stretch {
@@ -32,7 +36,8 @@ export interface Stretch {
 }
 
 const single = (entry: Activity): Row => ({ newest: entry, oldest: entry, entries: [entry] });
-const isLook = (entry: Activity) => LOOKING.includes(entry.kind) && entry.outcome === "done";
+const isLook = (entry: Activity) =>
+  LOOKING.includes(entry.kind) && entry.outcome === "done" && entry.paths.length < MOST_PATHS;
 
 export function foldReads(entries: Activity[]): Row[] {
   const rows: Row[] = [];
@@ -65,6 +70,8 @@ export async function loadStretch(query: Query): Promise<Stretch> {
     const rows = folding ? foldReads(entries) : entries.map(single);
     const atEnd = page.length < PAGE;
     if (atEnd || rows.length > ROWS_SHOWN || entries.length >= MOST_ENTRIES) {
+      const last = rows.at(-1);
+      if (last && !atEnd) last.cutShort = true;
       return { query, rows: rows.slice(0, ROWS_SHOWN), hasOlder: !atEnd || rows.length > ROWS_SHOWN };
     }
   }
@@ -80,13 +87,14 @@ export function byDay(rows: Row[]): { day: number; rows: Row[] }[] {
 }
 
 /** Follows the actor, as an entry's own summary does. */
-export function summarizeRun({ entries }: Row) {
+export function summarizeRun({ entries, cutShort }: Row) {
+  const atLeast = cutShort ? "at least " : "";
   const reads = entries.filter((entry) => entry.kind === "read");
   const items = new Set(reads.flatMap((entry) => entry.paths)).size;
   const searches = entries.length - reads.length;
   const parts = [
-    items > 0 && `looked at ${count(items, "item")}`,
-    searches > 0 && `made ${count(searches, "search", "searches")}`,
+    items > 0 && `looked at ${atLeast}${count(items, "item")}`,
+    searches > 0 && `made ${atLeast}${count(searches, "search", "searches")}`,
   ];
   return parts.filter(Boolean).join(" and ") || "looked around";
 }

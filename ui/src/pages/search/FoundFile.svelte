@@ -1,6 +1,7 @@
 <!-- @component A file that matches, with the passages in which it does. -->
 <script lang="ts">
   import Button from "../../components/Button.svelte";
+  import Marked from "../../components/Marked.svelte";
   import Reveal from "../../components/Reveal.svelte";
   import Tile from "../../components/Tile.svelte";
   import type { SearchHit } from "../../lib/api.gen";
@@ -29,9 +30,7 @@
   {#each passages.filter(({ snippet }) => snippet.length > 0) as { place, snippet }, index (index)}
     <blockquote>
       {#if place}<span class="soft one-line">{undisguised(place)}</span>{/if}
-      {#each snippet as { text, matched }, index (index)}
-        {#if matched}<mark>{undisguised(text)}</mark>{:else}{undisguised(text)}{/if}
-      {/each}
+      <Marked parts={snippet} />
     </blockquote>
   {/each}
 </li>
@@ -47,7 +46,7 @@
     padding-left: 12px;
     border-left: 2px solid var(--line-strong);
   }
-  mark {
+  blockquote :global(mark) {
     border-radius: 3px;
     background: var(--accent-wash);
     box-shadow: 0 0 0 2px var(--accent-wash);

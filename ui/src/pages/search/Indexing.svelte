@@ -1,17 +1,29 @@
-<!-- @component How far the background reading has come, for as long as any is left. -->
+<!-- @component How far the background reading has come, for as long as any is left, or why it has stopped. -->
 <script lang="ts">
   import Meter from "../../components/Meter.svelte";
+  import Notice from "../../components/Notice.svelte";
+  import RemedyButton from "../../components/RemedyButton.svelte";
   import { request } from "../../lib/backend";
   import { count, number } from "../../lib/format";
   import { Live } from "../../lib/live.svelte";
+  import { shown } from "../../lib/text";
 
   const TITLE = "Getting your documents ready to search";
 
   const progress = new Live(["index", "settings"], () => request("index_progress"));
   const { files, waiting } = $derived(progress.value ?? { files: 0, waiting: 0 });
+  const problem = $derived(progress.problem ?? progress.value?.problem);
 </script>
 
-{#if waiting > 0}
+{#if problem}
+  <Notice tone="bad" role="alert">
+    <strong>Searches may miss some documents.</strong>
+    {shown(problem.message)}
+    {#snippet actions()}
+      {#if problem.remedy}<RemedyButton remedy={problem.remedy} />{/if}
+    {/snippet}
+  </Notice>
+{:else if waiting > 0}
   <div class="card padded stack">
     <p class="row">
       <span class="grow">{TITLE}</span>
