@@ -9,6 +9,8 @@
 
   const { source }: { source: string } = $props();
 
+  const PAGE_MARK = /^<!-- (.*) -->\s*$/;
+
   const tokens = $derived(Lexer.lex(source));
 </script>
 
@@ -33,11 +35,13 @@
       <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
       <div class="table" tabindex="0">
         <table>
-          <thead>
-            <tr>
-              {#each token.header as heading, index (index)}{@render cell("th", heading)}{/each}
-            </tr>
-          </thead>
+          {#if token.header.some(({ text }) => text)}
+            <thead>
+              <tr>
+                {#each token.header as heading, index (index)}{@render cell("th", heading)}{/each}
+              </tr>
+            </thead>
+          {/if}
           <tbody>
             {#each token.rows as row, index (index)}
               <tr>
@@ -59,6 +63,8 @@
       <span class="aside">[Picture: {token.text || token.href}]</span>
     {:else if token.type === "br" || (token.type === "html" && /^<br ?\/?>$/i.test(token.text))}
       <br />
+    {:else if token.type === "html" && PAGE_MARK.test(token.text)}
+      <span class="aside block">{token.text.replace(PAGE_MARK, "$1")}</span>
     {:else if token.type === "html" || token.type === "def"}
       <span class={["aside", { block: token.type === "def" || token.block }]}>{token.raw}</span>
     {:else if token.type === "hr"}

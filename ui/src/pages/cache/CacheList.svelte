@@ -2,7 +2,6 @@
   import Button from "../../components/Button.svelte";
   import Empty from "../../components/Empty.svelte";
   import Loaded from "../../components/Loaded.svelte";
-  import Notice from "../../components/Notice.svelte";
   import Page from "../../components/Page.svelte";
   import SearchField from "../../components/SearchField.svelte";
   import Select from "../../components/Select.svelte";
@@ -11,24 +10,23 @@
   import { app } from "../../lib/app.svelte";
   import { request, shell, type Params } from "../../lib/backend";
   import { count, day } from "../../lib/format";
-  import { BookOpenText, FileUp, Lock, RefreshCw, Search, Trash } from "../../lib/icons";
+  import { BookOpenText, FileUp, Search, Trash } from "../../lib/icons";
   import { Live } from "../../lib/live.svelte";
   import { lookOf } from "../../lib/looks";
   import { confirm } from "../../lib/messages.svelte";
-  import { fileName, shown } from "../../lib/text";
+  import { folderOf, isWebAddress, shown } from "../../lib/text";
   import CacheLimit from "./CacheLimit.svelte";
-  import { factsOf, nameOf } from "./entries";
+  import Conversions from "./Conversions.svelte";
+  import { factsOf, nameOf, rowIdOf } from "./entries";
+  import LockedDocuments from "./LockedDocuments.svelte";
   import Totals from "./Totals.svelte";
 
   interface Props {
-    /** The file being converted now. */
-    converting: string | undefined;
     onconvert: (paths: string[]) => Promise<void>;
     onopen: (entry: CacheEntry) => void;
-    onunlock: (path: string) => void;
   }
 
-  const { converting, onconvert, onopen, onunlock }: Props = $props();
+  const { onconvert, onopen }: Props = $props();
 
   const PAGE = 50;
   const ORDERS: Record<CacheOrder, string> = {
@@ -43,7 +41,6 @@
 
   // One more than a page, to learn whether there is a next.
   const listing = new Live(["cache"], () => request("cache", { ...query, limit: PAGE + 1 }));
-  const locked = new Live(["cache", "activity"], () => request("locked_documents"));
 
   function show(changes: Partial<typeof query>) {
     query = { ...query, offset: 0, ...changes };
@@ -66,25 +63,13 @@
   }
 </script>
 
-<Page title="Readable copies" lead="Your documents as plain text, just as assistants get them." bind:scroller>
+<Page title="Readable copies" lead="Your documents as plain text, kept for assistants to read." bind:scroller>
   {#snippet actions()}
     <Button icon={FileUp} onclick={pickAndConvert}>Convert a file…</Button>
   {/snippet}
 
-  {#if converting !== undefined || locked.value?.length}
-    <div class="stack">
-      {#if converting !== undefined}
-        <Notice icon={RefreshCw} role="status">Reading {shown(fileName(converting))}…</Notice>
-      {/if}
-      {#each locked.value ?? [] as { path } (path)}
-        <Notice icon={Lock}>
-          <strong title={path}>{shown(fileName(path))}</strong> is locked, so your assistant could not read
-          it.
-          {#snippet actions()}<Button onclick={() => onunlock(path)}>Enter password…</Button>{/snippet}
-        </Notice>
-      {/each}
-    </div>
-  {/if}
+  <Conversions {onopen} />
+  <LockedDocuments />
 
   <Loaded from={listing}>
     {#snippet children(listing)}
@@ -113,13 +98,17 @@
             <Empty icon={Search} tone="plain" title="Nothing matches" text="Try a part of the file’s name." />
           {:else}
             <ul class="card divided" aria-label="Readable copies">
-              {#each listing.entries.slice(0, PAGE) as entry, index (`${entry.key} ${index}`)}
+              {#each listing.entries.slice(0, PAGE) as entry (entry.source)}
                 <li class="pressable">
-                  <button id="copy-{entry.key}" class="row grow" onclick={() => onopen(entry)}>
+                  <button id={rowIdOf(entry)} class="row grow" onclick={() => onopen(entry)}>
                     <Tile {...lookOf(entry.source, entry.format)} />
                     <span class="grow">
                       <strong class="one-line" title={entry.source}>{nameOf(entry)}</strong>
-                      <span class="soft one-line">{factsOf(entry)}</span>
+                      <span class="soft one-line">
+                        {factsOf(entry)}{isWebAddress(entry.source)
+                          ? ""
+                          : ` · ${shown(folderOf(entry.source))}`}
+                      </span>
                     </span>
                     <span class="use soft">
                       {day(entry.last_used)}
@@ -130,7 +119,7 @@
                     kind="quiet"
                     icon={Trash}
                     label="Remove the copy of {nameOf(entry)}"
-                    onclick={() => request("remove_from_cache", { key: entry.key })}
+                    onclick={() => request("forget_document", { source: entry.source })}
                   />
                 </li>
               {/each}

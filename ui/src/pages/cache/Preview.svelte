@@ -1,12 +1,11 @@
-<!-- @component One readable copy, formatted or exactly as the assistant gets it. -->
+<!-- @component One readable copy, formatted or as exact text, with what assistants have had of it. -->
 <script lang="ts">
   import Button from "../../components/Button.svelte";
   import CopyButton from "../../components/CopyButton.svelte";
   import Loaded from "../../components/Loaded.svelte";
-  import Markdown from "../../components/Markdown.svelte";
   import Page from "../../components/Page.svelte";
   import Segmented from "../../components/Segmented.svelte";
-  import type { CacheEntry, CacheText } from "../../lib/api.gen";
+  import type { CacheEntry } from "../../lib/api.gen";
   import { request, shell } from "../../lib/backend";
   import { bytes } from "../../lib/format";
   import { ArrowLeft, ExternalLink, RefreshCw, Trash } from "../../lib/icons";
@@ -14,6 +13,10 @@
   import { toast } from "../../lib/messages.svelte";
   import { isWebAddress, shown } from "../../lib/text";
   import { factsOf, nameOf } from "./entries";
+  import { loadExcerpt, type Excerpt } from "./excerpts";
+  import GoTo from "./GoTo.svelte";
+  import Passages from "./Passages.svelte";
+  import Sent from "./Sent.svelte";
 
   interface Props {
     entry: CacheEntry;
@@ -26,16 +29,25 @@
   const VIEWS = { formatted: "Formatted", exact: "Exact text" };
 
   let view = $state<keyof typeof VIEWS>("formatted");
-  let rest = $state.raw<CacheText[]>([]);
+  let scroller = $state<HTMLElement>();
+  /** What is on show once the person has gone on from the opening. */
+  let sought = $state.raw<Excerpt[]>();
 
-  const first = new Live([], () => request("cache_text", { key: entry.key, offset: 0 }));
-  const stretches = $derived(first.value ? [first.value, ...rest] : []);
-  const markdown = $derived(stretches.map((stretch) => stretch.markdown).join(""));
-  const next = $derived(stretches.at(-1)?.next ?? null);
+  const guide = new Live(["cache", "activity"], () =>
+    request("cache_guide", { source: entry.source, key: entry.key }),
+  );
+  const opening = new Live([], () => loadExcerpt(entry.key, 0));
+  const excerpts = $derived(sought ?? (opening.value ? [opening.value] : []));
+  const next = $derived(excerpts.at(-1)?.next ?? null);
+  const isWhole = $derived(excerpts[0]?.start === 0 && next === null);
 
   async function showMore(offset: number) {
-    const stretch = await request("cache_text", { key: entry.key, offset });
-    rest = [...rest, stretch];
+    sought = [...excerpts, await loadExcerpt(entry.key, offset)];
+  }
+
+  async function goTo(offset: number) {
+    sought = [await loadExcerpt(entry.key, offset)];
+    scroller?.scrollTo(0, 0);
   }
 
   async function convertAgain() {
@@ -44,7 +56,7 @@
   }
 
   async function remove() {
-    await request("remove_from_cache", { key: entry.key });
+    await request("forget_document", { source: entry.source });
     onclose();
   }
 
@@ -53,9 +65,11 @@
   }
 </script>
 
-{#snippet exact()}<pre>{markdown}</pre>{/snippet}
-
-<Page title={nameOf(entry)} lead="{factsOf(entry)} · {bytes(entry.bytes)} from {bytes(entry.source_bytes)}">
+<Page
+  title={nameOf(entry)}
+  lead="{factsOf(entry)} · {bytes(entry.bytes)} from {bytes(entry.source_bytes)}"
+  bind:scroller
+>
   {#snippet back()}
     <span class="back" {@attach focusInside}>
       <Button kind="quiet" icon={ArrowLeft} label="Back to all readable copies" onclick={onclose} />
@@ -68,29 +82,33 @@
   {/snippet}
   {#snippet toolbar()}
     <Segmented label="View" options={VIEWS} value={view} onchange={(chosen) => (view = chosen)} />
+    {#if guide.value}<GoTo guide={guide.value} bytes={entry.bytes} ongo={goTo} />{/if}
     <span class="grow"></span>
     {#if !isWebAddress(entry.source)}
-      <Button kind="quiet" icon={RefreshCw} onclick={convertAgain}>Convert again</Button>
+      <Button kind="quiet" icon={RefreshCw} label="Convert again" onclick={convertAgain} />
     {/if}
     <Button kind="quiet" icon={Trash} label="Remove this copy" onclick={remove} />
-    <CopyButton text={markdown} label={next === null ? "Copy the text" : "Copy the text shown so far"} />
+    <CopyButton
+      text={excerpts.map(({ markdown }) => markdown).join("")}
+      label={isWhole ? "Copy the text" : "Copy the text shown"}
+    />
   {/snippet}
 
-  <Loaded from={first}>
-    <div class="stack">
-      <article class="card" aria-label="Text of {nameOf(entry)}">
-        {#if view === "exact"}
-          {@render exact()}
-        {:else}
-          <!-- Text nested deeply enough to overflow the stack is still shown, unformatted. -->
-          <svelte:boundary failed={exact}><Markdown source={markdown} /></svelte:boundary>
-        {/if}
-      </article>
-      <div class="row">
-        <p class="soft grow">From {shown(entry.source)}</p>
-        {#if next !== null}<Button onclick={() => showMore(next)}>Show more</Button>{/if}
-      </div>
-    </div>
+  <Loaded from={opening}>
+    <Loaded from={guide}>
+      {#snippet children(guide)}
+        <div class="stack">
+          <Sent {guide} bytes={entry.bytes} />
+          <article class="card stack" aria-label="Text of {nameOf(entry)}">
+            <Passages {excerpts} {guide} bytes={entry.bytes} formatted={view === "formatted"} />
+          </article>
+          <div class="row">
+            <p class="soft grow">From {shown(entry.source)}</p>
+            {#if next !== null}<Button onclick={() => showMore(next)}>Show more</Button>{/if}
+          </div>
+        </div>
+      {/snippet}
+    </Loaded>
   </Loaded>
 </Page>
 
@@ -102,8 +120,5 @@
   article {
     padding: 24px 28px;
     cursor: auto;
-  }
-  pre {
-    white-space: pre-wrap;
   }
 </style>

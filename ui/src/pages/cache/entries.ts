@@ -10,3 +10,5 @@ export function factsOf({ format, part, pages, tokens }: CacheEntry) {
     .filter(Boolean)
     .join(" · ");
 }
+
+export const rowIdOf = ({ source }: CacheEntry) => `copy-${encodeURIComponent(source)}`;
