@@ -1,19 +1,8 @@
-import { readdirSync } from "node:fs";
+import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { rewriteHistory } from "./fixtures.ts";
+import { afterEdits, items, openRow, row, rows } from "./timeline.ts";
 import { AppWindow } from "./window.ts";
-
-const rows = (window: AppWindow) => window.page.locator("[data-row]");
-
-/** The window after Claude has rewritten soup.md once for each of `versions`. */
-async function afterEdits(...versions: string[]) {
-  const window = await AppWindow.open();
-  const path = window.home.write("Documents/soup.md", "leeks\n");
-  const claude = await window.assistant();
-  for (const content of versions) await claude.call("write_file", { path, content });
-  await expect.poll(() => rows(window).count()).toBe(versions.length);
-  return { window, claude, path, soup: () => window.home.read(path) };
-}
 
 test("calls appear live, with reads folded and refusals explained; filter, search and export agree", async () => {
   const { window, claude } = await afterEdits("onions\n");
@@ -26,6 +15,7 @@ test("calls appear live, with reads folded and refusals explained; filter, searc
   await window.shows(/Today[^]*pay\.txt[^]*Refused[^]*Claude looked at 3 items[^]*soup\.md/);
   await window.shows("outside the folders you share", rows(window).first());
   await window.click(/^Claude looked at 3 items/);
+  await window.click(/^Claude read b\.txt/);
   await window.click("Show b.txt in its folder");
   await expect
     .poll(() => window.commands)
@@ -49,33 +39,122 @@ test("calls appear live, with reads folded and refusals explained; filter, searc
   expect(await page.getByRole("searchbox").inputValue()).toBe("");
 });
 
-test("a change is compared, undone from its row, and the undo reversed", async () => {
-  const { window, soup } = await afterEdits("onions\n");
-  await window.click(/^Claude .*soup\.md/);
-  await window.click("Before and after: soup.md");
-  await window.shows("leeks", window.dialog.getByRole("deletion"));
-  await window.shows("onions", window.dialog.getByRole("insertion"));
-  await window.click("Close");
+test("every file that was read is counted, listed and found", async () => {
+  const window = await AppWindow.open();
+  const { home, page } = window;
+  const claude = await window.assistant();
+  const paths = Array.from({ length: 52 }, (_, n) => home.write(`Documents/Café bill ${n + 1}.txt`, "tea"));
+  await claude.call("read_multiple_files", { paths: paths.slice(0, 50) });
+  for (const path of paths.slice(50)) await claude.call("read_file", { path });
+  await window.click(/^Claude looked at 52 items/);
 
-  await window.click(/^Undo: Claude/);
-  await window.shows("Undone", rows(window).filter({ has: window.button(/^Claude /) }));
-  expect(soup()).toBe("leeks\n");
+  const details = await openRow(window, /^Claude read 50 files/);
+  const listed = await items(details).allInnerTexts();
+  await window.inspect("activity-run");
+  for (const first of [21, 41]) {
+    await window.click("Next", details);
+    await window.shows(`bill ${first}.txt`, items(details).first());
+    listed.push(...(await items(details).allInnerTexts()));
+  }
+  expect(listed.map((text) => /Café bill \d+\.txt/.exec(text)?.[0])).toEqual(
+    paths.slice(0, 50).map((path) => basename(path)),
+  );
 
-  await window.click("Reverse this");
-  await expect.poll(soup).toBe("onions\n");
+  await page.getByRole("searchbox").fill("45.txt cafe");
+  await window.button(/^Claude looked at/).waitFor({ state: "detached" });
+  await window.shows("Café bill 45.txt", items(await openRow(window, /^Claude read 50 files/)).first());
 });
 
-test("d13_undo says so when the person has changed the file since, and both versions survive", async () => {
-  const { window, path } = await afterEdits("onions\n");
-  const { home } = window;
-  home.write(path, "onions, thyme\n");
-  await window.click(/^Undo: Claude/);
+test("a call that read more than its line can name is not folded into a smaller number", async () => {
+  const window = await AppWindow.open();
+  const claude = await window.assistant();
+  const sources = Array.from({ length: 1001 }, (_, n) => window.home.write(`Documents/${n}.txt`, ""));
+  for (const path of sources.slice(0, 2)) await claude.call("read_file", { path });
+  await claude.call("read", { sources, format: "text", length: 1 });
+  await window.shows(/Claude read 1,001 files/);
+});
 
-  await window.heading("Some things had changed since").waitFor();
-  await window.shows("soup", window.dialog);
-  await window.inspect("activity-conflict");
-  const kept = readdirSync(home.path("Documents")).filter((name) => name.startsWith("soup"));
-  expect(kept.map((name) => home.read(`Documents/${name}`)).sort()).toEqual(["leeks\n", "onions, thyme\n"]);
+test("files moved by a pattern, or deleted with their folder, are found by name", async () => {
+  const window = await AppWindow.open();
+  const { home, page } = window;
+  for (let n = 1; n <= 30; n++) home.write(`Documents/Inbox/photo${n}.jpg`, "picture");
+  for (let n = 1; n <= 30; n++) home.write(`Documents/Old/letter${n}.txt`, "Dear you");
+  const claude = await window.assistant();
+  const move = { source_path: "Inbox", name_pattern: "*.jpg", destination_path: "Photos" };
+  await claude.call("write", { operation: "move", entries: [move] });
+  await claude.call("write", { operation: "delete", entries: [{ path: "Old", recursive: true }] });
+
+  await page.getByRole("searchbox").fill("photo29");
+  await expect.poll(() => rows(window).allInnerTexts()).toEqual([expect.stringMatching(/moved 30 files/)]);
+  const moved = items(await openRow(window, /^Claude moved/)).first();
+  await window.shows(/Moved to ~.Documents.Photos.photo29\.jpg\s+from ~.Documents.Inbox.photo29/, moved);
+  expect(await window.button(/^Before and after/).count()).toBe(0);
+
+  await page.getByRole("searchbox").fill("letter29");
+  const deleted = await openRow(window, /^Claude deleted/);
+  await window.shows(/Deleted ~.Documents.Old.letter29\.txt/, items(deleted).first());
+  expect(await window.button("Before and after: Old").count()).toBe(0);
+});
+
+test("a batch is named by all that it did, and by what it did not", async () => {
+  const window = await AppWindow.open();
+  const { home, page } = window;
+  const claude = await window.assistant();
+  for (const name of ["todo.txt", "will.txt"]) home.write(`Documents/${name}`, "old");
+  const entries = ["new.txt", "todo.txt", "will.txt"].map((path) => ({ path, content: "brand new" }));
+  await claude.call("write", { operation: "put", entries });
+  const put = await openRow(window, /^Claude created new\.txt and replaced 2 files/);
+  await window.shows(/Replaced ~.Documents.will\.txt\s+3 bytes before, 9 bytes after/, put);
+
+  for (const name of ["a", "b", "c", "d"]) home.write(`Documents/${name}.jpg`, name);
+  const moves = ["a", "b", "c", "d", "e"].map((name) => ({
+    source_path: `${name}.jpg`,
+    destination_path: `Photos/${name}.jpg`,
+  }));
+  await claude.attempt("write", { operation: "move", entries: moves });
+  const move = await openRow(window, /^Claude moved 4 of 5 files to Photos/);
+  await window.shows("Partly done", move);
+  await window.shows(/Could not move .*e\.jpg/, move);
+  await window.inspect("activity-batch");
+  await page.setViewportSize({ width: 720, height: 520 });
+  await window.inspect("activity-batch-small");
+});
+
+test("a refusal comes with the button that helps", async () => {
+  const window = await AppWindow.open();
+  const claude = await window.assistant();
+  await window.sidecar.ask("set_paused", { paused: true });
+  await claude.attempt("read_file", { path: window.home.write("Documents/soup.md", "leeks") });
+  await window.button("Resume", rows(window)).waitFor();
+  await window.inspect("activity-remedy");
+
+  await window.click("Resume", rows(window));
+  await expect.poll(async () => (await window.sidecar.ask("status")).paused).toBe(false);
+});
+
+test("before and after marks the changed words, also once the person has edited the file", async () => {
+  const { window, path } = await afterEdits("two leeks and salt\n", "three leeks and salt\n");
+  window.home.write(path, "my own soup\n");
+  await openRow(window, /^Claude .*soup\.md/);
+  await window.click("Before and after: soup.md");
+
+  await window.shows("three leeks and salt", window.dialog.getByRole("insertion"));
+  expect(await window.dialog.locator("del mark").allInnerTexts()).toEqual(["two"]);
+  expect(await window.dialog.locator("ins mark").allInnerTexts()).toEqual(["three"]);
+});
+
+test("a copy of a file that has since been moved says where it went", async () => {
+  const { window, claude } = await afterEdits("onions\n");
+  const { home } = window;
+  await claude.call("move_file", { source: "soup.md", destination: "Recipes/soup.md" });
+  await row(window, /^Claude moved/).waitFor();
+  await openRow(window, /^Claude replaced soup\.md/);
+  await window.click("Earlier versions of soup.md");
+  await window.click("Restore a copy");
+
+  await window.shows(/Saved as soup \(.+\)\.md in ~.Documents.Recipes/, window.dialog);
+  const name = await window.dialog.getByRole("status").locator("strong").innerText();
+  expect(home.read(`Documents/Recipes/${name}`)).toBe("leeks\n");
 });
 
 test("an earlier version comes back as a copy", async () => {
@@ -95,26 +174,6 @@ test("an earlier version comes back as a copy", async () => {
 
   const copy = window.commands.find(({ command }) => command === "reveal")?.path;
   expect([window.home.read(String(copy)), soup()]).toEqual(["leeks\n", "carrots\n"]);
-});
-
-test("everything since an entry, or since a time, is taken back", async () => {
-  const { window, soup } = await afterEdits("onions\n", "carrots\n", "beans\n", "peas\n");
-  await rewriteHistory(window.home, "UPDATE activity SET time = time - 1800000 WHERE id = 1");
-
-  await window.click(/^Claude/, rows(window).nth(1));
-  await window.click("Undo this and everything after…");
-  await window.click("Undo these changes");
-  await expect.poll(soup).toBe("carrots\n");
-
-  await window.click("Undo since…");
-  await window.inspect("activity-undo-since");
-  await window.click("Undo these changes");
-  await expect.poll(soup).toBe("onions\n");
-
-  await window.click("Undo since…");
-  await window.click("An hour ago");
-  await window.click("Undo these changes");
-  await expect.poll(soup).toBe("leeks\n");
 });
 
 /** Entries numbered 1 to `count`, ten minutes apart. */
@@ -167,9 +226,9 @@ test("thousands of reads in a row stay one line, and the rest can be reached", a
   const window = await AppWindow.open();
   await rewriteHistory(window.home, longHistory(2500, "read"));
   await window.refocus();
-  await window.shows("Claude looked at 2,000 items");
+  await window.shows("Claude looked at 2,000 items or more");
   await window.click("Show older");
   await window.shows("Claude looked at 500 items");
   await window.click("Show newer");
-  await window.shows("Claude looked at 2,000 items");
+  await window.shows("Claude looked at 2,000 items or more");
 });

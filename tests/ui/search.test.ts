@@ -100,3 +100,17 @@ test("a backlog shows as progress, a slow search as loading, and a failed one sa
   answer({ error: { code: "ERR_INTERNAL", message: "The disk did not answer." } });
   await window.shows("The disk did not answer.", page.getByRole("alert"));
 });
+
+test("it says why the reading of documents has stopped", async () => {
+  const home = new Home();
+  home.write("Documents/Jam.txt", "quince");
+  // A file stands where the index's folder belongs.
+  home.write(".porchlight/index", "");
+  const window = await AppWindow.open("read_write", home);
+  await window.go("Search");
+
+  const alert = window.page.getByRole("alert");
+  await window.shows(/^Searches may miss some documents\. \w/, alert);
+  expect(await alert.innerText()).not.toMatch(/os error|sqlite/i);
+  await window.inspect("search-stopped");
+});

@@ -125,6 +125,7 @@ test("every page is accessible in both themes, at the usual size and the smalles
     edits: [{ oldText: "Milk", newText: "Oat milk\nEggs" }],
   });
   await window.shows("Oat milk", window.dialog);
+  await window.button("Deny").click({ trial: true });
   await window.inspect("approval");
   await window.click("Deny");
   await reply;

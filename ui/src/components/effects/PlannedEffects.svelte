@@ -15,4 +15,4 @@
   <p class="soft">Of {count(total, "item")}, the first {number(effects.length)} are listed.</p>
 {/if}
 <Pager {offset} size={EFFECTS_PER_PAGE} total={effects.length} onmove={(to) => (wanted = to)} />
-<EffectList effects={effects.slice(offset, offset + EFFECTS_PER_PAGE)} />
+<EffectList effects={effects.slice(offset).slice(0, EFFECTS_PER_PAGE)} />

@@ -88,13 +88,13 @@ export function byDay(rows: Row[]): { day: number; rows: Row[] }[] {
 
 /** Follows the actor, as an entry's own summary does. */
 export function summarizeRun({ entries, cutShort }: Row) {
-  const atLeast = cutShort ? "at least " : "";
+  const orMore = cutShort ? " or more" : "";
   const reads = entries.filter((entry) => entry.kind === "read");
   const items = new Set(reads.flatMap((entry) => entry.paths)).size;
   const searches = entries.length - reads.length;
   const parts = [
-    items > 0 && `looked at ${atLeast}${count(items, "item")}`,
-    searches > 0 && `made ${atLeast}${count(searches, "search", "searches")}`,
+    items > 0 && `looked at ${count(items, "item")}${orMore}`,
+    searches > 0 && `made ${count(searches, "search", "searches")}${orMore}`,
   ];
   return parts.filter(Boolean).join(" and ") || "looked around";
 }
