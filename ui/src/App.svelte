@@ -6,12 +6,18 @@
   import Messages from "./frame/Messages.svelte";
   import Sidebar from "./frame/Sidebar.svelte";
   import { app } from "./lib/app.svelte";
+  import type { Live } from "./lib/live.svelte";
   import { navigation } from "./lib/navigation.svelte";
   import { pages } from "./pages";
   import PasswordPrompt from "./pages/cache/PasswordPrompt.svelte";
   import Welcome from "./pages/welcome/Welcome.svelte";
 
-  const { status, preferences } = app;
+  const { status, preferences, folders, assistants } = app;
+
+  const answered = ({ value, problem }: Live<unknown>) => Boolean(value ?? problem);
+  const welcoming = $derived(preferences.value?.welcomed === false);
+  // The welcome picks its step by what is shared and connected.
+  const starting = $derived(!answered(preferences) || (welcoming && ![folders, assistants].every(answered)));
 
   const CurrentPage = $derived(pages[navigation.page].component);
   const approvals = $derived(status.value?.approvals ?? []);
@@ -25,7 +31,7 @@
 <svelte:window oncontextmenu={limitContextMenu} />
 
 <div class="window">
-  {#if !status.value || !(preferences.value ?? preferences.problem)}
+  {#if !status.value || starting}
     <main class="starting">
       <Logo size={88} lit={false} />
       <h1>Porchlight</h1>
@@ -35,7 +41,7 @@
         <p class="soft" role="status">Starting…</p>
       {/if}
     </main>
-  {:else if preferences.value?.welcomed === false}
+  {:else if welcoming}
     <Welcome />
   {:else}
     <Sidebar status={status.value} />

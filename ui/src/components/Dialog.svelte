@@ -2,9 +2,10 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import { reportFailuresTo } from "../lib/action.svelte";
+  import type { Problem } from "../lib/api.gen";
   import { shown } from "../lib/text";
   import Button from "./Button.svelte";
-  import Notice from "./Notice.svelte";
+  import ProblemNotice from "./ProblemNotice.svelte";
 
   interface Props {
     title: string;
@@ -20,8 +21,13 @@
   const id = $props.id();
 
   // A toast would be hidden behind the dialog.
-  let failure = $state<string>();
-  reportFailuresTo((message) => (failure = message));
+  let failure = $state.raw<Problem>();
+  reportFailuresTo((problem) => {
+    failure = problem;
+    return () => {
+      if (failure === problem) failure = undefined;
+    };
+  });
 
   function open(dialog: HTMLDialogElement) {
     const opener = document.activeElement;
@@ -44,7 +50,7 @@
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <div id="{id}-body" class="body stack" tabindex={wide ? 0 : undefined}>
     {@render children()}
-    {#if failure}<Notice tone="bad" role="alert">{shown(failure)}</Notice>{/if}
+    {#if failure}<ProblemNotice problem={failure} onremedied={() => (failure = undefined)} />{/if}
   </div>
   <div class="buttons cluster">
     {#if buttons}{@render buttons()}{:else}<Button autofocus onclick={onclose}>Close</Button>{/if}

@@ -6,7 +6,8 @@
   import { shown } from "../lib/text";
   import Button from "./Button.svelte";
   import Empty from "./Empty.svelte";
-  import Notice from "./Notice.svelte";
+  import ProblemNotice from "./ProblemNotice.svelte";
+  import RemedyButton from "./RemedyButton.svelte";
 
   interface Props {
     from: Live<T>;
@@ -23,10 +24,11 @@
 {/snippet}
 
 {#if from.problem && small}
-  <Notice tone="bad" role="alert" actions={retry}>{shown(from.problem.message)}</Notice>
+  <ProblemNotice problem={from.problem} onremedied={from.refresh} children={retry} />
 {:else if from.problem}
   <div role="alert">
     <Empty icon={CircleAlert} tone="bad" title="This could not be shown" text={shown(from.problem.message)}>
+      {#if from.problem.remedy}<RemedyButton remedy={from.problem.remedy} ondone={from.refresh} />{/if}
       {@render retry()}
     </Empty>
   </div>

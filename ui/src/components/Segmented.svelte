@@ -1,6 +1,6 @@
-<!-- @component A few choices side by side. If `onchange` fails, the old one comes back. -->
+<!-- @component A few choices side by side. If `onchange` fails or gives false, the old one comes back. -->
 <script lang="ts" generics="T extends string">
-  import { Action } from "../lib/action.svelte";
+  import { Selection } from "../lib/selection.svelte";
 
   interface Props {
     label: string;
@@ -12,20 +12,19 @@
   const { label, options, value, onchange }: Props = $props();
   const name = $props.id();
 
-  const action = new Action();
   const keys = $derived(Object.keys(options).filter((key): key is T => key in options));
-  let chosen = $derived(value);
-
-  async function choose(option: T) {
-    chosen = option;
-    if (!(await action.run(() => onchange(option)))) chosen = value;
-  }
+  const selection = new Selection(() => value);
 </script>
 
 <div role="radiogroup" aria-label={label}>
   {#each keys as option (option)}
     <label>
-      <input type="radio" {name} checked={chosen === option} onchange={() => choose(option)} />
+      <input
+        type="radio"
+        {name}
+        checked={selection.shown === option}
+        onchange={() => selection.pick(option, onchange)}
+      />
       <span>{options[option]}</span>
     </label>
   {/each}

@@ -1,7 +1,7 @@
-<!-- @component A drop-down list. If `onchange` fails, the old choice comes back. -->
+<!-- @component A drop-down list. If `onchange` fails or gives false, the old choice comes back. -->
 <script lang="ts" generics="T extends string | number">
-  import { Action } from "../lib/action.svelte";
   import { ChevronRight } from "../lib/icons";
+  import { Selection } from "../lib/selection.svelte";
 
   interface Props {
     label: string;
@@ -13,17 +13,15 @@
 
   const { label, options, describe, value, onchange }: Props = $props();
 
-  const action = new Action();
-  let chosen = $derived(value);
-
-  async function choose(option: T) {
-    chosen = option;
-    if (!(await action.run(() => onchange(option)))) chosen = value;
-  }
+  const selection = new Selection(() => value);
 </script>
 
 <span>
-  <select class="field" aria-label={label} bind:value={() => chosen, (option) => void choose(option)}>
+  <select
+    class="field"
+    aria-label={label}
+    bind:value={() => selection.shown, (option) => selection.pick(option, onchange)}
+  >
     {#each options.includes(value) ? options : [value, ...options] as option (option)}
       <option value={option}>{describe(option)}</option>
     {/each}

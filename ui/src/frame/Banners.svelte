@@ -1,68 +1,57 @@
-<!-- @component What matters on every page: a restart, a pause, or something that needs attention. -->
+<!-- @component What matters on every page: a restart, a problem, a pause, and who need not ask. -->
 <script lang="ts">
-  import Button from "../components/Button.svelte";
   import Notice from "../components/Notice.svelte";
+  import ProblemNotice from "../components/ProblemNotice.svelte";
+  import RemedyButton from "../components/RemedyButton.svelte";
   import { app } from "../lib/app.svelte";
-  import { onEvent, request } from "../lib/backend";
+  import { onEvent } from "../lib/backend";
   import { Pause, RefreshCw } from "../lib/icons";
-  import { confirm } from "../lib/messages.svelte";
-  import { go, navigation } from "../lib/navigation.svelte";
-  import { shown } from "../lib/text";
+  import { navigation } from "../lib/navigation.svelte";
+  import Allowances from "./Allowances.svelte";
 
   const status = $derived(app.status.value);
   const problem = $derived(app.status.problem ?? status?.attention);
-  const needsRepair = $derived(problem?.code === "ERR_NEEDS_REPAIR");
+  const saidOnItsRow = $derived(
+    problem?.code === "ERR_NEEDS_REPAIR" &&
+      navigation.page === "assistants" &&
+      app.preferences.value?.welcomed,
+  );
 
   let restarting = $state(false);
   $effect(() => onEvent((event) => (restarting = event.type === "stopped")));
-
-  async function resetSettings() {
-    const agreed = await confirm({
-      title: "Start with fresh settings?",
-      text: "The damaged settings are set aside and you choose your folders again. Your files and activity stay as they are.",
-      yes: "Start afresh",
-    });
-    if (agreed) await request("reset_settings");
-  }
 </script>
 
-<div class="stack">
+<div class="banners stack">
   {#if restarting}
     <div class="late">
       <Notice icon={RefreshCw} role="status">Porchlight is starting again. This takes a moment.</Notice>
     </div>
-  {:else if problem?.code === "ERR_SETTINGS_DAMAGED"}
-    <Notice tone="bad" role="alert">
-      <span title={problem.message}>
-        Porchlight’s settings are damaged, so no folder is shared. Your files are not affected.
-      </span>
-      {#snippet actions()}<Button onclick={resetSettings}>Reset settings…</Button>{/snippet}
-    </Notice>
-  {:else if problem && !(needsRepair && navigation.page === "assistants")}
-    <Notice tone="bad" role="alert">
-      {shown(problem.message)}
-      {#snippet actions()}
-        {#if needsRepair && app.preferences.value?.welcomed}
-          <Button onclick={() => go("assistants")}>Go there</Button>
-        {/if}
-      {/snippet}
-    </Notice>
-  {:else if status?.paused}
-    <Notice tone="calm" icon={Pause}>
-      <strong>Paused.</strong> Assistants cannot read or change anything.
-      {#snippet actions()}
-        <Button onclick={() => request("set_paused", { paused: false })}>Resume</Button>
-      {/snippet}
-    </Notice>
+  {:else}
+    {#if problem && !saidOnItsRow}<ProblemNotice {problem} />{/if}
+    {#if status?.paused}
+      <Notice tone="calm" icon={Pause}>
+        <strong>Paused.</strong> Assistants cannot read or change anything.
+        {#snippet actions()}<RemedyButton remedy={{ type: "resume" }} />{/snippet}
+      </Notice>
+    {/if}
+    <Allowances />
   {/if}
 </div>
 
 <style>
-  .stack > :global(*) {
+  .banners {
+    flex: none;
+    gap: 6px;
+    max-height: 40vh;
+    overflow-y: auto;
+  }
+  .banners:has(> :global(.notice)),
+  .late {
     margin: 16px var(--gutter) -8px;
   }
   /* A restart that is over quickly passes unremarked. */
   .late {
+    margin-bottom: 0;
     overflow: hidden;
     animation: unfold 0.2s 1.5s backwards;
   }

@@ -1,6 +1,6 @@
 /** What several pages show at once. */
 import type { Preferences } from "./api.gen";
-import { request } from "./backend";
+import { inTurn, request } from "./backend";
 import { Live } from "./live.svelte";
 
 function lasting<T>(create: () => T): T {
@@ -16,12 +16,13 @@ export const app = lasting(() => ({
   assistants: new Live(["assistants", "settings"], () => request("assistants")),
 }));
 
-let saving: Promise<unknown> = Promise.resolve();
-
-/** Preferences are saved whole, so changes take turns and each starts from the latest. */
-export function savePreferences(changes: Partial<Preferences>) {
-  const save = async () =>
-    request("set_preferences", { preferences: { ...(await request("preferences")), ...changes } });
-  saving = saving.then(save, save);
-  return saving;
+/** Preferences are saved whole, so each change starts from the latest. */
+export function savePreferences(
+  changes: Partial<Preferences> | ((saved: Preferences) => Partial<Preferences>),
+) {
+  return inTurn(async (send) => {
+    const saved = await send("preferences");
+    const changed = typeof changes === "function" ? changes(saved) : changes;
+    await send("set_preferences", { preferences: { ...saved, ...changed } });
+  });
 }

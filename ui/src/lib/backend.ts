@@ -2,6 +2,8 @@
 import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 import type { Event, Problem, Request, Results } from "./api.gen";
+import { enqueue, queueOf, type Queue } from "./queues";
+import { relay } from "./relay";
 
 export type Method = Request["method"];
 export type Params<M extends Method> = Extract<Request, { method: M }>["params"];
@@ -10,18 +12,7 @@ export type Arguments<M extends Method> = keyof Params<M> extends symbol ? [] : 
 
 export type Drag = { type: "enter" } | { type: "leave" } | { type: "drop"; paths: string[] };
 
-/** Lets components come and go as listeners while Tauri sees one lasting subscription. */
-function relay<T>() {
-  const listeners = new Set<(value: T) => void>();
-  return {
-    send: (value: T) => [...listeners].forEach((listener) => listener(value)),
-    subscribe: (listener: (value: T) => void) => {
-      listeners.add(listener);
-      return () => void listeners.delete(listener);
-    },
-  };
-}
-
+// Components come and go as listeners, while Tauri sees one lasting subscription.
 const events = relay<Event>();
 const drags = relay<Drag>();
 export const onEvent = events.subscribe;
@@ -36,10 +27,32 @@ const listening = Promise.all([
   ),
 ]);
 
-export async function request<M extends Method>(method: M, ...[params]: Arguments<M>): Promise<Results[M]> {
+const changes = relay<Promise<unknown>>();
+/** Hears of each change as it is asked for, with the promise of its outcome. */
+export const onChange = changes.subscribe;
+
+type Send = <M extends Method>(method: M, ...params: Arguments<M>) => Promise<Results[M]>;
+
+const sendAtOnce: Send = async (method, ...[params]) => {
   // An answer that came before we were listening could go stale unnoticed.
   await listening;
   return invoke("request", { request: { method, params: params ?? {} } });
+};
+
+/** A change waits for those that were asked for before it. */
+export const request: Send = (method, ...params) => {
+  const queue = queueOf({ method, params: params[0] ?? {} } as Request);
+  return queue ? inTurn((send) => send(method, ...params), queue) : sendAtOnce(method, ...params);
+};
+
+/**
+ * For a change that is built on how things stand: no other change comes between the requests of `work`.
+ * It must make them with `send`, since `request` would wait for `work` itself.
+ */
+export function inTurn<T>(work: (send: Send) => Promise<T>, queue: Queue = "settings"): Promise<T> {
+  const outcome = enqueue(queue, () => work(sendAtOnce));
+  changes.send(outcome);
+  return outcome;
 }
 
 export const shell = {
@@ -61,5 +74,5 @@ export function asProblem(error: unknown): Problem {
     return { code: "ERR_INTERNAL", message: String(error) };
   }
   const { code, remedy } = error as Partial<Problem>;
-  return { code: String(code ?? "ERR_INTERNAL"), message: String(error.message), remedy };
+  return { code: code ?? "ERR_INTERNAL", message: String(error.message), remedy };
 }

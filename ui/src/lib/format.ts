@@ -8,7 +8,9 @@ const short = new Intl.NumberFormat("en", { notation: "compact" });
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const weekday = new Intl.DateTimeFormat("en", { weekday: "long", month: "long", day: "numeric" });
 const dated = new Intl.DateTimeFormat("en", { dateStyle: "long" });
+const and = new Intl.ListFormat("en-GB");
 
+export const list = (names: string[]) => and.format(names);
 export const number = (value: number) => whole.format(value);
 export const roughly = (value: number) => short.format(value);
 

@@ -10,18 +10,22 @@ import { asProblem, onEvent } from "./backend";
 export class Live<T> {
   value = $state.raw<T>();
   problem = $state.raw<Problem>();
+  /** A newer answer is on its way. */
+  loading = $state(true);
   #refresh: (() => void) | undefined;
 
   constructor(topics: Topic[], load: () => Promise<T>) {
     $effect(() => {
       let wanted = true;
       const refresh = coalesced(async () => {
+        this.loading = true;
         try {
           const value = await load();
           if (wanted) [this.value, this.problem] = [value, undefined];
         } catch (error) {
           if (wanted) this.problem = asProblem(error);
         }
+        if (wanted) this.loading = false;
       });
       this.#refresh = refresh;
       refresh();

@@ -15,6 +15,11 @@ export function folderOf(path: string) {
   return path.slice(0, -fileName(path).length - 1) || "/";
 }
 
+export function isInside(path: string, folder: string) {
+  const separator = onWindows() ? "\\" : "/";
+  return path !== folder && path.startsWith(folder.endsWith(separator) ? folder : folder + separator);
+}
+
 /** Marks the unseen characters that reorder text, with which "gnp.exe" can pose as "exe.png". */
 export function undisguised(text: string) {
   return text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
