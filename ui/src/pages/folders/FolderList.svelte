@@ -4,13 +4,12 @@
   import Reveal from "../../components/Reveal.svelte";
   import Segmented from "../../components/Segmented.svelte";
   import Tile from "../../components/Tile.svelte";
-  import type { Access, Folder, FolderState } from "../../lib/api.gen";
+  import type { Folder, FolderState } from "../../lib/api.gen";
   import { app } from "../../lib/app.svelte";
   import { request, shell } from "../../lib/backend";
   import { Folder as FolderIcon, FolderX, X } from "../../lib/icons";
-  import { toast } from "../../lib/messages.svelte";
   import { shown } from "../../lib/text";
-  import { ACCESS } from "./sharing";
+  import { ACCESS, stopSharing } from "./sharing";
 
   const { folders }: { folders: Folder[] } = $props();
 
@@ -21,15 +20,6 @@
       "macOS is keeping Porchlight out. Allow it under Privacy & Security, in Files and Folders.",
     denied: "Your account may not open this folder. Change its permissions, or share another.",
   };
-
-  // It was shared already, so any warning about its size has been given.
-  const allow = (path: string, access: Access) => request("share_folder", { path, access, confirmed: true });
-
-  async function unshare({ path, name, access, indexed }: Folder) {
-    await request("unshare_folder", { path });
-    const shareAgain = () => allow(path, access).then(() => request("set_indexed", { path, indexed }));
-    toast(`${name} is no longer shared.`, { label: "Share again", run: shareAgain });
-  }
 </script>
 
 <ul class="card divided" aria-label="Shared folders">
@@ -37,21 +27,28 @@
     {const name = $derived(shown(folder.name))}
     {const ready = $derived(folder.state === "ready")}
     <li class="padded stack">
-      <div class="row">
-        <Tile icon={ready ? FolderIcon : FolderX} tone={ready ? "warm" : "bad"} />
-        <p class="grow">
-          <strong class="one-line">{name}</strong>
-          <span class="soft one-line" title={folder.path}>{shown(folder.path)}</span>
-        </p>
-        <Segmented
-          label="What assistants may do in {name}"
-          options={ACCESS}
-          value={folder.access}
-          onchange={(access) => allow(folder.path, access)}
-        />
-        <div class="tools">
+      <div class="line row">
+        <div class="named row">
+          <Tile icon={ready ? FolderIcon : FolderX} tone={ready ? "warm" : "bad"} />
+          <p class="grow">
+            <strong>{name}</strong>
+            <span class="soft one-line" title={folder.path}>{shown(folder.path)}</span>
+          </p>
+        </div>
+        <div class="controls">
+          <Segmented
+            label="What assistants may do in {name}"
+            options={ACCESS}
+            value={folder.access}
+            onchange={(access) => request("set_access", { path: folder.path, access })}
+          />
           <Reveal path={folder.path} />
-          <Button kind="quiet" icon={X} label="Stop sharing {name}" onclick={() => unshare(folder)} />
+          <Button
+            kind="quiet"
+            icon={X}
+            label="Stop sharing {name}"
+            onclick={() => stopSharing(folder.path)}
+          />
         </div>
       </div>
       {#if folder.state !== "ready"}
@@ -71,8 +68,23 @@
 </ul>
 
 <style>
-  .tools {
+  /* The controls go under the name rather than squeeze it. */
+  .line {
+    flex-wrap: wrap;
+    row-gap: 8px;
+  }
+  .named {
+    flex: 1 1 200px;
+    min-width: 0;
+  }
+  strong {
+    overflow-wrap: anywhere;
+  }
+  .controls {
     display: flex;
-    margin: 0 -8px 0 -4px;
+    margin: 0 -8px 0 auto;
+  }
+  .controls > :global(:first-child) {
+    margin-right: 8px;
   }
 </style>

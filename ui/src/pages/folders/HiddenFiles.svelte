@@ -2,25 +2,18 @@
   import Loaded from "../../components/Loaded.svelte";
   import Section from "../../components/Section.svelte";
   import Setting from "../../components/Setting.svelte";
-  import Switch from "../../components/Switch.svelte";
   import WordList from "../../components/WordList.svelte";
-  import type { PrivacyRule } from "../../lib/api.gen";
-  import { request } from "../../lib/backend";
+  import { inTurn, request } from "../../lib/backend";
   import { Live } from "../../lib/live.svelte";
-  import { confirm } from "../../lib/messages.svelte";
+  import Matches from "./Matches.svelte";
+  import RuleRow from "./RuleRow.svelte";
 
   const privacy = new Live(["settings"], () => request("privacy"));
 
-  async function setRule({ id, title, patterns }: PrivacyRule, active: boolean) {
-    const agreed =
-      active ||
-      (await confirm({
-        title: `Stop hiding “${title}”?`,
-        text: `Assistants will be able to read these in your shared folders: ${patterns.join(", ")}`,
-        yes: "Stop hiding",
-        danger: true,
-      }));
-    if (agreed) await request("set_privacy_rule", { id, active });
+  function editPatterns(edit: (patterns: string[]) => string[]) {
+    return inTurn(async (send) => {
+      await send("set_privacy_patterns", { patterns: edit((await send("privacy")).patterns) });
+    });
   }
 </script>
 
@@ -28,33 +21,21 @@
   <Loaded small from={privacy}>
     {#snippet children({ rules, patterns })}
       <div class="card divided">
-        {#each rules as rule (rule.id)}
-          <div class="padded row">
-            <div class="grow">
-              <h3>{rule.title}</h3>
-              <p class="soft one-line" title={rule.patterns.join(", ")}>{rule.patterns.join(", ")}</p>
-            </div>
-            <Switch label="Hide {rule.title}" on={rule.active} onchange={(active) => setRule(rule, active)} />
-          </div>
-        {/each}
-        <Setting title="Anything else you name" text="A file or folder name. A star stands for any letters.">
+        {#each rules as rule (rule.id)}<RuleRow {rule} />{/each}
+        <Setting
+          title="Anything else you name"
+          text="A file or folder name, with any extension: Diary hides Diary.docx too. A star stands for any letters."
+        >
           <WordList
             label="Name to hide"
             example="For example Diary, or *.tax"
             words={patterns}
-            onchange={(patterns) => request("set_privacy_patterns", { patterns })}
-          />
+            onedit={editPatterns}
+          >
+            {#snippet about(pattern)}<Matches ruleOrPattern={pattern} />{/snippet}
+          </WordList>
         </Setting>
       </div>
     {/snippet}
   </Loaded>
 </Section>
-
-<style>
-  h3 {
-    font-weight: 500;
-  }
-  .row {
-    gap: 24px;
-  }
-</style>
