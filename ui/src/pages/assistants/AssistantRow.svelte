@@ -1,15 +1,15 @@
 <script lang="ts">
   import Button from "../../components/Button.svelte";
   import Notice from "../../components/Notice.svelte";
-  import Tile from "../../components/Tile.svelte";
   import type { Assistant, Connection } from "../../lib/api.gen";
   import { request, shell } from "../../lib/backend";
   import { count } from "../../lib/format";
   import { FolderPlus, RefreshCw } from "../../lib/icons";
   import { shown } from "../../lib/text";
   import type { Tone } from "../../lib/tone";
-  import { share } from "../folders/sharing";
+  import { ACCESS, share } from "../folders/sharing";
   import { iconOf, isConfigured } from "./assistants";
+  import ProgramLine from "./ProgramLine.svelte";
 
   const { assistant, onconnected }: { assistant: Assistant; onconnected?: () => void } = $props();
 
@@ -24,6 +24,17 @@
   const { word, tone, button } = $derived(STATES[connection]);
   const configured = $derived(isConfigured(assistant));
 
+  const described = (path: string) =>
+    assistant.read_only_folders.includes(path) ? `${shown(path)} (${ACCESS.read_only})` : shown(path);
+
+  async function shareImportable() {
+    const paths = importable;
+    const { known } = await request("assistants");
+    // What was shown is shared, and as Look only if the other tool has it so now or had it so then.
+    const now = known.find((other) => other.id === id)?.read_only_folders ?? [];
+    await share(paths, [...assistant.read_only_folders, ...now]);
+  }
+
   const disconnect = () => request("disconnect", { id });
 
   async function connect() {
@@ -33,12 +44,7 @@
 </script>
 
 <li class="padded stack">
-  <div class="row">
-    <Tile icon={iconOf(assistant)} {tone} />
-    <div class="grow">
-      <strong>{name}</strong>
-      <p class="state" data-tone={tone} role="status">{word}</p>
-    </div>
+  <ProgramLine icon={iconOf(assistant)} {name} state={word} {tone}>
     {#if connection === "needs_repair"}
       <Button kind="quiet" label="Disconnect {name}" onclick={disconnect}>Disconnect</Button>
     {/if}
@@ -49,7 +55,7 @@
     >
       {button}
     </Button>
-  </div>
+  </ProgramLine>
 
   {#if assistant.problem}
     {const [file] = $derived(assistant.config_files)}
@@ -72,17 +78,10 @@
   {#if importable.length > 0}
     <Notice tone="plain" icon={FolderPlus}>
       {name} already uses {count(importable.length, "folder")} through another tool:
-      {importable.map(shown).join(", ")}
+      {importable.map(described).join(", ")}
       {#snippet actions()}
-        <Button onclick={() => share(importable)}>Share here too</Button>
+        <Button onclick={shareImportable}>Share here too</Button>
       {/snippet}
     </Notice>
   {/if}
 </li>
-
-<style>
-  .state {
-    color: var(--tone);
-    font-size: 13px;
-  }
-</style>

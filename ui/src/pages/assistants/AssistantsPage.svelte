@@ -2,6 +2,7 @@
   import Button from "../../components/Button.svelte";
   import CopyButton from "../../components/CopyButton.svelte";
   import Loaded from "../../components/Loaded.svelte";
+  import Notice from "../../components/Notice.svelte";
   import Page from "../../components/Page.svelte";
   import Section from "../../components/Section.svelte";
   import Setting from "../../components/Setting.svelte";
@@ -11,6 +12,7 @@
   import { shown } from "../../lib/text";
   import AssistantList from "./AssistantList.svelte";
   import { isHere } from "./assistants";
+  import ByHandList from "./ByHandList.svelte";
   import CheckSetup from "./CheckSetup.svelte";
 
   // One may have been installed since the list was last asked for.
@@ -21,9 +23,21 @@
   {#snippet actions()}<CheckSetup />{/snippet}
 
   <Loaded from={app.assistants}>
-    {#snippet children({ known, snippet })}
+    {#snippet children({ known, by_hand, refuses_newcomers, snippet })}
       {const elsewhere = $derived(known.filter((assistant) => !isHere(assistant)))}
       <AssistantList {known} />
+
+      {#if by_hand.length > 0 || refuses_newcomers}
+        <Section title="Set up by hand" lead="Other programs that have come to Porchlight.">
+          {#if by_hand.length > 0}<ByHandList programs={by_hand} />{/if}
+          {#if refuses_newcomers}
+            <Notice tone="calm">
+              Since you disconnected everything, a new program is refused at first. Once it has tried, it is
+              listed here and you can let it in.
+            </Notice>
+          {/if}
+        </Section>
+      {/if}
 
       {#if elsewhere.length > 0}
         <Section

@@ -18,3 +18,6 @@ export const isHere = ({ installed, connection }: Assistant) => installed || con
 
 export const isConfigured = ({ connection }: Assistant) =>
   connection === "connected" || connection === "restart_needed";
+
+export const awaitingRestart = (known: Assistant[]) =>
+  known.filter(({ connection }) => connection === "restart_needed");
