@@ -4,7 +4,7 @@
   import Switch from "../../components/Switch.svelte";
   import type { Preferences } from "../../lib/api.gen";
   import { app, savePreferences } from "../../lib/app.svelte";
-  import { request } from "../../lib/backend";
+  import { inTurn } from "../../lib/backend";
   import { isConfigured } from "../assistants/assistants";
   import Endpoint from "./Endpoint.svelte";
 
@@ -16,6 +16,19 @@
     app.assistants.value?.known.filter((assistant) => assistant.hooks !== null && isConfigured(assistant)) ??
       [],
   );
+
+  function setHooks(id: string, hooks: boolean) {
+    return inTurn(async (send) => {
+      // Hooks are set by connecting, which must not let back in one that has been disconnected meanwhile.
+      const assistant = (await send("assistants")).known.find((known) => known.id === id);
+      if (!assistant || !isConfigured(assistant)) {
+        throw new Error(
+          `${assistant?.name ?? "That assistant"} is no longer connected, so nothing was changed.`,
+        );
+      }
+      await send("connect", { id, hooks });
+    });
+  }
 </script>
 
 <Section title="Advanced">
@@ -24,7 +37,7 @@
       {const title = $derived(`Convert documents for ${name}`)}
       <Setting {title} text="Adds hooks, so it gets a readable copy even when it opens a document by itself.">
         {#snippet control()}
-          <Switch label={title} on={hooks === true} onchange={(hooks) => request("connect", { id, hooks })} />
+          <Switch label={title} on={hooks === true} onchange={(hooks) => setHooks(id, hooks)} />
         {/snippet}
       </Setting>
     {/each}

@@ -15,7 +15,9 @@
 
   const endpoint = new Live(["settings"], () => request("http_endpoint", { renew: false }));
 
-  let typedPort = $derived(port);
+  // By way of a plain number, so that what is being typed is only replaced when the port really changes.
+  const savedPort = $derived(port);
+  let typedPort = $derived(savedPort);
   let revealed = $state(false);
 
   async function renew() {

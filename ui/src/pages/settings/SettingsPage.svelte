@@ -18,13 +18,13 @@
   async function disconnectEverything() {
     const agreed = await confirm({
       title: "Disconnect everything?",
-      text: "Porchlight is taken out of every assistant’s settings. Your files are not touched, and you can connect again at any time.",
+      text: "Every assistant and program is refused from now on, even one that is open, was set up by hand or is new. Porchlight is taken out of the settings of those it connected. Your files are not touched, and you can let each in again on the Assistants page.",
       yes: "Disconnect everything",
       danger: true,
     });
     if (!agreed) return;
     await request("disconnect_everything");
-    toast("Every assistant is disconnected. Restart any that is open.");
+    toast("Everything is disconnected. Nothing gets in until you connect it or let it in.");
   }
 </script>
 
@@ -56,7 +56,7 @@
                 label="Address to allow"
                 example="For example wiki.local, or wiki.local:8080"
                 words={preferences.allowed_hosts}
-                onchange={(allowed_hosts) => savePreferences({ allowed_hosts })}
+                onedit={(edit) => savePreferences((saved) => ({ allowed_hosts: edit(saved.allowed_hosts) }))}
               />
             </Setting>
           {/if}
@@ -75,7 +75,10 @@
       >
         {#snippet control()}<CheckSetup />{/snippet}
       </Setting>
-      <Setting title="Before you uninstall" text="Take Porchlight out of every assistant’s settings.">
+      <Setting
+        title="Shut everything out"
+        text="Disconnects every assistant and program. Do this before you uninstall."
+      >
         {#snippet control()}
           <Button kind="danger" onclick={disconnectEverything}>Disconnect everything…</Button>
         {/snippet}

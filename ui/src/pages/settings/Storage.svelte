@@ -6,12 +6,12 @@
   import Select from "../../components/Select.svelte";
   import Setting from "../../components/Setting.svelte";
   import type { Preferences } from "../../lib/api.gen";
-  import { savePreferences } from "../../lib/app.svelte";
-  import { request } from "../../lib/backend";
+  import { inTurn, request } from "../../lib/backend";
   import { bytes, count } from "../../lib/format";
   import { Live } from "../../lib/live.svelte";
   import { confirm, toast } from "../../lib/messages.svelte";
   import CacheLimit from "../cache/CacheLimit.svelte";
+  import { setUndoLimit } from "./undoLimits";
 
   const { preferences }: { preferences: Preferences } = $props();
 
@@ -25,8 +25,12 @@
       danger: true,
     });
     if (!agreed) return;
-    await request("free_undo_space");
-    toast(`Freed ${bytes(held)}.`);
+    const freed = await inTurn(async (send) => {
+      const before = await send("undo_space");
+      await send("free_undo_space");
+      return before.bytes - (await send("undo_space")).bytes;
+    }, "history");
+    toast(`Freed ${bytes(Math.max(freed, 0))}.`);
   }
 </script>
 
@@ -39,7 +43,7 @@
           options={[7, 14, 30, 90, 365]}
           describe={(days) => count(days, "day")}
           value={preferences.undo_days}
-          onchange={(undo_days) => savePreferences({ undo_days })}
+          onchange={(undo_days) => setUndoLimit({ undo_days })}
         />
       {/snippet}
     </Setting>
@@ -50,7 +54,7 @@
           options={[1e9, 5e9, 10e9, 25e9, 50e9, 100e9]}
           describe={bytes}
           value={preferences.undo_budget_bytes}
-          onchange={(undo_budget_bytes) => savePreferences({ undo_budget_bytes })}
+          onchange={(undo_budget_bytes) => setUndoLimit({ undo_budget_bytes })}
         />
       {/snippet}
       <Loaded small from={space}>
