@@ -4,19 +4,21 @@
   import { Action } from "../../lib/action.svelte";
   import type { SuggestedFolder } from "../../lib/api.gen";
   import { app } from "../../lib/app.svelte";
-  import { request } from "../../lib/backend";
   import { Check, Download, FileText, Folder, Monitor, Plus, type Icon } from "../../lib/icons";
   import FolderDrop from "../folders/FolderDrop.svelte";
   import FolderList from "../folders/FolderList.svelte";
-  import { pickAndShare, share } from "../folders/sharing";
+  import { pickAndShare, share, stopSharing } from "../folders/sharing";
   import Step from "./Step.svelte";
 
   const ICONS: Record<string, Icon> = { Documents: FileText, Desktop: Monitor, Downloads: Download };
 
   const action = new Action();
 
-  function toggle({ path, shared }: SuggestedFolder) {
-    return action.run(() => (shared ? request("unshare_folder", { path }) : share([path])));
+  const toggle = ({ path, shared }: SuggestedFolder) => (shared ? stopSharing(path) : share([path]));
+
+  /** The second half of a double click would take back the first. */
+  function once(click: MouseEvent, work: () => unknown) {
+    if (click.detail <= 1) void action.run(work);
   }
 </script>
 
@@ -28,12 +30,16 @@
     {#snippet children({ shared, suggested })}
       <div class="choices">
         {#each suggested as folder (folder.path)}
-          <button class="card" aria-pressed={folder.shared} onclick={() => toggle(folder)}>
+          <button
+            class="card"
+            aria-pressed={folder.shared}
+            onclick={(click) => once(click, () => toggle(folder))}
+          >
             <Tile icon={folder.shared ? Check : (ICONS[folder.name] ?? Folder)} tone="warm" />
             {folder.name}
           </button>
         {/each}
-        <button class="card other" onclick={() => action.run(pickAndShare)}>
+        <button class="card other" onclick={(click) => once(click, pickAndShare)}>
           <Tile icon={Plus} />
           Another folder…
         </button>

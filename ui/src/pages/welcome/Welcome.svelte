@@ -1,38 +1,68 @@
 <!-- @component The first run: a folder, Continue, Connect, and then a prompt to try. -->
 <script lang="ts">
+  import { untrack } from "svelte";
   import Button from "../../components/Button.svelte";
   import Loaded from "../../components/Loaded.svelte";
-  import Notice from "../../components/Notice.svelte";
   import Tile from "../../components/Tile.svelte";
   import Banners from "../../frame/Banners.svelte";
+  import { Action } from "../../lib/action.svelte";
   import { app, savePreferences } from "../../lib/app.svelte";
   import { request } from "../../lib/backend";
-  import { time } from "../../lib/format";
-  import { Check, RefreshCw } from "../../lib/icons";
+  import { moment } from "../../lib/format";
+  import { Check } from "../../lib/icons";
   import { Live } from "../../lib/live.svelte";
+  import { navigation, onGo, type PageId } from "../../lib/navigation.svelte";
   import { shown } from "../../lib/text";
   import AssistantList from "../assistants/AssistantList.svelte";
   import { isConfigured } from "../assistants/assistants";
-  import CheckSetup from "../assistants/CheckSetup.svelte";
   import StartAtLogin from "../settings/StartAtLogin.svelte";
   import ChooseFolders from "./ChooseFolders.svelte";
-  import PromptToTry from "./PromptToTry.svelte";
+  import { rememberStep, stepToResume } from "./progress";
   import Step from "./Step.svelte";
+  import TryIt from "./TryIt.svelte";
 
   const STEPS = ["Choose folders", "Connect", "Try it"];
+  /** The steps that stand in for a page, for a button that leads there. */
+  const STEP_FOR: Partial<Record<PageId, number>> = { folders: 0, assistants: 1 };
 
-  let step = $state(0);
-
-  const firstCall = new Live(["activity"], async () => {
-    const entries = await request("activity", { filter: "all", search: "", before: null, limit: 50 });
-    return entries.findLast((entry) => entry.actor !== "You") ?? null;
+  const calls = new Live(["activity"], async () => {
+    const entries = await request("activity", { filter: "all", search: "", before: null, limit: 200 });
+    return entries.filter((entry) => entry.actor !== "You");
   });
 
-  const configured = $derived(app.assistants.value?.known.filter(isConfigured) ?? []);
-  const works = $derived(step === 2 && Boolean(firstCall.value));
-  const stepDone = $derived(step === 0 ? Boolean(app.folders.value?.shared.length) : configured.length > 0);
+  const known = $derived(app.assistants.value?.known ?? []);
+  const hasFolder = $derived(Boolean(app.folders.value?.shared.length));
+  const hasAssistant = $derived(known.some(isConfigured));
 
-  const finish = () => savePreferences({ welcomed: true });
+  let step = $state(stepToResume(untrack(() => [hasFolder, hasAssistant, false].indexOf(false))));
+  $effect(() => rememberStep(step));
+
+  // A call that once went through proves nothing while the next one would be refused.
+  const wayIsOpen = $derived(
+    hasFolder &&
+      known.some(({ connection }) => connection === "connected") &&
+      !app.status.value?.paused &&
+      !calls.problem,
+  );
+  const proof = $derived(
+    step === 2 && wayIsOpen ? calls.value?.find(({ outcome }) => outcome === "done") : undefined,
+  );
+  const stepDone = $derived(step === 0 ? hasFolder : hasAssistant);
+
+  async function leaveFor(page: PageId) {
+    navigation.page = page;
+    await savePreferences({ welcomed: true });
+  }
+  const finish = () => leaveFor("activity");
+
+  const leaving = new Action();
+  $effect(() =>
+    onGo((page) => {
+      const standIn = STEP_FOR[page];
+      if (standIn === undefined) void leaving.run(() => leaveFor(page));
+      else step = standIn;
+    }),
+  );
 </script>
 
 <main>
@@ -49,16 +79,16 @@
           {#snippet children({ known })}<AssistantList {known} onconnected={() => (step = 2)} />{/snippet}
         </Loaded>
       </Step>
-    {:else if firstCall.value}
-      {const { actor, summary, time: at } = $derived(firstCall.value)}
+    {:else if proof}
+      {const { actor, summary, time: at } = $derived(proof)}
       <Step
         title="It works"
         lead="You can close this window whenever you like. The lantern by your clock opens it again."
       >
         <div class="card padded row">
           <Tile small icon={Check} tone="good" />
-          <p class="grow"><strong>{actor}</strong> {shown(summary)}</p>
-          <span class="soft">{time(at)}</span>
+          <p class="grow"><strong>{shown(actor)}</strong> {shown(summary)}</p>
+          <span class="soft">{moment(at)}</span>
         </div>
         <div class="card">
           <h2 class="unseen">One more choice</h2>
@@ -66,22 +96,13 @@
         </div>
       </Step>
     {:else}
-      <Step title="Now give it a try" lead="Paste this into a new chat with your assistant.">
-        {#each configured.filter(({ connection }) => connection === "restart_needed") as assistant (assistant.id)}
-          <Notice icon={RefreshCw}><strong>First:</strong> {assistant.restart_hint}</Notice>
-        {/each}
-        <PromptToTry />
-        <div class="waiting row">
-          <p class="soft grow" role="status">Waiting to hear from your assistant…</p>
-          <CheckSetup />
-        </div>
-      </Step>
+      <TryIt lastCall={calls.value?.[0]} />
     {/if}
   </div>
 
   <footer>
     <div>
-      {#if step > 0 && !works}<Button kind="quiet" onclick={() => (step -= 1)}>Back</Button>{/if}
+      {#if step > 0 && !proof}<Button kind="quiet" onclick={() => (step -= 1)}>Back</Button>{/if}
     </div>
     <ol aria-label="Steps">
       {#each STEPS as name, index (name)}
@@ -93,8 +114,8 @@
         <Button kind="quiet" onclick={finish}>Skip</Button>
         <Button large kind="primary" disabled={!stepDone} onclick={() => (step += 1)}>Continue</Button>
       {:else}
-        <Button large kind={works ? "primary" : "plain"} onclick={finish}>
-          {works ? "Done" : "Try it later"}
+        <Button large kind={proof ? "primary" : "plain"} onclick={finish}>
+          {proof ? "Done" : "Try it later"}
         </Button>
       {/if}
     </div>
@@ -115,9 +136,6 @@
     flex: 1;
     min-height: 0;
     overflow-y: auto;
-  }
-  .waiting {
-    padding: 0 17px 0 21px;
   }
   footer {
     display: grid;
