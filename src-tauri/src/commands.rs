@@ -54,7 +54,7 @@ async fn pick(
 
 #[tauri::command]
 pub async fn reveal(app: AppHandle, path: String) -> Result<(), Problem> {
-    app.opener().reveal_item_in_dir(&path).map_err(|error| cannot_open(&path, error))
+    app.opener().reveal_item_in_dir(&path).map_err(|_| cannot_open(&path))
 }
 
 #[tauri::command]
@@ -63,7 +63,7 @@ pub async fn open_original(app: AppHandle, path: String) -> Result<(), Problem> 
     if path.starts_with("https://") || path.starts_with("http://") {
         open_url(&app, &path)
     } else if SAFE_TO_OPEN.split(' ').any(|safe| extension.eq_ignore_ascii_case(safe)) {
-        app.opener().open_path(&path, None::<&str>).map_err(|error| cannot_open(&path, error))
+        app.opener().open_path(&path, None::<&str>).map_err(|_| cannot_open(&path))
     } else {
         reveal(app, path).await
     }
@@ -92,14 +92,8 @@ pub async fn start_at_login(app: AppHandle) -> Result<bool, Problem> {
 #[tauri::command]
 pub async fn set_start_at_login(app: AppHandle, enabled: bool) -> Result<(), Problem> {
     let changed = if enabled { app.autolaunch().enable() } else { app.autolaunch().disable() };
-    changed.map_err(|error| {
-        Problem::new(
-            "ERR_OPERATION_FAILED",
-            format!(
-                "That could not be changed: {error}. Change it in your system's settings for login items."
-            ),
-        )
-    })
+    let message = "That could not be changed. Change it in your system's settings for login items.";
+    changed.map_err(|_| Problem::new("ERR_OPERATION_FAILED", message))
 }
 
 #[tauri::command]
@@ -108,12 +102,10 @@ pub fn can_update(app: AppHandle) -> bool {
 }
 
 fn open_url(app: &AppHandle, url: &str) -> Result<(), Problem> {
-    app.opener().open_url(url, None::<&str>).map_err(|error| cannot_open(url, error))
+    app.opener().open_url(url, None::<&str>).map_err(|_| cannot_open(url))
 }
 
-fn cannot_open(what: &str, error: tauri_plugin_opener::Error) -> Problem {
-    Problem::new(
-        "ERR_OPERATION_FAILED",
-        format!("{what} could not be opened: {error}. It may have been moved or deleted."),
-    )
+fn cannot_open(what: &str) -> Problem {
+    let message = format!("{what} could not be opened. It may have been moved or deleted.");
+    Problem::new("ERR_OPERATION_FAILED", message)
 }

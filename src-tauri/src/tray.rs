@@ -161,11 +161,13 @@ async fn choose(app: &AppHandle, id: &str) -> Result<(), Problem> {
         ("pause" | "resume", _) => ask(app, Request::SetPaused { paused: id == "pause" }).await?,
         ("undo", entry) => {
             let report: UndoReport = ask(app, Request::Undo { id: entry.parse().ok() }).await?;
-            dialogs::notify(
-                app,
-                "Undone",
-                report.conflicts.first().map_or("It is back as it was.", String::as_str),
-            );
+            let (title, text) = match (report.restored, report.conflicts.first()) {
+                (0, None) => ("Nothing was put back", "No file had to change."),
+                (0, Some(conflict)) => ("Nothing was put back", conflict.as_str()),
+                (_, None) => ("Undone", "It is back as it was."),
+                (_, Some(conflict)) => ("Some things had changed since", conflict.as_str()),
+            };
+            dialogs::notify(app, title, text);
         }
         ("quit", _) => quit(app).await?,
         _ => {}
