@@ -40,8 +40,8 @@ export class Assistant {
   private constructor(private readonly client: LegacyClient | ModernClient) {}
 
   /** Connects until the test ends. */
-  static async connect(era: Era, server: Command | Endpoint): Promise<Assistant> {
-    const identity = { name: "porchlight-tests", version: "1.0.0" };
+  static async connect(era: Era, server: Command | Endpoint, name = "porchlight-tests"): Promise<Assistant> {
+    const identity = { name, version: "1.0.0" };
     if (era === "legacy") {
       const client = new LegacyClient(identity);
       onTestFinished(() => client.close());

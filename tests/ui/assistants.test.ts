@@ -59,3 +59,22 @@ test("another server's folders are imported, and any other assistant gets a snip
   await window.click("Copy the settings");
   expect(await window.clipboard()).toBe((await window.sidecar.ask("assistants")).snippet);
 });
+
+test("a failure stays while its cause does, and goes when that is put right", async () => {
+  const window = await AppWindow.open();
+  const { home } = window;
+  const toast = window.page.getByRole("region", { name: "Messages" }).getByText(/line 2/i);
+  home.write(CLAUDE_CONFIG, `{\n  "mcpServers": oops\n}`);
+  await window.go("Assistants");
+  await window.click("Connect Claude Desktop");
+  await toast.waitFor();
+
+  await window.click("Show the file");
+  await window.refocus();
+  await window.go("Folders");
+  expect(await toast.count()).toBe(1);
+
+  home.write(CLAUDE_CONFIG, "{}");
+  await window.refocus();
+  await toast.waitFor({ state: "detached" });
+});

@@ -103,3 +103,30 @@ test("a rule is lifted after a warning, and the person's own names are hidden", 
   await window.click("Remove Diary");
   await expect.poll(() => readable(diary)).toBe(true);
 });
+
+test("folder names can be read whole at the smallest size, in the welcome too", async () => {
+  const window = await AppWindow.firstRun();
+  const names = [
+    "Household accounts",
+    "Letters to and from the council about the new garden wall, 2019 to 2024",
+  ];
+  await window.resize("smallest");
+  await window.button("Another folder…").waitFor();
+  await window.drop(...names.map((name) => window.home.folder(name)));
+
+  async function expectReadable(picture: string) {
+    for (const [index, name] of names.entries()) {
+      const { lines, cut } = await window.page.getByText(name, { exact: true }).evaluate((text) => ({
+        lines: text.getClientRects().length,
+        cut: [text, text.parentElement].some((box) => box && box.scrollWidth > box.clientWidth),
+      }));
+      expect(cut).toBe(false);
+      expect(lines).toBeLessThanOrEqual(index === 0 ? 1 : 2);
+    }
+    await window.inspect(picture);
+  }
+  await expectReadable("welcome-names-small");
+  await window.click("Skip");
+  await window.go("Folders");
+  await expectReadable("folders-names-small");
+});

@@ -1,15 +1,6 @@
 import { expect, test } from "vitest";
 import type { Reply } from "./sidecar.ts";
-import { AppWindow } from "./window.ts";
-
-const PAGES = {
-  Activity: "activity",
-  Search: "folders",
-  Folders: "folders",
-  Assistants: "assistants",
-  "Readable copies": "cache",
-  Settings: "preferences",
-} as const;
+import { AppWindow, PAGES } from "./window.ts";
 
 test("Pause refuses the very next call, and Resume lets it through", async () => {
   const window = await AppWindow.open();
@@ -139,4 +130,31 @@ test("an idle window sets no timer and runs no animation", async () => {
     await window.go(title);
     await expect.poll(() => page.evaluate(() => document.getAnimations().length)).toBe(0);
   }
+});
+
+test("a failure goes once the person has done it another way", async () => {
+  const window = await AppWindow.open(null);
+  await window.go("Folders");
+  await window.drop(window.home.write("Recipes/soup.md", ""));
+  await window.button("Dismiss").waitFor();
+
+  window.answers.pick_folders = [window.home.path("Recipes")];
+  await window.click("Share a folder…");
+  await window.button("Dismiss").waitFor({ state: "detached" });
+});
+
+test("a failed action and a failed load offer the problem's own button", async () => {
+  const window = await AppWindow.open();
+  const error = { code: "ERR_INTERNAL", message: "Not now.", remedy: { type: "open_settings" } } as const;
+  await window.go("Folders");
+  window.overrides.set_access = () => ({ error });
+  await window.choose("Look only");
+  await window.click("Go to Settings", window.page.getByRole("region", { name: "Messages" }));
+  await window.heading("Settings").waitFor();
+  await window.button("Dismiss").waitFor({ state: "detached" });
+
+  window.overrides.privacy = () => ({ error });
+  await window.go("Folders");
+  await window.click("Go to Settings", window.page.getByRole("alert"));
+  await window.heading("Settings").waitFor();
 });

@@ -76,8 +76,7 @@ test("the space held for undo is shown, and freed only after a warning", async (
 test.runIf(CAN_HAVE_KEYRING)("the address and token that are shown open the HTTP endpoint", async () => {
   const window = await openSettings(await homeWithKeyring());
   const [first, port] = [await freePort(), await freePort()];
-  const preferences = { ...(await window.sidecar.ask("preferences")), http_port: first };
-  await window.sidecar.ask("set_preferences", { preferences });
+  await window.sidecar.prefer({ http_port: first });
 
   await window.toggle("Let other programs connect");
   await window.shows(`127.0.0.1:${first}`);
@@ -121,7 +120,7 @@ test("hooks are switched on, the setup is checked, and everything is disconnecte
 
   await window.click("Disconnect everything…");
   await window.click("Disconnect everything");
-  await window.shows("Every assistant is disconnected");
+  await window.shows("Everything is disconnected");
   const { known } = await sidecar.ask("assistants");
   expect(known.filter(({ connection }) => connection !== "not_connected")).toEqual([]);
 });

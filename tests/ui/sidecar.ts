@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import type { Event, Problem, Results } from "../../ui/src/lib/api.gen.ts";
+import type { Event, Preferences, Problem, Results } from "../../ui/src/lib/api.gen.ts";
 import type { Arguments, Method } from "../../ui/src/lib/backend.ts";
 import { type Home, serverBinary } from "../support/home.ts";
 import { stopAfterTest } from "../support/processes.ts";
@@ -52,5 +52,9 @@ export class Sidecar {
     const reply = await this.send({ method, params: params ?? {} });
     if ("error" in reply) throw new Error(reply.error.message);
     return reply.result as Results[M];
+  }
+
+  async prefer(changes: Partial<Preferences>): Promise<void> {
+    await this.ask("set_preferences", { preferences: { ...(await this.ask("preferences")), ...changes } });
   }
 }

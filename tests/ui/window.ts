@@ -9,9 +9,22 @@ import type { Method } from "../../ui/src/lib/backend.ts";
 import { checkout, Home } from "../support/home.ts";
 import { Assistant, stdioServer } from "../support/mcp.ts";
 import { browser, origin } from "./browser.ts";
+import { Gate } from "./gate.ts";
 import { type Reply, Sidecar } from "./sidecar.ts";
 
 export const SCREENSHOTS = join(checkout, "test-results/ui");
+
+/** Each page, with a request that it cannot do without. */
+export const PAGES = {
+  Activity: "activity",
+  Search: "folders",
+  Folders: "folders",
+  Assistants: "assistants",
+  "Readable copies": "cache",
+  Settings: "preferences",
+} as const;
+
+const SIZES = { usual: { width: 980, height: 680 }, smallest: { width: 720, height: 520 } };
 
 type Listener = (event: { payload: unknown }) => void;
 
@@ -49,6 +62,8 @@ export class AppWindow {
   readonly commands: Record<string, unknown>[] = [];
   /** Alters replies, for states that this computer cannot be put in. */
   readonly overrides: Partial<Record<Method, (real: Reply) => Reply | Promise<Reply>>> = {};
+  private readonly gates: Partial<Record<Method, Gate>> = {};
+  private readonly methods: Method[] = [];
 
   private constructor(
     readonly home: Home,
@@ -71,9 +86,7 @@ export class AppWindow {
     const { sidecar } = window;
     const path = home.folder("Documents");
     if (access) await sidecar.ask("share_folder", { path, access, confirmed: false });
-    await sidecar.ask("set_preferences", {
-      preferences: { ...(await sidecar.ask("preferences")), welcomed: true },
-    });
+    await sidecar.prefer({ welcomed: true });
     await window.page.goto(origin);
     await window.heading("Activity").waitFor();
     return window;
@@ -81,7 +94,7 @@ export class AppWindow {
 
   private static async create(home: Home): Promise<AppWindow> {
     const page = await browser.newPage({
-      viewport: { width: 980, height: 680 },
+      viewport: SIZES.usual,
       deviceScaleFactor: Number(process.env.PORCHLIGHT_PICTURE_SCALE ?? 1),
       locale: "en-US",
       reducedMotion: "reduce",
@@ -109,12 +122,46 @@ export class AppWindow {
   private async answer(command: string, args: Record<string, unknown>): Promise<Reply> {
     if (command === "request") {
       const request = args.request as { method: Method; params: object };
+      this.methods.push(request.method);
+      await this.gates[request.method]?.pass();
       const reply = await this.sidecar.send(request);
       return this.overrides[request.method]?.(reply) ?? reply;
     }
     this.commands.push({ command, ...args });
     if (command === "set_start_at_login") this.answers.start_at_login = args.enabled;
     return { result: this.answers[command] ?? null };
+  }
+
+  /** Keeps the page's requests from reaching the sidecar, until the gate is opened. */
+  holdRequests(method: Method): Gate {
+    return (this.gates[method] = new Gate());
+  }
+
+  /** Keeps the sidecar's replies from reaching the page, until the gate is opened. */
+  holdReplies(method: Method): Gate {
+    const gate = new Gate();
+    this.overrides[method] = (reply) => gate.pass().then(() => reply);
+    return gate;
+  }
+
+  /** Every request that the page has made up to now, in order. */
+  async asked(): Promise<Method[]> {
+    // It arrives behind whatever is already on its way.
+    await this.page.evaluate(() => window.toShell("catch_up", {}));
+    return [...this.methods];
+  }
+
+  /** As when the app is ended and started again. */
+  async restart(meanwhile?: () => unknown): Promise<void> {
+    await this.page.goto("about:blank");
+    const start = await this.sidecar.crash();
+    await meanwhile?.();
+    start();
+    await this.page.goto(origin);
+  }
+
+  resize(size: keyof typeof SIZES): Promise<void> {
+    return this.page.setViewportSize(SIZES[size]);
   }
 
   emit(event: string, payload: unknown = null): Promise<void> {
