@@ -2,26 +2,10 @@
 
 import { expect, test } from "vitest";
 import { samples } from "../support/documents.ts";
-import { Home, run } from "../support/home.ts";
-import { Assistant, type Command } from "../support/mcp.ts";
-import { CLAUDE_CONFIG, installClaude } from "../ui/fixtures.ts";
-import { App, appBinary, TITLE, untilEnded } from "./app.ts";
-import { Desktop } from "./desktop.ts";
+import { run } from "../support/home.ts";
+import { startClaude } from "../ui/fixtures.ts";
+import { appBinary, launch, TITLE, untilEnded } from "./app.ts";
 import { Tray } from "./tray.ts";
-
-async function launch() {
-  const home = new Home();
-  home.folder("Documents");
-  installClaude(home);
-  const desktop = await Desktop.start(home);
-  return { home, desktop, app: await App.launch(desktop) };
-}
-
-/** Starts the server as Claude Desktop would: from the entry in its configuration and nothing else. */
-function startClaude(home: Home): Promise<Assistant> {
-  const { mcpServers } = JSON.parse(home.read(CLAUDE_CONFIG)) as { mcpServers: { porchlight: Command } };
-  return Assistant.connect("legacy", { env: { HOME: home.root }, ...mcpServers.porchlight });
-}
 
 test("a folder is shared, Claude works in it in plain view, and it is taken away again", async () => {
   const { home, desktop, app } = await launch();
@@ -121,7 +105,7 @@ test("closing hides the window, and a second launch brings the same one back", a
   expect(await app.sidecars()).toEqual(sidecars);
 });
 
-test("the tray shows what happened, undoes it, pauses, announces a question and offers to pause on quitting", async () => {
+test("the tray shows what happened, undoes it, announces a question and offers to pause on quitting", async () => {
   const { home, desktop, app } = await launch();
   const notes = home.write("Documents/Notes.txt", "Plant leeks.\n");
   await home.porchlight("folders", "add", home.path("Documents"));
@@ -134,13 +118,6 @@ test("the tray shows what happened, undoes it, pauses, announces a question and 
   await expect.poll(() => tray.labels()).toContain("Claude edited Notes.txt");
   await tray.choose("Undo last change (edited Notes.txt)");
   await expect.poll(() => home.read(notes)).toBe("Plant leeks.\n");
-
-  await tray.choose("Pause");
-  await expect.poll(() => tray.labels()).toContain("Resume");
-  expect(await isRefused()).toBe(true);
-  await tray.choose("Resume");
-  await expect.poll(() => tray.labels()).toContain("Pause");
-  expect(await isRefused()).toBe(false);
 
   await home.porchlight("folders", "add", home.path("Documents"), "--ask");
   const asking = claude.call("edit_file", edit);

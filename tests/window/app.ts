@@ -1,9 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { checkout, run } from "../support/home.ts";
+import { checkout, Home, run } from "../support/home.ts";
 import { eventually } from "../support/processes.ts";
-import type { Desktop } from "./desktop.ts";
+import { installClaude } from "../ui/fixtures.ts";
+import { Desktop } from "./desktop.ts";
 
 export const appBinary = process.env.PORCHLIGHT_APP ?? join(checkout, "target/debug/porchlight-app");
 export const TITLE = "^Porchlight$";
@@ -37,6 +38,8 @@ export async function untilEnded(pids: number[]): Promise<void> {
 
 /** The real app, driven through WebKit's WebDriver until the test ends. */
 export class App {
+  private ended = false;
+
   private constructor(
     private readonly pid: string,
     private readonly session: string,
@@ -51,22 +54,31 @@ export class App {
     onTestFinished(async ({ task }) => {
       // A window that cannot be pictured must still be closed.
       if (task.result?.state === "fail") await app.screenshot("failure").catch(() => undefined);
-      const sidecars = await app.sidecars();
-      await webDriver("DELETE", app.session);
-      // One that outlived its home folder would create it again.
-      await untilEnded(sidecars);
+      await app.end();
     });
     return app;
+  }
+
+  async end(): Promise<void> {
+    if (this.ended) return;
+    this.ended = true;
+    const sidecars = await this.sidecars();
+    await webDriver("DELETE", this.session);
+    // One that outlived its home folder would create it again.
+    await untilEnded([Number(this.pid), ...sidecars]);
   }
 
   /** Clicks the button with this label, once it is there and enabled. */
   async click(label: string): Promise<void> {
     const named = `normalize-space() = "${label}" or @aria-label = "${label}"`;
-    const value = `//button[${named}][not(@aria-disabled = "true")]`;
-    await eventually(async () => {
-      const found = await this.post<Record<typeof ELEMENT, string>>("element", { using: "xpath", value });
-      await this.post(`element/${found[ELEMENT]}/click`, {});
-    });
+    const button = await this.find(`//button[${named}][not(@aria-disabled = "true")]`);
+    await this.post(`element/${button}/click`, {});
+  }
+
+  /** Clicks a switch, and waits until it shows its new position. */
+  async flip(label: string, to: "on" | "off"): Promise<void> {
+    await this.click(label);
+    await this.find(`//button[@aria-label = "${label}"][@aria-checked = "${String(to === "on")}"]`);
   }
 
   text(): Promise<string> {
@@ -99,7 +111,21 @@ export class App {
     return stdout.split("\n").filter(Boolean).map(Number);
   }
 
+  private async find(xpath: string): Promise<string> {
+    const query = { using: "xpath", value: xpath };
+    return (await eventually(() => this.post<Record<typeof ELEMENT, string>>("element", query)))[ELEMENT];
+  }
+
   private post<T>(command: string, body: object): Promise<T> {
     return webDriver("POST", `${this.session}/${command}`, body);
   }
+}
+
+/** The app on a new computer that has Documents and Claude Desktop. */
+export async function launch() {
+  const home = new Home();
+  home.folder("Documents");
+  installClaude(home);
+  const desktop = await Desktop.start(home);
+  return { home, desktop, app: await App.launch(desktop) };
 }

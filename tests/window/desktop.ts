@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished } from "vitest";
 import { type Home, run } from "../support/home.ts";
-import { eventually, freePort, untilListening } from "../support/processes.ts";
+import { eventually, freePort, stopAfterTest, untilListening } from "../support/processes.ts";
 
 const FOLDER_DIALOG = "[Ff]older";
 
@@ -73,6 +73,19 @@ export class Desktop {
       await this.xdotool("windowactivate", "--sync", id);
       return id;
     });
+  }
+
+  /** Opens a window that stands in for whatever else the person is doing, and gives it the keyboard. */
+  openOtherApp(): Promise<string> {
+    const args = ["-name", "Chat", "-geometry", "1400x960"];
+    stopAfterTest(spawn("xev", args, { env: this.env, stdio: "ignore" }));
+    return this.focus("^Chat$");
+  }
+
+  /** The ID of the window that is on top of all others. */
+  async frontmost(): Promise<string> {
+    const { stdout } = await run("xprop", ["-root", "_NET_CLIENT_LIST_STACKING"], { env: this.env });
+    return String(Number(stdout.match(/0x[\da-f]+/g)?.at(-1)));
   }
 
   /** Answers GTK's own folder dialog with a folder of the home, as a person at the keyboard would. */
