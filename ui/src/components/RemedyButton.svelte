@@ -1,6 +1,7 @@
 <!-- @component The button that does something about a problem. -->
 <script lang="ts">
   import type { Remedy } from "../lib/api.gen";
+  import { app } from "../lib/app.svelte";
   import { request, shell } from "../lib/backend";
   import { go } from "../lib/navigation.svelte";
   import { undoEntry } from "../pages/activity/undo";
@@ -46,13 +47,20 @@
       case "reset_settings":
         return ["Reset settings…", resetSettings];
       case "repair_history":
-        return ["Repair the history", repairHistory];
+        return ["Mend the record", repairHistory];
       case "use_free_port":
         return ["Use a free port", moveToFreePort];
     }
   }
 
   const [label, run] = $derived(offerFor(remedy));
+
+  // A line of Activity keeps its remedy long after the cause has gone.
+  const needless = $derived(
+    remedy.type === "let_in"
+      ? app.assistants.value?.by_hand.some(({ name, let_in }) => let_in && name === remedy.name)
+      : remedy.type === "resume" && app.status.value?.paused === false,
+  );
 
   async function apply() {
     // The work may take this button off the page, and its props with it.
@@ -62,4 +70,4 @@
   }
 </script>
 
-<Button onclick={apply}>{label}</Button>
+{#if !needless}<Button onclick={apply}>{label}</Button>{/if}

@@ -25,10 +25,13 @@
   <Loaded from={app.assistants}>
     {#snippet children({ known, by_hand, refuses_newcomers, snippet })}
       {const elsewhere = $derived(known.filter((assistant) => !isHere(assistant)))}
-      <AssistantList {known} />
+      {#if known.some(isHere) || by_hand.length === 0}<AssistantList {known} />{/if}
 
       {#if by_hand.length > 0 || refuses_newcomers}
-        <Section title="Set up by hand" lead="Other programs that have come to Porchlight.">
+        <Section
+          title="Set up by hand"
+          lead="Each works in your shared folders, or in those that you named when you set it up."
+        >
           {#if by_hand.length > 0}<ByHandList programs={by_hand} />{/if}
           {#if refuses_newcomers}
             <Notice tone="calm">

@@ -17,7 +17,7 @@
       <ProgramLine
         icon={SquareTerminal}
         {name}
-        state={let_in ? "Can use your shared folders" : "Disconnected: all it asks for is refused"}
+        state={let_in ? "Has access" : "Disconnected: all it asks for is refused"}
         tone={let_in ? "good" : "plain"}
       >
         <Button

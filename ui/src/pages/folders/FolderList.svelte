@@ -74,8 +74,13 @@
     row-gap: 8px;
   }
   .named {
-    flex: 1 1 200px;
-    min-width: 0;
+    flex: 1 1 auto;
+    min-width: 180px;
+  }
+  /* The path is cut to the room that is left, and asks for none. */
+  .one-line {
+    width: 0;
+    min-width: 100%;
   }
   strong {
     overflow-wrap: anywhere;

@@ -35,7 +35,7 @@
       {#if open}
         <div class="stack">
           <p class="soft">{patterns}</p>
-          <Matches ruleOrPattern={id} />
+          <Matches ruleOrPattern="rule:{id}" />
         </div>
       {/if}
     </details>

@@ -63,7 +63,7 @@
             <div class="grow">
               <Meter label="Space held" value={held.bytes} max={preferences.undo_budget_bytes} />
             </div>
-            <p class="soft">{bytes(held.bytes)} held in {count(held.items, "item")}</p>
+            <p class="soft">{bytes(held.bytes)} held in saved copies</p>
             <Button disabled={held.items === 0} onclick={() => free(held.bytes)}>Free up…</Button>
           </div>
         {/snippet}

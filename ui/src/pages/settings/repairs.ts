@@ -24,8 +24,8 @@ export async function repairHistory() {
       `Activity no longer lists ${count(unlisted_copies, "saved copy", "saved copies")} of your files. For as long as earlier versions are kept, look in ${copies_folder}`,
     );
   }
-  lines.push(`Your own files were not touched. The damaged history is now at ${set_aside}`);
-  messages.report = { title: "Porchlight has a working history again", lines };
+  lines.push(`Your own files were not touched. The damaged record is now at ${set_aside}`);
+  messages.report = { title: "Changes are being recorded again", lines };
 }
 
 export async function moveToFreePort() {

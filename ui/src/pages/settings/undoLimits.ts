@@ -33,11 +33,11 @@ function saveUnlessMoreIsLost(limit: Limit, agreed?: UndoLoss): Promise<UndoLoss
 function confirmLoss(loss: UndoLoss) {
   const { earlier_versions, deleted_items, changes, paths } = loss;
   const copies = [
-    deleted_items > 0 && `the only copy of ${count(deleted_items, "deleted item")}`,
     earlier_versions > 0 && count(earlier_versions, "earlier version"),
+    deleted_items > 0 && `the only copy of ${count(deleted_items, "deleted item")}`,
   ].filter((part) => part !== false);
   const sentences = [
-    copies.length > 0 && `This removes ${list(copies)} for good (${bytes(loss.bytes)}).`,
+    copies.length > 0 && `This removes ${list(copies)}, ${bytes(loss.bytes)} in all.`,
     changes > 0 && `${count(changes, "change")} could no longer be undone.`,
     paths.length > 0 && (copiesIn(loss) > paths.length ? "The files include:" : "The files are:"),
   ].filter((sentence) => sentence !== false);
