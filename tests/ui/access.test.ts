@@ -33,7 +33,7 @@ test("removing an inner folder asks first, and can hide it", async () => {
   await window.click("Stop sharing Taxes");
   await window.click("Hide it");
   await window.shows("Taxes is now hidden from assistants.");
-  await window.button("Share again").hover();
+  await window.button("Share again").focus();
   expect([await canRead(claude, path), await canWrite(claude, path)]).toEqual([false, false]);
   expect(await canRead(claude, namesake)).toBe(true);
 
@@ -48,7 +48,7 @@ test("an inner folder that follows the outer one is not called unshared", async 
   await window.click("Stop sharing Taxes");
   await window.click("Follow the outer folder");
   await window.shows("Taxes is still shared, as part of Documents: Can change.");
-  await window.button("Undo").hover();
+  await window.button("Undo").focus();
   expect(await canWrite(claude, path)).toBe(true);
 
   await window.click("Undo");
@@ -156,7 +156,7 @@ test("a program set up by hand is listed, disconnected and let in", async () => 
   expect(await canRead(program, path)).toBe(false);
 
   await window.click("Let in Notebook");
-  await window.shows("Can use your shared folders");
+  await window.shows("Has access");
   expect(await canRead(program, path)).toBe(true);
 });
 

@@ -27,7 +27,8 @@ export function startClaude(home: Home): Promise<Assistant> {
 }
 
 /** Cuts it short, as a power cut can. */
-export function damageHistory(home: Home): void {
+export async function damageHistory(home: Home): Promise<void> {
+  await rewriteHistory(home, "PRAGMA wal_checkpoint(TRUNCATE)");
   truncateSync(home.path(HISTORY), 1000);
   for (const log of ["-wal", "-shm"]) rmSync(home.path(HISTORY + log), { force: true });
 }

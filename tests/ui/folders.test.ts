@@ -23,6 +23,8 @@ test("a folder is picked, narrowed and removed, and each applies to the very nex
 
   await window.click("Stop sharing Recipes");
   await window.shows("Recipes is no longer shared.");
+  // It stays for as long as the keyboard is on it.
+  await window.button("Share again").focus();
   expect(await claude.attempt("read_file", { path })).toMatchObject({ failed: true });
 
   await window.click("Share again");

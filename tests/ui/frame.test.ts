@@ -12,8 +12,10 @@ test("Pause refuses the very next call, and Resume lets it through", async () =>
   expect(await claude.attempt("read_file", { path })).toMatchObject({ failed: true });
   await window.inspect("paused");
 
-  await window.click("Resume", window.page.getByRole("main"));
+  await window.button("Resume", window.page.getByRole("group", { name: "Activity" })).waitFor();
+  await window.button("Resume", window.page.getByRole("main")).first().click();
   await window.shows("Ready");
+  expect(await window.button("Resume").count()).toBe(0);
   expect(await claude.call("read_file", { path })).toBe("hello");
 });
 

@@ -72,7 +72,7 @@ test("dropping a folder does not widen what the page has yet to hear was narrowe
 test("Share again is no longer offered once the folder has been shared anew", async () => {
   const window = await openAt("Folders");
   await window.click("Stop sharing Documents");
-  await window.button("Share again").hover();
+  await window.button("Share again").focus();
   await window.drop(window.home.path("Documents"));
   await window.button("Stop sharing Documents").waitFor();
   await window.button("Share again").waitFor({ state: "detached" });

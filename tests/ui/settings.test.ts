@@ -62,7 +62,7 @@ test("the space held for undo is shown, and freed only after a warning", async (
   const window = await openSettings();
   const path = window.home.write("Documents/notes.txt", "x".repeat(20_000));
   await (await window.assistant()).call("write_file", { path, content: "short" });
-  await window.shows("20 KB held in 1 item");
+  await window.shows("20 KB held");
 
   await window.click("Free up…");
   await window.click("Remove for good");

@@ -122,7 +122,7 @@ test("a damaged history is a finding too", async () => {
   await window.restart(() => damageHistory(window.home));
   await window.go("Settings");
   await window.click("Check my setup");
-  await mend(window, "Repair the history");
+  await mend(window, "Mend the record");
   await window.click("Close");
   await window.heading("Everything works").waitFor();
 });

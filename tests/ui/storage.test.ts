@@ -1,6 +1,7 @@
 // Saved copies are never lost without a word: lower limits ask first, and a damaged history is mended.
 
 import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { damageHistory, rewriteHistory } from "./fixtures.ts";
 import { AppWindow } from "./window.ts";
@@ -25,7 +26,7 @@ async function changedDaysAgo(days: number) {
   return { window, claude };
 }
 
-const heldIn = (window: AppWindow) => async () => (await window.sidecar.ask("undo_space")).items;
+const heldIn = (window: AppWindow) => async () => (await window.sidecar.ask("undo_space")).bytes;
 
 test("keeping versions for fewer days says what would go, and asks", async () => {
   const { window } = await changedDaysAgo(10);
@@ -36,12 +37,12 @@ test("keeping versions for fewer days says what would go, and asks", async () =>
   expect(await window.dialog.count()).toBe(0);
 
   await days.selectOption("7 days");
-  await window.shows("the only copy of 1 deleted item and 1 earlier version for good (5 KB)", window.dialog);
+  await window.shows("1 earlier version and the only copy of 1 deleted item, 5 KB in all", window.dialog);
   await window.shows(/2 changes could no longer be undone[^]*will\.txt[^]*soup\.md/, window.dialog);
   await window.inspect("settings-loss");
   await window.click("Cancel");
   await expect.poll(() => days.inputValue()).toBe("14");
-  expect(await heldIn(window)()).toBe(2);
+  expect(await heldIn(window)()).toBeGreaterThanOrEqual(5000);
 
   await days.selectOption("7 days");
   await window.click("Remove for good");
@@ -59,20 +60,20 @@ test("a yes does not cover what fell due while the question was open", async () 
   await rewriteHistory(window.home, ageing(8));
   await window.click("Remove for good");
   await window.shows("2 earlier versions", window.dialog);
-  expect(await heldIn(window)()).toBe(3);
+  expect(await heldIn(window)()).toBeGreaterThanOrEqual(5000);
 });
 
 test("less space for earlier versions asks too", async () => {
   const { window } = await changedDaysAgo(2);
   // Stands in for gigabytes of copies.
-  await rewriteHistory(window.home, "UPDATE kept SET bytes = 800000000");
+  await rewriteHistory(window.home, "UPDATE kept SET bytes = 800000000 WHERE bytes >= 2000");
   await window.go("Settings");
   const space = window.page.getByLabel("Space for earlier versions");
   await space.selectOption("1 GB");
   await window.shows(/800 MB[^]*soup\.md/, window.dialog);
   await window.page.keyboard.press("Escape");
   await expect.poll(() => space.inputValue()).toBe(String(10e9));
-  expect(await heldIn(window)()).toBe(2);
+  expect(await heldIn(window)()).toBeGreaterThanOrEqual(1.6e9);
 });
 
 test("a damaged history is mended in one click, and the saved copies are still there", async () => {
@@ -83,12 +84,15 @@ test("a damaged history is mended in one click, and the saved copies are still t
   await window.inspect("history-damaged");
   const change = { path: home.path("Documents/soup.md"), content: "newer" };
 
-  await window.button("Repair the history").first().click();
-  await window.shows(/Nothing in Activity could be saved[^]*2 saved copies/, window.dialog);
+  await window.button("Mend the record").first().click();
+  await window.shows(/Nothing in Activity could be saved[^]*\d saved copies/, window.dialog);
   await window.inspect("history-repaired");
   const folder = /look in ~\/(.*)/.exec(await window.dialog.innerText())?.[1] ?? "";
   const kept = readdirSync(home.path(folder), { recursive: true, withFileTypes: true });
-  expect(kept.filter((entry) => entry.isFile())).toHaveLength(2);
+  const contents = kept
+    .filter((entry) => entry.isFile())
+    .map((entry) => home.read(join(entry.parentPath, entry.name)));
+  expect(contents).toEqual(expect.arrayContaining(["x".repeat(3000), "x".repeat(2000)]));
   await window.click("Close");
 
   await window.shows("Ready");

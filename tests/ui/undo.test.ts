@@ -129,11 +129,12 @@ test("an undo that puts nothing back says so, and can be tried again", async () 
 test("an undo that puts back only part says so, and the rest stays undoable", async () => {
   const { window, inbox } = await afterFiling(3);
   const { home } = window;
-  renameSync(home.path("Documents/Scans/scan2.txt"), home.path("scan2.txt"));
+  renameSync(home.path("Documents/Scans/scan2.txt"), home.path("Documents/Scans/Lease.txt"));
   await window.click(/^Undo: Claude moved/);
 
   await window.heading("Not everything is back as it was").waitFor();
-  await window.shows("scan2.txt", window.dialog);
+  await window.shows(/Could not put back .*scan2\.txt/, window.dialog);
+  await window.inspect("undo-partly");
   expect(await messages(window)).toBe("");
   expect(inbox().sort()).toEqual(["scan1.txt", "scan3.txt"]);
   await window.click("Close");
@@ -141,8 +142,7 @@ test("an undo that puts back only part says so, and the rest stays undoable", as
   await window.page.setViewportSize({ width: 720, height: 520 });
   await window.inspect("undo-partly-small");
 
-  home.folder("Documents/Scans");
-  renameSync(home.path("scan2.txt"), home.path("Documents/Scans/scan2.txt"));
+  renameSync(home.path("Documents/Scans/Lease.txt"), home.path("Documents/Scans/scan2.txt"));
   await window.click(/^Undo the rest: Claude moved/);
   await expect.poll(inbox).toHaveLength(3);
   await window.shows(/\bUndone/, row(window, /^Claude moved/));
@@ -155,10 +155,13 @@ test("a later change that is in the way can be undone first", async () => {
   await window.click(/^Undo: Claude moved/);
 
   await window.heading("Nothing was put back").waitFor();
-  await window.button("Undo that first", window.dialog).first().waitFor();
   await window.inspect("undo-in-the-way");
   await window.click("Close");
-  await window.click("Undo that first", row(window, /^You /));
+  const attempt = await openRow(window, /^You tried to undo/);
+  await window.button("Undo that first", items(attempt).first()).waitFor();
+  await window.click(/^Undo: Claude moved/);
+  await window.click("Undo that first", window.dialog);
+  await window.dialog.waitFor({ state: "detached" });
   await window.shows("Undone", row(window, /^Claude deleted/));
 
   await window.click(/^Undo: Claude moved/);

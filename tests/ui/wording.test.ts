@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { docx, pdf, xlsx } from "../support/documents.ts";
 import { Assistant, stdioServer } from "../support/mcp.ts";
-import { items, rows } from "./timeline.ts";
+import { rows } from "./timeline.ts";
 import { AppWindow } from "./window.ts";
 
 /** Names of tools, arguments and choices that anyone might also say. They may not be quoted as names. */
@@ -66,7 +66,6 @@ const FAILING: [tool: string, args: Record<string, unknown>][] = [
   ["edit_document", { path: "notes.txt", edits: edit("Oak") }],
   ["write_file", { path: "Offer.docx", content: "New" }],
   ["write_file", { path: "Trips", content: "New" }],
-  ["write_file", { path: "Family/new.txt", content: "New" }],
   ["write_file", { path: ".git/config", content: "New" }],
   ["write_file", { path: `${"W".repeat(300)}.txt`, content: "New" }],
   ["write", { operation: "shred" }],
@@ -97,11 +96,6 @@ const FAILING: [tool: string, args: Record<string, unknown>][] = [
 test("no argument's name and no advice for the model reaches the window, whatever went wrong", async () => {
   const window = await AppWindow.open();
   const { home, sidecar } = window;
-  await sidecar.ask("share_folder", {
-    path: home.folder("Documents/Family"),
-    access: "read_only",
-    confirmed: false,
-  });
   const files = {
     "notes.txt": "Oak Street\nOak Lane\n",
     "Trips/Rome.txt": "Rome\n",
@@ -126,13 +120,17 @@ test("no argument's name and no advice for the model reaches the window, whateve
   const aName = new RegExp(`${quoted}|${unusual}`);
 
   for (const [tool, args] of FAILING) await claude.attempt(tool, args);
+  await sidecar.ask("set_access", { path: home.path("Documents"), access: "read_only" });
+  await claude.attempt("write_file", { path: "new.txt", content: "New" });
+  await sidecar.ask("set_paused", { paused: true });
+  await claude.attempt("read_file", { path: "notes.txt" });
   await window.choose("Problems");
-  await expect.poll(() => rows(window).count()).toBe(FAILING.length);
+  await expect.poll(() => rows(window).count()).toBe(FAILING.length + 2);
 
   const said: string[] = [];
   for (const row of await rows(window).all()) {
     await row.getByRole("button", { expanded: false }).click({ position: { x: 4, y: 4 } });
-    await items(row).first().waitFor();
+    await row.getByRole("status", { name: "Loading" }).waitFor({ state: "detached" });
     said.push(await row.innerText());
   }
   expect(said.filter((text) => aName.test(text) || FOR_THE_MODEL.test(text))).toEqual([]);
