@@ -68,10 +68,12 @@ test("every file that was read is counted, listed and found", async () => {
 test("a call that read more than its line can name is not folded into a smaller number", async () => {
   const window = await AppWindow.open();
   const claude = await window.assistant();
-  const sources = Array.from({ length: 1001 }, (_, n) => window.home.write(`Documents/${n}.txt`, ""));
+  const sources = Array.from({ length: 1001 }, (_, n) =>
+    window.home.write(`Documents/${n}.csv`, "Cost\n1\n"),
+  );
   for (const path of sources.slice(0, 2)) await claude.call("read_file", { path });
-  await claude.call("read", { sources, format: "text", length: 1 });
-  await window.shows(/Claude read 1,001 files/);
+  await claude.call("read", { sources, summarize: { column: "Cost" } });
+  await window.shows(/^Claude added up .*1,001 files/, rows(window).first());
 });
 
 test("files moved by a pattern, or deleted with their folder, are found by name", async () => {
@@ -87,13 +89,12 @@ test("files moved by a pattern, or deleted with their folder, are found by name"
   await page.getByRole("searchbox").fill("photo29");
   await expect.poll(() => rows(window).allInnerTexts()).toEqual([expect.stringMatching(/moved 30 files/)]);
   const moved = items(await openRow(window, /^Claude moved/)).first();
-  await window.shows(/Moved to ~.Documents.Photos.photo29\.jpg\s+from ~.Documents.Inbox.photo29/, moved);
+  await window.shows(/Moved ~.Documents.Inbox.photo29\.jpg\s+to ~.Documents.Photos.photo29/, moved);
   expect(await window.button(/^Before and after/).count()).toBe(0);
 
   await page.getByRole("searchbox").fill("letter29");
   const deleted = await openRow(window, /^Claude deleted/);
   await window.shows(/Deleted ~.Documents.Old.letter29\.txt/, items(deleted).first());
-  expect(await window.button("Before and after: Old").count()).toBe(0);
 });
 
 test("a batch is named by all that it did, and by what it did not", async () => {
@@ -141,6 +142,22 @@ test("before and after marks the changed words, also once the person has edited 
   await window.shows("three leeks and salt", window.dialog.getByRole("insertion"));
   expect(await window.dialog.locator("del mark").allInnerTexts()).toEqual(["two"]);
   expect(await window.dialog.locator("ins mark").allInnerTexts()).toEqual(["three"]);
+});
+
+test("before and after is offered only where there is text to compare", async () => {
+  const window = await AppWindow.open();
+  const claude = await window.assistant();
+  const files = { "photo.jpg": "picture", "empty.txt": "", "Old/letter.txt": "Dear you", "note.txt": "Milk" };
+  for (const [name, contents] of Object.entries(files)) window.home.write(`Documents/${name}`, contents);
+  const entries = ["photo.jpg", "empty.txt", "Old", "note.txt"].map((path) => ({ path, recursive: true }));
+  await claude.call("write", { operation: "delete", entries });
+  await openRow(window, /^Claude deleted/);
+
+  for (const name of ["photo.jpg", "empty.txt", "Old"]) {
+    expect(await window.button(`Before and after: ${name}`).count(), name).toBe(0);
+  }
+  await window.click("Before and after: note.txt");
+  await window.shows("Milk", window.dialog.getByRole("deletion"));
 });
 
 test("a copy of a file that has since been moved says where it went", async () => {

@@ -66,7 +66,7 @@ test("a move by pattern asks about the files, not about their folder", async () 
   const listed = await items(window.dialog).allInnerTexts();
   await window.click("Next");
   listed.push(...(await items(window.dialog).allInnerTexts()));
-  expect(listed.filter((text) => /^Would move to .*photo\d+\.jpg/.test(text))).toHaveLength(25);
+  expect(listed.filter((text) => /^Would move .*photo\d+\.jpg/.test(text))).toHaveLength(25);
   await window.click("Deny");
   await reply;
 });

@@ -154,7 +154,7 @@ test("a workbook of 50,000 rows is drawn a little at a time, and shows where the
   await page.setViewportSize({ width: 720, height: 520 });
   await window.inspect("preview-reply-ended-small");
 
-  await goTo("Sheet Totals");
+  await goTo("Totals");
   await window.shows("Grand total", tableRows.first());
   await window.shows("The text below was not sent.", page.getByRole("note"));
 });

@@ -105,7 +105,7 @@ test("it says why the reading of documents has stopped", async () => {
   const home = new Home();
   home.write("Documents/Jam.txt", "quince");
   // A file stands where the index's folder belongs.
-  home.write(".porchlight/index", "");
+  home.write(".porchlight/index-1", "");
   const window = await AppWindow.open("read_write", home);
   await window.go("Search");
 

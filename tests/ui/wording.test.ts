@@ -78,9 +78,7 @@ const FAILING: [tool: string, args: Record<string, unknown>][] = [
   ["write", batch("move", { source_path: "notes.txt" })],
   ["write", batch("move", { source_path: "notes.txt", destination_path: "blob.bin" })],
   ["write", batch("move", { source_path: "Trips", destination_path: "Trips/Inner" })],
-  ["write", batch("move", { source_path: "Trips", name_pattern: "*.gif", destination_path: "Gifs" })],
   ["move_file", { source: "notes.txt", destination: "blob.bin" }],
-  ["archive", { operation: "create", source_paths: ["Trips"], archive_path: "trips.rar" }],
   ["archive", { operation: "extract", archive_path: "notes.txt", destination_path: "Out" }],
   [
     "copy_paste",

@@ -62,9 +62,9 @@
     content: "−";
   }
   .diff :global(mark) {
-    padding: 1px 0;
-    border-radius: 3px;
+    border-radius: 2px;
     background: var(--tone);
+    box-shadow: 0 0 0 2px var(--tone);
     color: var(--card);
   }
   .gap {

@@ -37,16 +37,19 @@
   title="{approval.actor} wants to {approval.summary}"
   onclose={() => void escape.run(() => answer("deny"))}
 >
-  <PlannedEffects {...approval.effects} />
-  {#each approval.differences as { path, comparison }, index (index)}
-    <h3 title={path}>{shown(fileName(path))}</h3>
-    <Diff {...comparison} />
-  {/each}
-  {#if approval.differences.length === MOST_DIFFERENCES}
-    <p class="soft">The text is compared for the first {MOST_DIFFERENCES} files only.</p>
-  {/if}
+  <!-- The focus starts here and not on a button, which a slow typist's next Enter or space would press. -->
+  <!-- svelte-ignore a11y_autofocus -->
+  <div class="stack" tabindex="-1" autofocus>
+    <PlannedEffects {...approval.effects} />
+    {#each approval.differences as { path, comparison }, index (index)}
+      <h3 title={path}>{shown(fileName(path))}</h3>
+      <Diff {...comparison} />
+    {/each}
+    {#if approval.differences.length === MOST_DIFFERENCES}
+      <p class="soft">The text is compared for the first {MOST_DIFFERENCES} files only.</p>
+    {/if}
+  </div>
 
-  <!-- No button has the focus, where the next Enter or space of a slow typist would press it. -->
   {#snippet buttons()}
     <p class="soft grow" role="timer">
       Denied in {secondsLeft} s unless you answer
@@ -61,8 +64,11 @@
 </Dialog>
 
 <style>
+  div {
+    outline: none;
+  }
   h3 {
-    margin-bottom: -6px;
+    margin-bottom: -4px;
     font-size: 13px;
   }
   p {

@@ -8,7 +8,7 @@
   import type { Effect } from "../../lib/api.gen";
   import { shown } from "../../lib/text";
   import RemedyButton from "../RemedyButton.svelte";
-  import { sizesOf, verbOf } from "./wording";
+  import { placesOf, sizesOf, verbOf } from "./wording";
 
   interface Props {
     effects: Effect[];
@@ -22,15 +22,16 @@
 {#if effects.length > 0}
   <ul class="divided" aria-label="Items">
     {#each effects as effect, index (index)}
-      {const { act, path, from, subject, problem } = $derived(effect)}
-      {const facts = $derived([from && `from ${shown(from)}`, sizesOf(effect)].filter(Boolean))}
-      <li class={{ part: effect.is_part }}>
+      {const { problem } = $derived(effect)}
+      {const { item, journey } = $derived(placesOf(effect))}
+      {const facts = $derived([journey, sizesOf(effect)].filter(Boolean).join(" · "))}
+      <li>
         <div class="text">
           <p>
             <strong class={{ stopped: problem }}>{verbOf(effect)}</strong>
-            <span title={path}>{shown((act === "undo" ? subject : null) ?? (path || (subject ?? "")))}</span>
+            <span title={item}>{shown(item)}</span>
           </p>
-          {#if facts.length > 0}<p class="soft">{facts.join(" · ")}</p>{/if}
+          {#if facts}<p class="soft">{shown(facts)}</p>{/if}
           {#if problem}<p class="soft">{shown(problem.message)}</p>{/if}
         </div>
         <div class="tools">
@@ -54,9 +55,6 @@
     align-items: center;
     min-height: 38px;
     padding: 3px 4px 3px 12px;
-  }
-  .part {
-    padding-left: 28px;
   }
   .text {
     flex: 1 1 220px;

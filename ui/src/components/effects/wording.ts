@@ -10,13 +10,13 @@ const VERBS: Record<Act, [does: string, did: string]> = {
   fetch: ["open", "Opened"],
   ask: ["ask", "Asked"],
   create: ["create", "Created"],
-  copy: ["copy to", "Copied to"],
+  copy: ["copy", "Copied"],
   pack: ["pack into", "Packed into"],
   unpack: ["unpack", "Unpacked"],
   replace: ["replace", "Replaced"],
   edit: ["edit", "Edited"],
   append: ["add to", "Added to"],
-  move: ["move to", "Moved to"],
+  move: ["move", "Moved"],
   delete: ["delete", "Deleted"],
   restore: ["put back", "Put back"],
   touch: ["set the date of", "Set the date of"],
@@ -24,18 +24,24 @@ const VERBS: Record<Act, [does: string, did: string]> = {
   undo: ["undo", "Undid"],
 };
 
-/** Goes before the item's path: "Replaced", "Would move to", "Could not read the folder". */
-export function verbOf({ act, state, from, is_folder }: Effect) {
+/** Goes before the item: "Replaced", "Would move", "Could not read the folder". */
+export function verbOf({ act, state, is_folder, is_part, problem }: Effect) {
+  if (act === "search" && is_part) return "Found";
   const [does, did] = VERBS[act];
   const verb = {
     done: did,
-    planned: `Would ${does}`,
+    planned: problem ? `Could not ${does}` : `Would ${does}`,
     refused: `Not allowed to ${does}`,
     failed: `Could not ${does}`,
   }[state];
-  // Without a `from`, the path is the item itself and not where it went.
-  if (act === "move" || act === "copy") return from === null ? verb.replace(/ to$/, "") : verb;
   return is_folder ? `${verb} the folder` : verb;
+}
+
+/** A move or a copy is told from where it began. */
+export function placesOf({ act, path, from, subject }: Effect): { item: string; journey?: string } {
+  if (from === null) return { item: path || (subject ?? "") };
+  if (act === "move" || act === "copy") return { item: from, journey: `to ${path}` };
+  return { item: path, journey: `from ${from}` };
 }
 
 export function sizesOf({ act, before, after }: Effect) {

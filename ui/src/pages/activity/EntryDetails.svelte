@@ -13,6 +13,8 @@
   const { entry, search }: { entry: Activity; search: string } = $props();
 
   const KEEPS_CONTENTS: Act[] = ["move", "touch"];
+  /** Pictures, sound, film and archives, which have no lines to compare. */
+  const WORDLESS = /\.(jpe?g|png|gif|webp|heic|tiff?|bmp|mp[34]|m4a|wav|mov|zip|tar|t?gz)$/i;
 
   const hasSavedCopies = $derived(entry.undo === "available" || entry.undo === "undone");
 
@@ -24,7 +26,7 @@
 {#snippet tools({ act, state, path, step, is_folder, before, after }: Effect)}
   {const name = $derived(shown(fileName(path)))}
   {#if hasSavedCopies && step !== null && !is_folder && !KEEPS_CONTENTS.includes(act)}
-    {#if before || after}
+    {#if (before || after) && !WORDLESS.test(path)}
       <Button kind="link" label="Before and after: {name}" onclick={() => (comparing = { path, step })}>
         Before and after
       </Button>

@@ -11,11 +11,11 @@
   interface Props {
     id: number;
     /** Items that match it come first. */
-    search?: string;
-    tools?: Snippet<[Effect]>;
+    search: string;
+    tools: Snippet<[Effect]>;
   }
 
-  const { id, search = "", tools }: Props = $props();
+  const { id, search, tools }: Props = $props();
 
   let offset = $state(0);
   const page = new Live(["activity"], () =>

@@ -49,10 +49,10 @@
   {onclose}
 >
   {#if since === undefined}
-    <div class="cluster">
+    <div class="when cluster">
       <input class="field" type="datetime-local" aria-label="Date and time" bind:value={typed} />
       {#each Object.entries(SHORTCUTS) as [name, value] (name)}
-        <Button onclick={() => (typed = value)}>{name}</Button>
+        <Button kind="link" onclick={() => (typed = value)}>{name}</Button>
       {/each}
     </div>
   {/if}
@@ -71,3 +71,9 @@
     </Button>
   {/snippet}
 </Dialog>
+
+<style>
+  .when {
+    gap: 4px;
+  }
+</style>

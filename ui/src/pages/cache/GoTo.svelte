@@ -52,7 +52,7 @@
     display: contents;
   }
   div :global(select) {
-    width: 130px;
+    width: 120px;
     text-overflow: ellipsis;
   }
 </style>
