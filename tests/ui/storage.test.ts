@@ -93,6 +93,8 @@ test("a damaged history is mended in one click, and the saved copies are still t
     .filter((entry) => entry.isFile())
     .map((entry) => home.read(join(entry.parentPath, entry.name)));
   expect(contents).toEqual(expect.arrayContaining(["x".repeat(3000), "x".repeat(2000)]));
+  await window.click("Show in its folder");
+  await expect.poll(() => window.commands).toContainEqual({ command: "reveal", path: home.path(folder) });
   await window.click("Close");
 
   await window.shows("Ready");

@@ -2,11 +2,14 @@
 <script lang="ts">
   import Button from "../components/Button.svelte";
   import Dialog from "../components/Dialog.svelte";
+  import RemedyButton from "../components/RemedyButton.svelte";
   import { messages } from "../lib/messages.svelte";
   import { shown } from "../lib/text";
   import Toast from "./Toast.svelte";
 
   const { questions, report } = $derived(messages);
+
+  const closeReport = () => (messages.report = undefined);
 </script>
 
 <Toast />
@@ -29,7 +32,11 @@
 {/each}
 
 {#if report}
-  <Dialog wide urgent title={report.title} onclose={() => (messages.report = undefined)}>
+  <Dialog wide urgent title={report.title} onclose={closeReport}>
     {#each report.lines as line, index (index)}<p>{shown(line)}</p>{/each}
+    {#snippet buttons()}
+      {#if report.remedy}<RemedyButton remedy={report.remedy} />{/if}
+      <Button autofocus onclick={closeReport}>Close</Button>
+    {/snippet}
   </Dialog>
 {/if}

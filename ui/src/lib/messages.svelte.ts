@@ -27,7 +27,7 @@ class Messages {
   toast = $state.raw<Toast>();
   /** Asked one at a time, the oldest first. */
   questions = $state.raw<(Question & { answer: (choice: Choice) => void })[]>([]);
-  report = $state.raw<{ title: string; lines: string[] }>();
+  report = $state.raw<{ title: string; lines: string[]; remedy?: Remedy }>();
 }
 
 export const messages = new Messages();

@@ -25,7 +25,8 @@ export async function repairHistory() {
     );
   }
   lines.push(`Your own files were not touched. The damaged record is now at ${set_aside}`);
-  messages.report = { title: "Changes are being recorded again", lines };
+  const remedy = unlisted_copies > 0 ? ({ type: "reveal", path: copies_folder } as const) : undefined;
+  messages.report = { title: "Changes are being recorded again", lines, remedy };
 }
 
 export async function moveToFreePort() {
