@@ -160,6 +160,21 @@ test("a program set up by hand is listed, disconnected and let in", async () => 
   expect(await canRead(program, path)).toBe(true);
 });
 
+test("a known assistant whose entry was pasted in by hand can be disconnected too", async () => {
+  const window = await AppWindow.open();
+  const path = window.home.write("Documents/note.txt", "hello");
+  installClaude(window.home);
+  await window.go("Assistants");
+  const claude = await window.assistant();
+  expect(await canRead(claude, path)).toBe(true);
+  await window.shows("Has access");
+  await window.inspect("assistants-pasted");
+
+  await window.click(/^Disconnect Claude/);
+  await window.shows("all it asks for is refused");
+  expect(await canRead(claude, path)).toBe(false);
+});
+
 test("Disconnect everything shuts every way in, and a newcomer waits to be let in", async () => {
   const window = await AppWindow.open();
   const { home } = window;

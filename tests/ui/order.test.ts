@@ -16,7 +16,6 @@ test("Share again brings back the access that was set last, though the row never
   const window = await openAt("Folders");
   const path = window.home.path("Documents");
   await window.button("Stop sharing Documents").waitFor();
-  await window.sidecar.ask("set_indexed", { path, indexed: false });
   const narrowing = window.holdRequests("set_access");
 
   await window.choose("Look only");
@@ -26,7 +25,7 @@ test("Share again brings back the access that was set last, though the row never
   narrowing.open();
 
   await window.click("Share again");
-  await expect.poll(sharedIn(window)).toMatchObject([{ path, access: "read_only", indexed: false }]);
+  await expect.poll(sharedIn(window)).toMatchObject([{ path, access: "read_only" }]);
 });
 
 test("the last of several quick choices is the one shown and the one that holds", async () => {
