@@ -17,9 +17,14 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # An old Ubuntu, so that the .deb also runs on old C libraries.
-        os: [macos-latest, ubuntu-22.04, windows-latest]
+        include:
+          - os: macos-latest
+          - os: windows-latest
+          # In Debian 12, so that the .deb also runs on its older C library.
+          - os: ubuntu-24.04
+            container: rust:1-bookworm
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
@@ -47,9 +52,10 @@ jobs:
           Remove-Item $file
           $thumbprint = ($imported | Where-Object HasPrivateKey).Thumbprint
           Add-Content $env:GITHUB_ENV "WINDOWS_CERTIFICATE_THUMBPRINT=$thumbprint"
-      # Not in Git's bash on Windows, whose own `link` can hide the linker.
+      - name: Keep Git's own `link` from hiding the linker
+        if: runner.os == 'Windows'
+        run: rm -f /usr/bin/link.exe
       - run: cargo xtask dist
-        shell: pwsh
         env:
           APPLE_CERTIFICATE: ${{ runner.os == 'macOS' && secrets.APPLE_CERTIFICATE || '' }}
           APPLE_CERTIFICATE_PASSWORD: ${{ runner.os == 'macOS' && secrets.APPLE_CERTIFICATE_PASSWORD || '' }}
@@ -73,7 +79,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [macos-latest, ubuntu-24.04, windows-latest]
+        include:
+          - { os: macos-latest, installer: dmg }
+          - { os: windows-latest, installer: msi }
+          - { os: windows-latest, installer: exe }
+          - { os: ubuntu-24.04, installer: deb }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 20
     steps:
@@ -95,8 +105,15 @@ jobs:
           codesign --verify --deep --strict "$app"
           if [ "$IS_NOTARISED" = true ]; then spctl --assess --type execute "$app"; fi
           echo "$app/Contents/MacOS" >> "$GITHUB_PATH"
+      - name: Install the .exe, for this user alone
+        if: matrix.installer == 'exe'
+        shell: pwsh
+        run: |
+          $installer = Start-Process (Get-Item *.exe).FullName -ArgumentList '/S' -Wait -PassThru
+          if ($installer.ExitCode -ne 0) { throw "the installer ended with $($installer.ExitCode)" }
+          Add-Content $env:GITHUB_PATH (Join-Path $env:LOCALAPPDATA Porchlight)
       - name: Install the .msi
-        if: runner.os == 'Windows'
+        if: matrix.installer == 'msi'
         shell: pwsh
         run: |
           $installer = Start-Process msiexec -ArgumentList '/quiet', '/i', (Get-Item *.msi).FullName -Wait -PassThru

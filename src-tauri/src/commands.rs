@@ -91,6 +91,13 @@ pub async fn start_at_login(app: AppHandle) -> Result<bool, Problem> {
 
 #[tauri::command]
 pub async fn set_start_at_login(app: AppHandle, enabled: bool) -> Result<(), Problem> {
+    if enabled && crate::installing::passing_bundle().is_some() {
+        tauri::async_runtime::spawn(crate::installing::offer_to_move(app));
+        return Err(Problem::new(
+            "ERR_OPERATION_FAILED",
+            "Move Porchlight to Applications first, then turn this on.",
+        ));
+    }
     let changed = if enabled { app.autolaunch().enable() } else { app.autolaunch().disable() };
     let message = "That could not be changed. Change it in your system's settings for login items.";
     changed.map_err(|_| Problem::new("ERR_OPERATION_FAILED", message))

@@ -4,6 +4,7 @@
 
 mod commands;
 mod dialogs;
+mod installing;
 mod sidecar;
 mod tray;
 mod tray_icon;
@@ -52,6 +53,7 @@ fn main() -> tauri::Result<()> {
             tray::start(app)?;
             tauri::async_runtime::spawn(sidecar::supervise(app.clone()));
             updates::start(app)?;
+            tauri::async_runtime::spawn(installing::offer_to_move(app.clone()));
             if std::env::args().any(|argument| argument == IN_THE_TRAY) {
                 window::hide(app)
             } else {

@@ -7,6 +7,8 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use porchlight_sandbox::flush;
+
 use crate::{Error, System, disk, records};
 
 /// Marks a copy that was replaced while it may still have been running.
@@ -57,7 +59,7 @@ impl StableCommand {
         let staged = disk::stage(&self.path, source)?;
         #[cfg(unix)]
         staged.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-        staged.as_file().sync_all()?;
+        flush(staged.as_file())?;
         // Closed first, since a file that is open for writing cannot be started.
         let staged = staged.into_temp_path();
 

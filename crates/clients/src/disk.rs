@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use porchlight_sandbox::flush;
+
 use tempfile::NamedTempFile;
 
 /// Creates `folder` and its missing parents, for this user only.
@@ -32,8 +34,11 @@ pub(crate) fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
         staged.as_file().set_permissions(old.permissions())?;
         keep_owner(staged.as_file(), &old);
     }
-    staged.as_file().sync_all()?;
-    staged.persist(path)?;
+    flush(staged.as_file())?;
+    let mut staged = staged.into_temp_path();
+    // The assistant itself, or a virus scanner, may have the file open for a moment.
+    porchlight_sandbox::retry_rename(|| fs::rename(&staged, &path))?;
+    staged.disable_cleanup(true);
     Ok(())
 }
 

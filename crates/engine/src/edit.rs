@@ -99,6 +99,7 @@ impl Call {
 
     /// The whole of a file that is to be changed.
     pub(crate) fn load(&self, place: &Place) -> Result<(Vec<u8>, Seen)> {
+        self.download_file(place)?;
         let (file, seen) = place.open()?;
         if seen.len > self.limits().read_bytes {
             let (path, size, limit) =

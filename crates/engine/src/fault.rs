@@ -34,7 +34,7 @@ pub(crate) fn time_to_answer() -> Option<Duration> {
     variable("PORCHLIGHT_PATIENCE_MS")?.parse().ok().map(Duration::from_millis)
 }
 
-/// How long a worker gets for one task, if `PORCHLIGHT_TASK_MS` says.
+/// How long a worker's task or a download may take, if `PORCHLIGHT_TASK_MS` says.
 pub(crate) fn time_for_a_task() -> Option<Duration> {
     variable("PORCHLIGHT_TASK_MS")?.parse().ok().map(Duration::from_millis)
 }

@@ -12,6 +12,7 @@ mod call;
 mod caller;
 mod change;
 pub mod checksum;
+mod cloud;
 mod control;
 pub mod documents;
 pub mod edit;

@@ -108,7 +108,11 @@ impl Call {
                 break;
             }
             let mut is_opened = entry.kind == Kind::Folder && entry.depth < listing.depth;
-            if is_opened && BULKY_FOLDERS.iter().any(|name| entry.place.name() == *name) {
+            let name = entry.place.name();
+            if is_opened
+                && (BULKY_FOLDERS.iter().any(|bulky| name == *bulky)
+                    || porchlight_sandbox::special::package(name).is_some())
+            {
                 bulky.push(entry.place.path().to_owned());
                 is_opened = false;
                 walk.prune();

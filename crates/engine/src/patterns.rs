@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use porchlight_sandbox::{Globs, Place};
+use porchlight_sandbox::{Globs, Place, special};
 
 use crate::names::look_alike_key;
 use crate::{Error, Result};
@@ -46,11 +46,20 @@ impl NamePattern {
     }
 
     pub(crate) fn matches(&self, place: &Place, start: &Path) -> bool {
+        self.matches_path(place.path(), start)
+    }
+
+    /// Whether it asks for this piece of litter, and does not just happen to match it.
+    pub(crate) fn singles_out(&self, litter: &Place, start: &Path) -> bool {
+        let twins = special::ordinary_twins(litter.name());
+        !twins.iter().any(|twin| self.matches_path(&litter.path().with_file_name(twin), start))
+    }
+
+    fn matches_path(&self, path: &Path, start: &Path) -> bool {
         if self.tests_path {
-            place.path().strip_prefix(start).is_ok_and(|relative| self.is_match(relative))
-                || self.is_match(place.path())
+            path.strip_prefix(start).is_ok_and(|relative| self.is_match(relative)) || self.is_match(path)
         } else {
-            self.is_match(place.name().as_ref())
+            self.is_match(path.file_name().unwrap_or_default().as_ref())
         }
     }
 

@@ -125,6 +125,9 @@ impl Call {
     fn run<T>(&self, intent: &Intent, act: impl FnOnce(&Call) -> Result<T>) -> Result<T> {
         let result = catch_unwind(AssertUnwindSafe(|| act(self)))
             .unwrap_or_else(|_| Err(Error::internal("it stopped unexpectedly")));
+        if let Err(error) = self.flush_moves() {
+            tracing::error!(%error, "the moves were made but not flushed");
+        }
         let mut effects = std::mem::take(&mut *locked(&self.context.effects));
         match (&result, effects.last_mut()) {
             (Ok(_), None) => effects = intent.effects(Act::Check, "the connection"),

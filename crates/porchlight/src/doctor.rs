@@ -107,9 +107,12 @@ pub fn trouble_with(Folder { path, state, .. }: &Folder) -> Option<Problem> {
     let stop_sharing = Remedy::StopSharing { path: path.clone() };
     let (message, remedy) = match state {
         FolderState::Ready => return None,
-        FolderState::Unavailable => {
-            (format!("{path} is not available. Reconnect its disk, or stop sharing it."), stop_sharing)
-        }
+        FolderState::Unavailable => (
+            format!(
+                "{path} is not available. Reconnect its disk, or stop sharing it. If you renamed it, its setting did not go with it: add it again under its new name."
+            ),
+            stop_sharing,
+        ),
         FolderState::BlockedByMacos => (
             format!(
                 "macOS blocks {path}. Allow Porchlight in System Settings > Privacy & Security > Files & Folders."

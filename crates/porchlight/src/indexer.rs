@@ -22,7 +22,6 @@ const SETTLING: Duration = Duration::from_millis(150);
 const BETWEEN_TRIES: Duration = Duration::from_secs(60);
 /// Past this many unhandled events, scanning everything is cheaper than remembering them.
 const MOST_NEWS: usize = 20_000;
-const BURST: usize = 40;
 
 pub fn run() -> Result<()> {
     #[cfg(unix)]
@@ -149,9 +148,7 @@ struct Following {
 impl Following {
     /// Does what is due, and says how long it may then sleep: with `None`, until there is news.
     fn step(&mut self) -> porchlight_engine::Result<Option<Duration>> {
-        // Windows drops the events of a burst without saying so.
-        let is_burst = cfg!(windows) && self.changed.len() > BURST;
-        if self.inbox.has_missed_some.swap(false, Ordering::Relaxed) || is_burst {
+        if self.inbox.has_missed_some.swap(false, Ordering::Relaxed) {
             self.give_up();
         }
         if std::mem::take(&mut self.must_review) {

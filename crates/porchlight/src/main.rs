@@ -24,6 +24,9 @@ fn main() -> ExitCode {
         allocator::limit(worker::MEMORY_BYTES, worker::OUT_OF_MEMORY);
         return if worker::serve().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
+    if commands::hook::run_if_meant() {
+        return ExitCode::SUCCESS;
+    }
     match commands::run(cli::Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading, such as `head`, has seen enough.

@@ -21,6 +21,15 @@ pub(crate) fn without_one_mark(name: &str) -> Option<(&str, &str)> {
     if let Some(start) = name.strip_suffix('~').or_else(|| without_ending(name)) {
         return Some((start, ""));
     }
+    // Editors' swap and owner files.
+    let companion = [(".", ".swp"), (".~lock.", "#"), ("~$", ""), ("._", "")];
+    if let Some(original) =
+        companion.iter().find_map(|(start, end)| name.strip_prefix(start)?.strip_suffix(end))
+    {
+        // The dot of `.env.swp` belongs to the name.
+        let is_dotted = name.ends_with(".swp") && !original.contains('.');
+        return Some((if is_dotted { &name[..name.len() - ".swp".len()] } else { original }, ""));
+    }
     if name.get(..BEGINNING.len()).is_some_and(|start| start.eq_ignore_ascii_case(BEGINNING)) {
         return Some((&name[BEGINNING.len()..], ""));
     }

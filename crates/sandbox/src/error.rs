@@ -79,6 +79,10 @@ pub enum Error {
         "The system does not permit access to {0}. Ask the person to check its permissions and that nothing has it open, or use another file."
     )]
     Denied(PathBuf),
+    #[error(
+        "{0} is read-only or locked, which does not permit the change. Ask the person to unlock it, or save a copy under another name."
+    )]
+    Locked(PathBuf),
     #[error("{0} is open in another program. Ask the person to close it, then try again.")]
     Busy(PathBuf),
     #[error("There is no room on the disk for {0}. Ask the person to free some space, then try again.")]

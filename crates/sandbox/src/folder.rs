@@ -11,6 +11,8 @@ use crate::{Error, Result, names};
 
 /// How long a disk or share may take to answer before it counts as unavailable.
 const TIME_TO_OPEN: Duration = Duration::from_secs(2);
+/// How long the person may take to answer macOS, within the time of one call.
+const TIME_TO_PERMIT: Duration = Duration::from_secs(40);
 
 /// A shared folder. It holds no handle: on Windows one would stop the person renaming the folder.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +29,9 @@ impl Folder {
     pub fn locate(given: &Path, access: Access) -> Result<Self> {
         let given = names::ordinary(given.components().collect());
         let asked = given.clone();
-        let found = patiently(move || real_path(&asked).and_then(|path| open(&path).map(|_| path)));
+        let found = patiently(time_to_locate(&given, std::env::consts::OS), move || {
+            real_path(&asked).and_then(|path| open(&path).map(|_| path))
+        });
         match found {
             Ok(path) => Ok(Self { alias: (path != given).then_some(given), path, access }),
             Err(error) if error.kind() == io::ErrorKind::TimedOut => Err(Error::Unavailable(given)),
@@ -38,8 +42,10 @@ impl Folder {
     /// Tries the folder now, giving up quickly on a share that hangs.
     pub fn state(&self) -> FolderState {
         let path = self.path.clone();
-        let look = move || open(&path).and_then(|dir| dir.entries().map(|_| is_really_at(&dir, &path)));
-        match patiently(look).map_err(|error| Error::io(&self.path, error)) {
+        let look = move || {
+            open(&path).and_then(|dir| crate::os::entries(&dir, &path).map(|_| is_really_at(&dir, &path)))
+        };
+        match patiently(TIME_TO_OPEN, look).map_err(|error| Error::io(&self.path, error)) {
             Ok(true) => FolderState::Ready,
             Err(Error::BlockedByMacos(_)) => FolderState::BlockedByMacos,
             Err(Error::Denied(_)) => FolderState::Denied,
@@ -82,11 +88,20 @@ fn open(path: &Path) -> io::Result<Dir> {
     Dir::open_ambient_dir(path, ambient_authority())
 }
 
+/// macOS holds the first open of Documents, Desktop, Downloads or a cloud folder until the person has answered
+/// its question. Those are on the computer's own disk, so the wait cannot be for a dead share.
+fn time_to_locate(path: &Path, system: &str) -> Duration {
+    if system == "macos" && path.starts_with("/Users") { TIME_TO_PERMIT } else { TIME_TO_OPEN }
+}
+
 /// A call into a dead share cannot be interrupted, so it is left behind on a thread of its own.
-fn patiently<T: Send + 'static>(ask: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
+fn patiently<T: Send + 'static>(
+    time: Duration,
+    ask: impl FnOnce() -> io::Result<T> + Send + 'static,
+) -> io::Result<T> {
     let (sender, receiver) = mpsc::channel();
     std::thread::Builder::new().spawn(move || drop(sender.send(ask())))?;
-    receiver.recv_timeout(TIME_TO_OPEN).unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into()))
+    receiver.recv_timeout(time).unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into()))
 }
 
 #[cfg(test)]
@@ -94,9 +109,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn only_a_folder_that_macos_may_ask_about_gets_time_for_an_answer() {
+        assert_eq!(time_to_locate("/Users/a/Documents".as_ref(), "macos"), TIME_TO_PERMIT);
+        assert_eq!(time_to_locate("/Volumes/Team".as_ref(), "macos"), TIME_TO_OPEN);
+        assert_eq!(time_to_locate("/Users/a/Documents".as_ref(), "linux"), TIME_TO_OPEN);
+    }
+
+    #[test]
     fn a_share_that_never_answers_is_given_up_on() {
         let (_keep_hanging, never) = mpsc::channel::<()>();
-        let answer = patiently(move || Ok(never.recv()));
+        let answer = patiently(Duration::from_millis(10), move || Ok(never.recv()));
         assert_eq!(answer.unwrap_err().kind(), io::ErrorKind::TimedOut);
     }
 }

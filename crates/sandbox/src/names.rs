@@ -122,6 +122,13 @@ pub fn is_online_only_on_macos(flags: u32) -> bool {
     flags & SF_DATALESS != 0
 }
 
+/// Whether a macOS item with these `st_flags` is locked, as Finder's tick box does it or in another way.
+pub fn is_locked_on_macos(flags: u32) -> bool {
+    const IMMUTABLE_OR_APPEND_ONLY: u32 = 0x6;
+    // The upper half holds the same flags as the administrator sets them.
+    (flags | flags >> 16) & IMMUTABLE_OR_APPEND_ONLY != 0
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -158,6 +165,14 @@ mod tests {
         assert!(!is_online_only_on_windows(archive | reparse_point | pinned));
         assert!(is_online_only_on_macos(0x4000_0020));
         assert!(!is_online_only_on_macos(0x20));
+    }
+
+    #[test]
+    fn a_locked_file_is_known_by_its_flags() {
+        let (locked, system_locked, hidden, compressed, dataless) =
+            (0x2, 0x2_0000, 0x8000, 0x20, 0x4000_0000);
+        assert!(is_locked_on_macos(locked) && is_locked_on_macos(system_locked));
+        assert!(!is_locked_on_macos(hidden | compressed | dataless));
     }
 
     #[test]

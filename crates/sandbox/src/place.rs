@@ -2,17 +2,18 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime};
 
 use cap_fs_ext::{
     DirExt, FollowSymlinks, MetadataExt, OpenOptionsFollowExt, OpenOptionsSyncExt, SystemTimeSpec,
 };
 use cap_std::fs::{Dir, OpenOptions};
 
-use crate::{DiskSpace, Error, Kind, Result, Stat, os};
+use crate::{DiskSpace, Error, Kind, Result, Stat, icloud, os};
 
 /// Somewhere inside a shared folder, whether or not anything is there. No method follows a link,
 /// and none checks permission: ask [`crate::Sandbox::check_change`] before changing anything.
@@ -29,7 +30,6 @@ pub struct Place {
 pub(crate) struct At<'a> {
     pub dir: Arc<Dir>,
     pub name: &'a OsStr,
-    #[cfg_attr(unix, expect(dead_code, reason = "only Windows has calls that take no handle"))]
     pub path: &'a Path,
 }
 
@@ -136,7 +136,14 @@ impl Place {
 
     pub fn stat(&self) -> Result<Stat> {
         self.act(|at| {
-            let metadata = at.dir.symlink_metadata(at.name)?;
+            let metadata = match (at.dir.symlink_metadata(at.name), icloud::stub_for(at.name)) {
+                (Err(error), Some(stub)) if error.kind() == io::ErrorKind::NotFound => {
+                    let stub =
+                        at.dir.symlink_metadata(stub).ok().filter(|stub| stub.is_file()).ok_or(error)?;
+                    return Ok(Stat { online_only: true, len: 0, ..Stat::from(&stub) });
+                }
+                (found, _) => found?,
+            };
             Ok(Stat {
                 online_only: metadata.is_file() && os::is_online_only(at, &metadata),
                 ..Stat::from(&metadata)
@@ -161,7 +168,11 @@ impl Place {
         let same_but_for_case =
             crate::names::folded_path(&self.path) == crate::names::folded_path(&other.path);
         let listed = |place: &Self| {
-            place.act(|at| Ok(at.dir.entries()?.flatten().any(|entry| entry.file_name() == at.name)))
+            place.act(|at| {
+                Ok(os::entries(&at.dir, at.path.parent().unwrap_or(at.path))?
+                    .flatten()
+                    .any(|(name, _)| name == at.name))
+            })
         };
         self.path == other.path
             || (same_but_for_case
@@ -221,6 +232,55 @@ impl Place {
         Ok((file.into_std(), stat))
     }
 
+    /// Has an online-only file downloaded, counting the bytes `received`. It may never return, and must have a
+    /// thread of its own.
+    pub fn download(&self, received: &AtomicU64) -> Result<()> {
+        if let Some(program) = icloud::downloader().filter(|_| self.is_a_stub()) {
+            return self.download_stub(program);
+        }
+        let (mut file, mut chunk) = (self.act(os::open_to_download)?, vec![0; 1 << 20]);
+        while let length @ 1.. = file.read(&mut chunk).map_err(|error| self.error(error))? {
+            received.fetch_add(length as u64, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Whether it is an online-only file that is not even there to be moved.
+    pub fn is_a_stub(&self) -> bool {
+        icloud::downloader().is_some()
+            && self.act(|at| at.dir.symlink_metadata(at.name)).is_err()
+            && self.exists()
+    }
+
+    fn download_stub(&self, program: &Path) -> Result<()> {
+        const LOOKS_IN_TEN_MINUTES: u32 = 6000;
+        let asked = std::process::Command::new(program).arg("download").arg(&self.path).output();
+        if asked.is_ok_and(|output| output.status.success()) {
+            for _ in 0..LOOKS_IN_TEN_MINUTES {
+                if !self.is_a_stub() {
+                    return Ok(());
+                }
+                std::thread::sleep(Duration::from_millis(100));
+            }
+        }
+        Err(Error::OnlineOnly(self.path.clone()))
+    }
+
+    /// Whether the system refuses to change, move or delete it, as for a file locked in Finder.
+    pub fn is_locked(&self) -> bool {
+        self.act(|at| Ok(os::is_locked(at))).unwrap_or_default()
+    }
+
+    /// The system's note that it came from the internet, which makes programs wary of it.
+    pub fn download_mark(&self) -> Option<Vec<u8>> {
+        self.act(os::download_mark).ok().flatten()
+    }
+
+    /// Fails on a disk that cannot hold one.
+    pub fn set_download_mark(&self, mark: &[u8]) -> Result<()> {
+        self.act(|at| os::set_download_mark(at, mark))
+    }
+
     /// Makes a new, empty file; fails if anything is there.
     pub fn create_file(&self) -> Result<File> {
         self.act(|at| {
@@ -237,7 +297,7 @@ impl Place {
     }
 
     pub fn create_folder(&self) -> Result<()> {
-        self.act(|at| at.dir.create_dir(at.name))
+        self.act(os::create_folder)
     }
 
     /// Makes a folder that only this user can enter and that file managers do not show.
@@ -255,7 +315,7 @@ impl Place {
     }
 
     pub fn link_target(&self) -> Result<PathBuf> {
-        self.act(|at| at.dir.read_link_contents(at.name))
+        self.act(|at| os::link_target(&at.dir, at.path))
     }
 
     /// Each item in this folder, hidden ones too, sorted by name.
@@ -267,9 +327,13 @@ impl Place {
     pub(crate) fn children_where(&self, mut wanted: impl FnMut(&OsStr) -> bool) -> Result<Vec<(Self, Kind)>> {
         let dir = Arc::new(self.act(|at| at.dir.open_dir_nofollow(at.name))?);
         let mut children = Vec::new();
-        for entry in dir.entries().map_err(|error| self.error(error))? {
-            let entry = entry.map_err(|error| self.error(error))?;
-            let (name, listed) = (entry.file_name(), entry.file_type().map_or(Kind::Other, Kind::from));
+        for entry in os::entries(&dir, &self.path).map_err(|error| self.error(error))? {
+            let (mut name, listed) = entry.map_err(|error| self.error(error))?;
+            if let Some(file) =
+                icloud::stood_for(&name).filter(|file| listed == Kind::File && !dir.exists(file))
+            {
+                name = file.to_owned();
+            }
             if listed == Kind::File && !wanted(&name) {
                 continue;
             }
@@ -325,7 +389,7 @@ impl Place {
                     self.set_folder_mode(0o700)?;
                 }
                 self.children()?.iter().try_for_each(|(child, _)| child.destroy())?;
-                self.act(|at| at.dir.remove_dir(at.name))
+                self.act(os::remove_folder)
             }
             Some(_) => self.act(os::remove_file),
         }

@@ -209,7 +209,7 @@ impl Sandbox {
                 if spelling == Spelling::Exact {
                     return Err(Error::NowALink(path));
                 }
-                let target = dir.read_link_contents(&name).map_err(|error| Error::io(&path, error))?;
+                let target = crate::os::link_target(&dir, &path).map_err(|error| Error::io(&path, error))?;
                 path.pop();
                 return Ok(Descent::ViaLink(path.join(names::ordinary(target)).join(components.as_path())));
             } else if is_last {
@@ -266,13 +266,13 @@ fn find(
     let Some(text) = name.to_str().filter(has_look_alikes) else {
         return Ok(None);
     };
-    let Ok(entries) = dir.entries() else { return Ok(None) };
+    let Ok(entries) = crate::os::entries(dir, dir_path) else { return Ok(None) };
     let key = names::look_alike_key(text);
     let is_alike =
         |other: &str| !(text.is_ascii() && other.is_ascii()) && names::look_alike_key(other) == key;
     let mut alike: Vec<OsString> = entries
         .flatten()
-        .map(|entry| entry.file_name())
+        .map(|(name, _)| name)
         .filter(|other| other.to_str().is_some_and(is_alike))
         .collect();
     if alike.len() > 1 {

@@ -23,7 +23,7 @@ pub struct Stat {
     pub changed: Option<SystemTime>,
     /// Unix permission bits; on Windows, made up from the read-only attribute.
     pub mode: u32,
-    /// Reading it would start a download.
+    /// Reading it would start a download. Its `len` is 0 if the system does not tell it.
     pub online_only: bool,
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use porchlight_api::Topic;
-use porchlight_sandbox::retry_rename;
+use porchlight_sandbox::{flush, retry_rename};
 
 use crate::error::At;
 use crate::{Error, Result};
@@ -80,7 +80,7 @@ impl Home {
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
         let path = self.path.join(name);
         let mut draft = tempfile::NamedTempFile::new_in(self.folder("")?).at(&path)?;
-        draft.write_all(contents).and_then(|()| draft.as_file().sync_all()).at(&path)?;
+        draft.write_all(contents).and_then(|()| flush(draft.as_file())).at(&path)?;
         // On Windows `keep` clears the "temporary" attribute, which backups skip. Unlike `persist`,
         // `rename` replaces a file that a reader has open there.
         let draft = draft.into_temp_path().keep().map_err(io::Error::from).at(&path)?;

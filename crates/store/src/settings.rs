@@ -86,7 +86,9 @@ struct Anything {}
 impl Settings {
     /// As they are on disk at this moment.
     pub fn load(home: &Home) -> Result<Self> {
-        let Some(bytes) = home.read(FILE)? else { return Ok(Self::default()) };
+        let Some(bytes) = home.read(FILE)? else {
+            return Ok(Self::last_restrictions(home)?.unwrap_or_default());
+        };
         // Notepad adds a byte-order mark.
         let json = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes);
         let path = || home.path().join(FILE);
@@ -117,8 +119,7 @@ impl Settings {
         let Err(Error::DamagedSettings { path, .. }) = Self::load(home) else { return Ok(()) };
         let damaged = home.read(FILE)?.unwrap_or_default();
         fs::copy(&path, home.path().join(format!("settings.damaged-{}.json", crate::now()))).at(&path)?;
-        let last_good =
-            home.read(RESTRICTIONS_FILE)?.and_then(|json| serde_json::from_slice::<Self>(&json).ok());
+        let last_good = Self::last_restrictions(home)?;
         let text = String::from_utf8_lossy(&damaged);
         let mut settings = last_good.unwrap_or_else(|| Self {
             paused: value_after(&text, "paused").and_then(first_value).is_some_and(|(paused, _)| paused),
@@ -130,6 +131,11 @@ impl Settings {
             }
         }
         Self { folders: Some(Vec::new()), ..settings }.save(home)
+    }
+
+    /// Losing the settings must not lift what held assistants back.
+    fn last_restrictions(home: &Home) -> Result<Option<Self>> {
+        Ok(home.read(RESTRICTIONS_FILE)?.and_then(|json| serde_json::from_slice(&json).ok()))
     }
 
     fn save(&self, home: &Home) -> Result<()> {

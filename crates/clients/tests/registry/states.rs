@@ -71,8 +71,11 @@ fn a_folder_that_the_other_server_may_only_read_is_offered_as_such() {
     let home = Home::new();
     ["Notes/file", "Taxes/file"].iter().for_each(|path| home.write(path, ""));
     let [notes, taxes] = ["Notes", "Taxes"].map(|name| home.path(name).display().to_string());
-    let server = json!({ "command": "fileport", "args": ["mcp", notes, "--read-only", taxes] });
-    home.write(home.config("cursor"), json!({ "mcpServers": { "port": server } }).to_string());
+    let servers = json!({
+        "notes": { "command": "fileport", "args": ["mcp", notes] },
+        "taxes": { "command": "fileport", "args": ["mcp", "--read-only", taxes] },
+    });
+    home.write(home.config("cursor"), json!({ "mcpServers": servers }).to_string());
 
     let assistant = home.assistant("cursor");
     assert_eq!(assistant.importable_folders, [notes, taxes.clone()]);

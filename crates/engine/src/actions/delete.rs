@@ -1,7 +1,7 @@
 use porchlight_api::Effect;
 use porchlight_sandbox::Link;
 
-use super::Done;
+use super::{Done, require_whole_package};
 use crate::{Call, Code, Error, Result, words};
 
 impl Call {
@@ -19,6 +19,9 @@ impl Call {
             );
             return Err(Error::new(Code::FolderNotEmpty, message));
         }
+        require_whole_package(&place)?;
+        // Undo must have its contents to keep.
+        self.download_file(&place)?;
         let tally = self.atomically(|operation| operation.remove(&place))?;
         Ok(Done {
             path: place.path().to_owned(),

@@ -13,14 +13,14 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use porchlight_api::{Act, Effect};
-use porchlight_sandbox::{Link, Place};
+use porchlight_sandbox::{Link, Place, special};
 
 pub use put::{Contents, Put, WriteMode};
 pub use transfer::{Conflict, Transfer};
 
 use self::put::Payload;
 use crate::archive::{Pack, Unpack};
-use crate::{Call, Code, Error, Result, effects};
+use crate::{Call, Code, Error, Result, effects, words};
 
 const MOST_ACTIONS: usize = 100_000;
 
@@ -127,6 +127,18 @@ impl Call {
         self.rules(place.root()).check_change(place.path())?;
         Ok(place)
     }
+}
+
+/// A package may be moved or deleted, but nothing out of it.
+fn require_whole_package(item: &Place) -> Result<()> {
+    let Some(package) = special::package_around(item.path(), item.root()) else { return Ok(()) };
+    let (item, package) = (words::name(item.path()), words::name(package));
+    Err(Error::caused(
+        Code::UnsupportedType,
+        format!("{item} is part of {package}, which would be damaged without it, so it was left as it is."),
+        "Copy it out instead, or ask the person to remove it in the program that it belongs to.",
+        "Remove it in the program that it belongs to.",
+    ))
 }
 
 /// What becomes of the contents that a batch's puts work out.

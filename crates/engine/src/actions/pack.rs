@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
-use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, slashed};
+use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, flush, slashed};
 
 use super::Done;
 use crate::archive::{Pack, Writer, is_wanted, stays_inside};
@@ -57,11 +57,7 @@ impl Call {
                 .try_for_each(|path| packing.add_source(&self.resolve(path, Link::Follow)?))?;
             (done.files, done.notes) = (packing.packed.len() as u64, packing.left_out.notes());
             if let Some((writer, mut file)) = packing.writer.zip(file.as_ref()) {
-                writer
-                    .finish()
-                    .and_then(|()| file.sync_all())
-                    .and_then(|()| file.rewind())
-                    .using(&archive)?;
+                writer.finish().and_then(|()| flush(file)).and_then(|()| file.rewind()).using(&archive)?;
                 done.sha256 = Some(Algorithm::Sha256.digest(file).using(&archive)?);
                 done.bytes = file.metadata().using(&archive)?.len();
             }
@@ -96,6 +92,7 @@ impl Call {
         let check = |path: &String| {
             let place = self.resolve(path, Link::Follow)?;
             place.stat()?;
+            self.download_file(&place)?;
             if !names.insert(place.name().to_owned()) {
                 let message = format!(
                     "Two sources are called {}, and one would replace the other. Pack their folders instead.",

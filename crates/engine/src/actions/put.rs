@@ -79,6 +79,9 @@ impl Call {
             }
         };
         let payload = payload.as_ref().map_err(Error::clone)?;
+        if put.mode != WriteMode::CreateNew {
+            self.download_file(&place)?;
+        }
         self.atomically(|operation| {
             let Some(seen) = self.disk.try_stat(&place)? else {
                 done.bytes = payload.bytes().len() as u64;

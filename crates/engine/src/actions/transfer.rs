@@ -1,8 +1,8 @@
 //! Copies and moves.
 
-use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Link, Place};
+use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Link, Place, special};
 
-use super::Done;
+use super::{Done, require_whole_package};
 use crate::change::{fingerprint_of, free_name};
 use crate::patterns::NamePattern;
 use crate::{Call, Code, Error, Result, words};
@@ -48,6 +48,10 @@ impl Call {
                 moving,
             );
         }
+        // A move on one disk needs no contents.
+        if !moving || source.is_a_stub() {
+            self.download_file(&source)?;
+        }
         let onto_folder = !source.is_same_entry(&destination) && self.disk.is_folder(&destination)?;
         let into = into || (moving && transfer.folder_goes_inside && kind == Kind::Folder && onto_folder);
         if into {
@@ -75,11 +79,17 @@ impl Call {
         conflict: Conflict,
         moving: bool,
     ) -> Result<Done> {
-        let mut files = Vec::new();
+        let (mut files, mut litter) = (Vec::new(), 0_u64);
         self.visit_visible(folder, &mut |item, stat| {
-            files.extend(
-                (stat.kind == Kind::File && pattern.matches(item, folder.path())).then(|| item.clone()),
-            );
+            let is_one_item = stat.kind == Kind::File
+                || (stat.kind == Kind::Folder && special::package(item.name()).is_some());
+            if is_one_item && pattern.matches(item, folder.path()) {
+                if special::is_litter(item.name()) && !pattern.singles_out(item, folder.path()) {
+                    litter += 1;
+                } else {
+                    files.push(item.clone());
+                }
+            }
             Ok(false)
         })?;
         let (mut done, mut failures) = (Done { path: into.path().to_owned(), ..Done::default() }, Vec::new());
@@ -110,6 +120,12 @@ impl Call {
             ));
         }
         done.notes.push(format!("{} matched.", words::count(done.files, "file")));
+        if litter > 0 {
+            done.notes.push(format!(
+                "Left alone: {} that the system or a program keeps there.",
+                words::count(litter, "file")
+            ));
+        }
         done.notes.extend(
             (renamed > 0)
                 .then(|| format!("{} got a numbered name, to keep both.", words::count(renamed, "file"))),
@@ -186,7 +202,15 @@ impl Call {
             existed: taken.is_some(),
             ..Done::default()
         };
+        if taken.is_some() {
+            self.require_source_as_shown(source)?;
+            self.download_file(&destination)?;
+        }
         if moving {
+            require_whole_package(source)?;
+            if source.is_a_stub() {
+                return Err(Refusal::OnlineOnly(source.path().to_owned()).into());
+            }
             let tally = self.check_removal(source, Some(destination.path()))?;
             if self.rename(source, &destination, taken.is_some())? {
                 return Ok(Done { files: tally.files, ..done });

@@ -9,7 +9,6 @@ use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Link, Place};
 use super::Done;
 use crate::archive::{Format, Unpack, stays_inside, unsupported};
 use crate::change::tree::Tree;
-use crate::source::Opened;
 use crate::worker::unpacking::{Item, Piece, ReadArchive, What, too_large};
 use crate::worker::{Event, Run};
 use crate::{Call, Code, Error, Result, words};
@@ -29,7 +28,8 @@ impl Call {
         if self.disk.try_stat(&destination)?.is_some_and(|stat| stat.kind != Kind::Folder) {
             return Err(Refusal::NotAFolder(destination.path().to_owned()).into());
         }
-        let mut opened = Opened::file(&archive)?;
+        self.require_source_as_shown(&archive)?;
+        let mut opened = self.open_named(&archive)?;
         let format = Format::of_contents(&opened.head).or(Format::of_file(&unpack.archive));
         let format = format.ok_or_else(|| {
             unsupported(&format!("{} is not an archive Porchlight can unpack", archive.path().display()))
@@ -45,6 +45,7 @@ impl Call {
             strip: unpack.strip,
             tree: self.new_tree(&destination, Arrival::Unpacked)?,
         };
+        unpacking.tree.download_mark = archive.download_mark();
         let mut run = || {
             unpacking.all(self.engine.extractor.workers.start(
                 &task,

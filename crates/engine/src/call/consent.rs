@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 pub(crate) struct Consent {
     /// Every path of the question that they answered.
     pub shown: HashMap<PathBuf, Shown>,
+    /// The fingerprint of each item whose contents they were shown in the place of another's.
+    pub replacements: HashMap<PathBuf, String>,
     /// What the call has changed since, and the folders above that.
     changed: HashSet<PathBuf>,
     above_changed: HashSet<PathBuf>,
@@ -26,9 +28,15 @@ pub(crate) enum Shown {
 impl Consent {
     /// `None` if it was not shown, or the call itself has made it differ from what was.
     pub fn as_shown(&self, path: &Path) -> Option<Shown> {
-        let is_ours =
-            self.above_changed.contains(path) || path.ancestors().any(|path| self.changed.contains(path));
-        self.shown.get(path).filter(|_| !is_ours).cloned()
+        self.shown.get(path).filter(|_| !self.has_changed(path)).cloned()
+    }
+
+    pub fn replacement_as_shown(&self, path: &Path) -> Option<String> {
+        self.replacements.get(path).filter(|_| !self.has_changed(path)).cloned()
+    }
+
+    fn has_changed(&self, path: &Path) -> bool {
+        self.above_changed.contains(path) || path.ancestors().any(|path| self.changed.contains(path))
     }
 
     pub fn note_changed(&mut self, path: &Path) {

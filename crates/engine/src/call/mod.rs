@@ -3,8 +3,10 @@
 mod consent;
 mod disk;
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use porchlight_api::{Act, Effect, EffectState, Outcome};
 use porchlight_sandbox::{Folder, Kind, Link, Place, Sandbox};
@@ -46,6 +48,15 @@ pub(crate) struct Context {
     pub watch: Arc<Watch>,
     authority: Authority,
     pub consent: Mutex<Consent>,
+    pub unflushed: Mutex<Unflushed>,
+}
+
+/// Moves that have not been made durable yet.
+#[derive(Default)]
+pub(crate) struct Unflushed {
+    pub since: Option<Instant>,
+    /// One name in each folder. No handle is held, since on Windows that would stop the folder being moved.
+    pub folders: HashMap<PathBuf, Location>,
 }
 
 impl Call {
@@ -70,6 +81,7 @@ impl Call {
         let context = Context {
             tool: tool.to_owned(),
             started: porchlight_store::now(),
+            unflushed: Mutex::default(),
             watch: Arc::new(Watch::new(control, terms)),
             caller,
             settings,
@@ -242,6 +254,17 @@ impl Call {
 
     pub(crate) fn watch(&self) -> &Watch {
         &self.context.watch
+    }
+
+    /// For a file that the call names. Anything that is not online-only is left as it is.
+    pub(crate) fn download_file(&self, place: &Place) -> Result<()> {
+        let time = crate::fault::time_for_a_task().unwrap_or(self.watch().time_left());
+        crate::cloud::download(place, self.watch().deadline_in(time))
+    }
+
+    pub(crate) fn open_named(&self, place: &Place) -> Result<Opened> {
+        self.download_file(place)?;
+        Opened::file(place)
     }
 
     pub(crate) fn check(&self) -> Result<()> {

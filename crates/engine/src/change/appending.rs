@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::time::SystemTime;
 
 use porchlight_api::Act;
-use porchlight_sandbox::{Place, Stat};
+use porchlight_sandbox::{Place, Stat, flush};
 use porchlight_store::{Kept, Step, Tail};
 
 use super::rewrite::{Contents, changed_meanwhile, system_time, timestamp};
@@ -89,7 +89,7 @@ impl Operation<'_> {
         let _draft = self.intend_tail(place, seen, tail, bytes, Step::Append)?;
         let mut file = place.open_for_appending()?;
         file.write_all(bytes).using(place)?;
-        place.open_for_writing()?.sync_all().using(place)?;
+        flush(&place.open_for_writing()?).using(place)?;
         if let Some(time) = time {
             place.set_times(None, time)?;
         }
@@ -134,10 +134,7 @@ pub(super) fn read_all(place: &Place) -> Result<Vec<u8>> {
 
 pub(super) fn cut(place: &Place, length: u64, modified: SystemTime) -> Result<()> {
     let file = place.open_for_writing()?;
-    file.set_len(length)
-        .and_then(|()| file.set_modified(modified))
-        .and_then(|()| file.sync_all())
-        .using(place)
+    file.set_len(length).and_then(|()| file.set_modified(modified)).and_then(|()| flush(&file)).using(place)
 }
 
 /// How much of the tail the file has. `None` if it is anything but its short form and the start of those `bytes`.

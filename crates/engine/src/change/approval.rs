@@ -1,6 +1,6 @@
 //! Gets the person's yes, where a folder or a large delete needs it, and holds the call to what they saw.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -76,7 +76,7 @@ impl Call {
             return Ok(());
         }
         let mut consent = Consent::default();
-        consent.shown = self.as_they_are(&effects);
+        (consent.shown, consent.replacements) = (self.as_they_are(&effects), self.replacements(&effects));
         let folders = folders.into_iter().map(Path::to_owned).collect();
         let answered = self.ask(Proposal { folders, always_asks, ..self.proposal(&effects, rehearsal) });
         match &answered {
@@ -104,6 +104,30 @@ impl Call {
             shown.extend(state.map(|state| (path.into(), state)));
         }
         shown
+    }
+
+    fn replacements(&self, effects: &[Effect]) -> HashMap<PathBuf, String> {
+        let replaced = effects.iter().filter(|effect| effect.act == Act::Replace);
+        let affected: HashSet<_> = replaced.flat_map(|effect| Path::new(&effect.path).ancestors()).collect();
+        let arriving =
+            effects.iter().filter(|effect| !effect.is_part && affected.contains(Path::new(&effect.path)));
+        let fingerprinted = |source: &Path| {
+            let place = self.rules(source).resolve_recorded(source).ok()?;
+            Some((source.to_owned(), fingerprint::by_names_and_times(&Disk::REAL, &place).ok()?))
+        };
+        arriving.filter_map(|effect| fingerprinted(effect.from.as_ref()?.as_ref())).collect()
+    }
+
+    /// Fails if `source` is about to replace something, and is no longer what the person was shown.
+    pub(crate) fn require_source_as_shown(&self, source: &Place) -> Result<()> {
+        let Some(shown) = locked(&self.context.consent).replacement_as_shown(source.path()) else {
+            return Ok(());
+        };
+        if fingerprint::by_names_and_times(&self.disk, source)? == shown {
+            Ok(())
+        } else {
+            Err(changed_since_shown(source))
+        }
     }
 
     fn proposal(&self, effects: &[Effect], rehearsal: &Arc<Rehearsal>) -> Proposal {
@@ -234,12 +258,12 @@ impl Operation<'_> {
         if is_as_shown || is_ours() {
             return Ok(());
         }
-        Err(not_covered(
-            place,
-            "changed while the person was being asked",
-            "changed while you were being asked",
-        ))
+        Err(changed_since_shown(place))
     }
+}
+
+fn changed_since_shown(place: &Place) -> Error {
+    not_covered(place, "changed while the person was being asked", "changed while you were being asked")
 }
 
 /// A copy changes nothing where it comes from.

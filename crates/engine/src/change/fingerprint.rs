@@ -11,7 +11,7 @@ use crate::call::Disk;
 
 /// A larger file, like each file of a tree, is judged by its size and time.
 pub(super) const MOST_BYTES_HASHED: u64 = 16 << 20;
-/// File managers leave these in any folder that the person looks at.
+/// File managers leave these in any folder that the person looks at. Stored fingerprints depend on this very list.
 const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 
 pub(crate) fn of(disk: &Disk, place: &Place) -> Result<String> {

@@ -13,6 +13,8 @@ mod appending;
 mod approval;
 mod copying;
 mod fingerprint;
+mod flushing;
+mod in_use;
 mod looking_back;
 mod operation;
 mod recover;

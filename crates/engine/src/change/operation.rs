@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use porchlight_api::{Act, Effect};
-use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Place, Stat, Tally};
+use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Place, Stat, Tally, flush};
 use porchlight_store::{Closing, History, Journalled, Kept, Location, Step};
 
 use super::fingerprint::Mark;
@@ -114,6 +114,9 @@ impl Operation<'_> {
             let marked = made.iter().filter(|(.., after)| after.is_some());
             closing.marks =
                 marked.map(|(step, before, after)| (step.id, stored(before), stored(after))).collect();
+            closing.has_only_moves =
+                made.iter().all(|(made, ..)| matches!(made.step, Step::Move { .. })) && !made.is_empty();
+            if closing.has_only_moves { self.call.flush_moves_if_due() } else { self.call.flush_moves() }?;
             if self.began.get() || !closing.reversals.is_empty() || !closing.passed_over.is_empty() {
                 self.history.close(self.call.watch().control.entry(), &closing)?;
                 self.began.set(false);
@@ -190,15 +193,15 @@ impl Operation<'_> {
         }
     }
 
-    /// Journals a step that one system call carries out, then makes the names in `flush` durable.
+    /// Journals a step that one system call carries out, then makes the `names` durable.
     fn step(
         &self,
         step: Step,
         kept: Option<&Kept>,
-        flush: &[&Place],
+        names: &[&Place],
         act: impl FnOnce() -> std::result::Result<(), Refusal>,
     ) -> Result<std::result::Result<(), Refusal>> {
-        let path = step.at().path.clone();
+        let (path, is_a_move) = (step.at().path.clone(), matches!(step, Step::Move { .. }));
         let id = self.intend(step, kept)?;
         if self.disk.rehearsal().is_some() {
             return Ok(Ok(()));
@@ -213,7 +216,11 @@ impl Operation<'_> {
             return Ok(Err(refusal));
         }
         fault::point(&path)?;
-        flush.iter().try_for_each(|place| place.flush_name())?;
+        if is_a_move {
+            self.call.flush_later(names);
+        } else {
+            names.iter().try_for_each(|place| place.flush_name())?;
+        }
         Ok(Ok(()))
     }
 
@@ -255,7 +262,7 @@ impl Operation<'_> {
         let staged = self.call.stage(place)?;
         let write = || {
             let mut file = staged.place.create_file()?;
-            file.write_all(bytes).and_then(|()| file.sync_all()).using(&staged.place)
+            file.write_all(bytes).and_then(|()| flush(&file)).using(&staged.place)
         };
         match self.disk.rehearsal() {
             Some(rehearsal) => {
@@ -293,6 +300,7 @@ impl Operation<'_> {
         self.call.allow(from)?;
         self.call.allow(to)?;
         self.require_idle(from)?;
+        self.require_unused(from, &self.disk.stat(from)?)?;
         self.call.check_removal(from, (!self.call.is_person()).then_some(to.path()))?;
         if !from.is_same_entry(to) {
             self.require_free(to)?;
@@ -343,6 +351,7 @@ impl Operation<'_> {
         self.call.allow(place)?;
         self.require_idle(place)?;
         let tally = self.call.check_removal(place, None)?;
+        self.require_unused(place, &self.disk.stat(place)?)?;
         if tally.online_only > 0 {
             return Err(Refusal::OnlineOnly(place.path().to_owned()).into());
         }

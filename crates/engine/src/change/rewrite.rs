@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use jiff::Timestamp;
 use porchlight_api::{Act, Effect};
-use porchlight_sandbox::{Error as Refusal, Place, Stat, copy_attributes, has_other_names, set_mode};
+use porchlight_sandbox::{Error as Refusal, Place, Stat, copy_attributes, flush, has_other_names, set_mode};
 use porchlight_store::{Kept, Location, Step};
 
 use super::fingerprint::{MOST_BYTES_HASHED, Mark};
@@ -67,10 +67,11 @@ impl Operation<'_> {
     /// An undo may write a file that has since been made read-only.
     pub(super) fn allow_writing(&self, place: &Place, is_an_undo: bool) -> Result<()> {
         self.call.allow(place)?;
-        if self.disk.stat(place)?.is_read_only() && !is_an_undo {
-            return Err(Refusal::Denied(place.path().to_owned()).into());
+        let stat = self.disk.stat(place)?;
+        if stat.is_read_only() && !is_an_undo {
+            return Err(Refusal::Locked(place.path().to_owned()).into());
         }
-        Ok(())
+        self.require_unused(place, &stat)
     }
 
     pub(super) fn note_new_size(&self, act: Act, place: &Place, before: u64) -> Result<()> {
@@ -191,14 +192,14 @@ impl Operation<'_> {
             if let Ok(there) = copy.open_for_writing()
                 && content_hash(&there).is_ok_and(|found| found == hash)
             {
-                there.sync_all().using(copy)?;
+                flush(&there).using(copy)?;
                 return Ok(copy.flush_name()?);
             }
             let mut written = write(unfinished)?;
             if written.rewind().and_then(|()| content_hash(&written)).using(unfinished)? != hash {
                 return Err(changed_meanwhile(place));
             }
-            set_mode(&written, 0o600).and_then(|()| written.sync_all()).using(unfinished)?;
+            set_mode(&written, 0o600).and_then(|()| flush(&written)).using(unfinished)?;
             drop(written);
             copy.destroy()?;
             unfinished.rename(copy)?;
@@ -229,7 +230,7 @@ impl Operation<'_> {
         set_mode(&new, 0o600).and_then(|()| io::copy(&mut contents.reader(&old)?, &mut new)).using(draft)?;
         // A rename would split hard links, and lose whatever attributes could not be carried over.
         let in_place = has_other_names(&old).using(place)? || copy_attributes(&old, &new).is_err();
-        new.sync_all().using(draft)?;
+        flush(&new).using(draft)?;
         fault::point(place.path())?;
         let now = place.stat()?;
         if (now.len, now.modified) != (seen.len, seen.modified) {
@@ -259,7 +260,7 @@ pub(super) fn write_in_place(
     let mut file = place.open_for_writing()?;
     let length = source.rewind().and_then(|()| io::copy(&mut source, &mut file)).using(place)?;
     halfway()?;
-    file.flush().and_then(|()| file.set_len(length)).and_then(|()| file.sync_all()).using(place)
+    file.set_len(length).and_then(|()| flush(&file)).using(place)
 }
 
 pub(super) fn damaged_copy(path: &std::path::Path) -> Error {

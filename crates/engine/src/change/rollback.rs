@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::time::SystemTime;
 
-use porchlight_sandbox::{Kind, Place, copy_attributes, has_other_names, set_mode};
+use porchlight_sandbox::{Kind, Place, copy_attributes, flush, has_other_names, set_mode};
 use porchlight_store::{Step, Tail};
 
 use super::rewrite::{is_about, system_time, write_in_place};
@@ -190,7 +190,10 @@ fn swap_back(Rewrite { file, draft, modified, .. }: &Rewrite, copy: &Place) -> R
         return Ok(false);
     }
     let old = fill(draft, copy)?;
-    copy_attributes(&current, &old).and_then(|()| old.set_modified(*modified)).using(draft)?;
+    if copy_attributes(&current, &old).is_err() {
+        return Ok(false);
+    }
+    old.set_modified(*modified).using(draft)?;
     drop((current, old));
     Ok(draft.replace(file).and_then(|()| file.flush_name()).map(|()| true)?)
 }
@@ -200,7 +203,7 @@ fn fill(draft: &Place, source: &Place) -> Result<File> {
     draft.destroy()?;
     let (mut source, mut file) = (source.open()?.0, draft.create_file()?);
     set_mode(&file, 0o600).and_then(|()| io::copy(&mut source, &mut file)).using(draft)?;
-    file.sync_all().map(|()| file).using(draft)
+    flush(&file).map(|()| file).using(draft)
 }
 
 fn rename_back(item: &Place, home: &Place) -> Result<Rollback> {

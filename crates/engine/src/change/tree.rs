@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use porchlight_api::{Act, Effect};
-use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Place, Skipped, Stat, set_mode};
+use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Place, Skipped, Stat, flush, set_mode};
 
 use super::{Operation, Staged};
 use crate::call::{Disk, Held};
@@ -70,6 +70,8 @@ pub(crate) struct Tree<'a> {
     pub files: u64,
     pub bytes: u64,
     pub left_out: LeftOut,
+    /// Of the archive that it comes from. Every item gets it.
+    pub download_mark: Option<Vec<u8>>,
 }
 
 impl Call {
@@ -111,6 +113,7 @@ impl Call {
             files: 0,
             bytes: 0,
             left_out: LeftOut::default(),
+            download_mark: None,
         })
     }
 }
@@ -136,7 +139,9 @@ impl Tree<'_> {
     }
 
     pub fn make_folder(&self, place: &Place) -> std::result::Result<(), Refusal> {
-        let Some(rehearsal) = self.disk().rehearsal() else { return place.create_folder() };
+        let Some(rehearsal) = self.disk().rehearsal() else {
+            return place.create_folder().map(|()| mark(place, self.download_mark.as_deref()));
+        };
         rehearsal.make(place, Held::Unknown, Kind::Folder, 0);
         Ok(())
     }
@@ -189,6 +194,7 @@ impl Tree<'_> {
         }
         let mut file = place.create_file()?;
         let length = std::io::copy(&mut watched, &mut file).using(place)?;
+        mark(place, self.download_mark.as_deref());
         self.seal(place, &file, length, mode, modified)
     }
 
@@ -203,7 +209,7 @@ impl Tree<'_> {
         self.files += 1;
         self.bytes += length;
         modified.map(|time| file.set_modified(time)).transpose().using(place)?;
-        file.sync_all().using(place)?;
+        flush(file).using(place)?;
         // Set-user-ID and its kin are never handed on.
         mode.map(|mode| set_mode(file, mode & 0o777)).transpose().map(drop).using(place)
     }
@@ -264,6 +270,7 @@ impl Tree<'_> {
                 let copy = self.call.copy_contents(&file, &place, source.path(), self.bytes)?;
                 // Tags and the like come along where the disk can hold them.
                 let _ = porchlight_sandbox::copy_attributes(&file, &copy);
+                mark(&place, source.download_mark().as_deref());
                 self.seal(&place, &copy, stat.len, Some(stat.mode), Some(stat.modified))?;
                 let hash = |place: &Place| content_hash(place.open()?.0).using(place);
                 if copy.metadata().using(&place)?.len() < stat.len
@@ -317,6 +324,11 @@ impl Tree<'_> {
     pub fn blame(&self, error: Error) -> Error {
         self.staged.blame(self.destination, error)
     }
+}
+
+/// Memory sticks cannot hold the mark, and the system's own copying goes on without it too.
+fn mark(place: &Place, download_mark: Option<&[u8]>) {
+    let _ = download_mark.map(|download_mark| place.set_download_mark(download_mark));
 }
 
 /// A staged item, where it goes, and whether something is there already.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use porchlight_api::{Act, Comparison, Effect, Version};
-use porchlight_sandbox::{EARLIER_VERSION, Kind, Place, Stat, set_mode};
+use porchlight_sandbox::{EARLIER_VERSION, Kind, Place, Stat, flush, set_mode};
 use porchlight_store::{Journalled, Location, Step, Tail};
 
 use super::rewrite::{damaged_copy, system_time};
@@ -90,7 +90,7 @@ impl Operation<'_> {
             let copy = self.call.copy_contents(&source.open()?.0, &staged.place, destination.path(), 0)?;
             copy.set_len(*len)
                 .and_then(|()| copy.set_modified(*modified))
-                .and_then(|()| copy.sync_all())
+                .and_then(|()| flush(&copy))
                 .and_then(|()| set_mode(&copy, *mode))
                 .using(destination)?;
         }

@@ -11,7 +11,7 @@ use porchlight_store::Home;
 
 use crate::checksum::Algorithm;
 use crate::extract::{Converting, Wanted, outline};
-use crate::source::{Budget, Opened, Span};
+use crate::source::{Budget, Span};
 use crate::{Call, Code, Engine, Error, Result, names, words};
 use porchlight_api::Act;
 
@@ -21,6 +21,10 @@ const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 const HEADER_START: &str = "<!-- mdify | source: ";
 
 impl Call {
+    pub fn copies_folder(&self, chosen: Option<&Path>) -> PathBuf {
+        self.engine.copies_folder(chosen)
+    }
+
     pub fn markdown_copy(&self, path: &str) -> Result<String> {
         self.attempt_at(Act::Read, path, Link::Follow, |place, _| {
             self.headed_markdown(&place, &Selection::Whole)
@@ -56,7 +60,7 @@ impl Call {
     }
 
     fn headed_markdown(&self, place: &Place, selection: &Selection) -> Result<String> {
-        let mut opened = Opened::file(place)?;
+        let mut opened = self.open_named(place)?;
         if opened.len > MOST_SOURCE_BYTES {
             return Err(Error::new(
                 Code::LimitExceeded,
@@ -82,7 +86,7 @@ impl Call {
 }
 
 impl Engine {
-    fn copies_folder(&self, chosen: Option<&Path>) -> PathBuf {
+    pub fn copies_folder(&self, chosen: Option<&Path>) -> PathBuf {
         chosen.map_or_else(|| self.user_home().join(".claude-md-cache"), Path::to_owned)
     }
 

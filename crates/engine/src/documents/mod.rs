@@ -66,6 +66,7 @@ impl Engine {
         deadline: Deadline,
     ) -> Result<Conversion> {
         let place = persons_place(path)?;
+        crate::cloud::download(&place, deadline)?;
         let mut opened = Opened::file(&place)?;
         let wanted = Wanted {
             caching: if again || password.is_some() { Caching::Renew } else { Caching::Use },

@@ -85,6 +85,13 @@ impl From<Refusal> for Error {
                 "Check its permissions, and that no program has it open.",
             )
             .mended_by(reveal(path)),
+            Refusal::Locked(path) => failed(
+                Code::PermissionDenied,
+                path,
+                "is read-only or locked, so it was left as it is",
+                "Unlock it in its Properties or Get Info window if it may be changed.",
+            )
+            .mended_by(reveal(path)),
             Refusal::Busy(path) => {
                 failed(Code::Busy, path, "is open in another program", "Close it there, then try again.")
             }
@@ -120,7 +127,7 @@ impl From<porchlight_store::Error> for Error {
             _ if error.is_busy() => Self::new(Code::Busy, message),
             _ if error.is_damage() => Self::caused(
                 Code::DatabaseDamaged,
-                "Porchlight's record of changes is damaged, so no file can be changed or put back.",
+                "Porchlight's record of changes is damaged, so no file can be changed or put back, and what is read is not recorded.",
                 "Ask the person to open Porchlight and mend it, or to run `porchlight doctor --repair`.",
                 "Mending it keeps all that can be saved.",
             )

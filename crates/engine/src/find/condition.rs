@@ -37,6 +37,12 @@ pub fn kind_name(kind: Kind) -> &'static str {
 }
 
 impl Condition {
+    /// Whether it tests the name, and fails each of these.
+    pub(super) fn rules_out(&self, names: &[String]) -> bool {
+        let Self::Text(TextAttribute::Name, pattern, true) = self else { return false };
+        names.iter().all(|name| matches!(pattern.find_from(name, 0), Ok(None)))
+    }
+
     pub(super) fn holds(&self, details: &LocalDetails) -> Result<bool> {
         let within = |time: Option<SystemTime>, range: &RangeInclusive<Timestamp>| {
             time.and_then(|time| Timestamp::try_from(time).ok()).is_some_and(|time| range.contains(&time))

@@ -135,6 +135,7 @@ impl Call {
     /// The lines of one file or document that match.
     pub fn search_file(&self, path: &str, pattern: &ContentPattern, skip: u64, most: usize) -> Result<Lines> {
         self.attempt_at(Act::Search, path, Link::Follow, |place, _| {
+            self.download_file(&place)?;
             pattern.lines_of(&mut self.text_to_search(&place)?, place.path(), skip, most, self.watch())
         })
     }

@@ -17,6 +17,9 @@ const FIRST_LOOK_BYTES: u64 = 16 << 10;
 impl Call {
     /// Each group has its oldest file first, and the groups that waste most come first.
     pub(super) fn group_duplicates(&self, rules: &Sandbox, hits: Vec<Hit>, gaps: &mut Gaps) -> Vec<Vec<Hit>> {
+        // Nothing is known of these, not even their size.
+        let unknown = hits.iter().filter(|hit| hit.details.stat.online_only && hit.details.stat.len == 0);
+        unknown.for_each(|hit| gaps.add(crate::extract::Missing::OnlineOnly, &hit.details.path));
         let mut groups = grouped(
             hits.into_iter().filter(|hit| hit.details.stat.len > 0).map(|hit| (hit.details.stat.len, hit)),
         );

@@ -14,6 +14,8 @@ pub struct Gaps {
     pub(super) walk: Skipped,
     /// How many of each kind, and the first few.
     files: BTreeMap<Missing, (u64, Vec<PathBuf>)>,
+    /// Not looked into.
+    packages: Vec<PathBuf>,
     /// The search stopped before it had seen everything.
     pub out_of_time: bool,
 }
@@ -27,6 +29,10 @@ impl Gaps {
         }
     }
 
+    pub(super) fn add_package(&mut self, path: &Path) {
+        self.packages.push(path.to_owned());
+    }
+
     /// With `mind_depth`, the depth limit counts as a gap: the caller did not choose it.
     pub fn notes(&self, mind_depth: bool) -> Vec<String> {
         let mut notes = skipped_notes(&self.walk);
@@ -37,6 +43,12 @@ impl Gaps {
             notes.push(format!(
                 "Skipped the contents of {} at the depth limit.",
                 words::count(self.walk.too_deep, "folder")
+            ));
+        }
+        if !self.packages.is_empty() {
+            notes.push(format!(
+                "Not looked into, since each is one item to its program: {}.",
+                some_paths(&self.packages)
             ));
         }
         for (gap, (count, examples)) in &self.files {

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-use porchlight_sandbox::{Entry, Kind, Link, Place};
+use porchlight_sandbox::{Entry, Kind, Link, Place, special};
 use rayon::prelude::*;
 
 pub use condition::{Condition, TextAttribute, kind_name};
@@ -131,7 +131,13 @@ impl Call {
                 yielded += 1;
                 if query.excludes.matches(&entry.place, folder.path()) {
                     walk.prune();
-                } else if query.admits(&entry, folder.path()) {
+                    continue;
+                }
+                if is_package(&entry) && entry.depth < query.depth {
+                    walk.prune();
+                    locked(found).gaps.add_package(entry.place.path());
+                }
+                if query.admits(&entry, folder.path()) {
                     folders += usize::from(
                         batch.last().is_none_or(|last| !last.place.shares_folder_with(&entry.place)),
                     );
@@ -214,9 +220,21 @@ impl Query {
         let has_extension = |pattern: &ContentPattern| {
             pattern.extensions.is_empty() || pattern.extensions.contains(&entry.place.extension())
         };
-        self.kind.is_none_or(|kind| kind == entry.kind)
+        let is_asked_for = || {
+            self.names.iter().any(|pattern| pattern.singles_out(&entry.place, start))
+                || self
+                    .conditions
+                    .iter()
+                    .any(|condition| condition.rules_out(&special::ordinary_twins(entry.place.name())))
+        };
+        self.kind.is_none_or(|kind| kind == entry.kind || (kind == Kind::File && is_package(entry)))
             && (!needs_a_file || entry.kind == Kind::File)
             && self.names.iter().all(|pattern| pattern.matches(&entry.place, start))
             && self.contents.iter().all(has_extension)
+            && (entry.kind != Kind::File || !special::is_litter(entry.place.name()) || is_asked_for())
     }
+}
+
+fn is_package(entry: &Entry) -> bool {
+    entry.kind == Kind::Folder && special::package(entry.place.name()).is_some()
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use porchlight_sandbox::special::{self, Package};
 use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, Stat};
 use porchlight_store::index::{File, Index};
 
@@ -132,9 +133,10 @@ pub(super) fn stored_spelling(path: &Path) -> PathBuf {
 
 pub(super) fn is_generated(name: &std::ffi::OsStr) -> bool {
     BULKY_FOLDERS.iter().chain(&BUILD_FOLDERS).any(|generated| name == *generated)
+        || special::package(name) == Some(Package::Library)
 }
 
-/// `None` for anything but a file, and for a name that no reply could spell.
+/// `None` for anything but a file, for litter, and for a name that no reply could spell.
 pub(super) fn describe(place: &Place, stat: &Stat) -> Option<File> {
     let nanoseconds = |time| timestamp(time).as_nanosecond();
     // With the converter's version, so that a better one reads every file again.
@@ -146,7 +148,11 @@ pub(super) fn describe(place: &Place, stat: &Stat) -> Option<File> {
         u8::from(stat.online_only),
         porchlight_convert::VERSION
     );
-    let path = place.path().to_str().filter(|_| stat.kind == Kind::File)?.to_owned();
+    let path = place
+        .path()
+        .to_str()
+        .filter(|_| stat.kind == Kind::File && !special::is_litter(place.name()))?
+        .to_owned();
     Some(File {
         path,
         extension: place.extension(),

@@ -143,7 +143,7 @@ impl Call {
                 act(opened)
             })
         } else {
-            self.attempt_at(Act::Read, source, Link::Follow, |place, _| act(Opened::file(&place)?))
+            self.attempt_at(Act::Read, source, Link::Follow, |place, _| act(self.open_named(&place)?))
         }
     }
 
@@ -151,7 +151,7 @@ impl Call {
         if web::is_url(source) {
             self.download(source, range)
         } else {
-            Opened::file(&self.resolve(source, Link::Follow)?)
+            self.open_named(&self.resolve(source, Link::Follow)?)
         }
     }
 

@@ -37,7 +37,8 @@ impl std::str::FromStr for AllowedHost {
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Checked {
-    /// Connect to these and no others: the name may resolve differently a second time.
+    /// Connect to these and no others: the name may resolve differently a second time. With none, only a
+    /// proxy can reach it.
     pub addresses: Vec<SocketAddr>,
     pub is_private: bool,
 }
@@ -57,17 +58,12 @@ pub(super) fn check(
     let addresses = match host {
         Host::Ipv4(address) => vec![(address, port).into()],
         Host::Ipv6(address) => vec![(address, port).into()],
-        Host::Domain(name) => {
-            resolve(name, port).ok().filter(|found| !found.is_empty()).ok_or_else(|| {
-                Error::new(
-                    Code::HttpFailed,
-                    format!(
-                        "The name {name} could not be found. Check the address and the internet connection."
-                    ),
-                )
-            })?
-        }
+        Host::Domain(name) => resolve(name, port).unwrap_or_default(),
     };
+    // A proxy would find a name like these inside its own network.
+    if addresses.is_empty() && url.domain().is_none_or(sounds_private) {
+        return Err(not_found(url));
+    }
     let is_private = !addresses.iter().all(|address| is_public(address.ip()));
     if is_private
         && !allowed
@@ -84,6 +80,30 @@ pub(super) fn check(
         ));
     }
     Ok(Checked { addresses, is_private })
+}
+
+pub(super) fn not_found(url: &Url) -> Error {
+    let name = url.host_str().unwrap_or_default();
+    Error::new(
+        Code::HttpFailed,
+        format!("The name {name} could not be found. Check the address and the internet connection."),
+    )
+}
+
+fn sounds_private(name: &str) -> bool {
+    const ENDINGS: [&str; 10] = [
+        "localhost",
+        "local",
+        "localdomain",
+        "internal",
+        "intranet",
+        "lan",
+        "home",
+        "corp",
+        "private",
+        "arpa",
+    ];
+    name.trim_end_matches('.').rsplit_once('.').is_none_or(|(_, ending)| ENDINGS.contains(&ending))
 }
 
 fn is_public(address: IpAddr) -> bool {
@@ -161,6 +181,22 @@ mod tests {
             checked("https://example.com", &[], &["93.184.216.34"]).unwrap().addresses,
             ["93.184.216.34:443".parse().unwrap()]
         );
+    }
+
+    #[test]
+    fn a_name_that_is_not_known_here_is_left_to_a_proxy_unless_it_sounds_private() {
+        assert_eq!(
+            checked("https://example.com", &[], &[]).unwrap(),
+            Checked { addresses: vec![], is_private: false }
+        );
+        for host in ["wiki", "wiki.", "app.localhost", "NAS.LOCAL.", "metadata.internal", "router.home.arpa"]
+        {
+            assert_eq!(
+                checked(&format!("http://{host}/"), &[], &[]).unwrap_err().code,
+                Code::HttpFailed,
+                "{host}"
+            );
+        }
     }
 
     #[test]

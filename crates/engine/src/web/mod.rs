@@ -109,7 +109,13 @@ impl Call {
                 request =
                     request.header(header::RANGE, format!("bytes={offset}-{}", last.unwrap_or_default()));
             }
-            let reply = request.send().map_err(|error| failed(&url, &error))?;
+            let reply = request.send().map_err(|error| {
+                if checked.addresses.is_empty() && error.is_connect() {
+                    address::not_found(&url)
+                } else {
+                    failed(&url, &error)
+                }
+            })?;
             let status = reply.status();
             if let Some(location) = reply.headers().get(header::LOCATION).filter(|_| status.is_redirection())
             {

@@ -2,6 +2,7 @@
 
 mod connections;
 mod documents;
+pub mod hook;
 mod permissions;
 mod progress;
 
@@ -9,12 +10,12 @@ use std::io::{IsTerminal, Read, Write};
 
 use anyhow::{Result, ensure};
 use porchlight_api::{ActivityFilter, CacheOrder, Outcome, UndoState};
-use porchlight_engine::{Caller, Error, Scope, secrets, words};
+use porchlight_engine::{Error, secrets, words};
 use porchlight_tools::time;
 use serde::Serialize;
 
-use crate::cli::{Cache, Cli, Command, Mcp};
-use crate::{environment, indexer, server, setup, sidecar};
+use crate::cli::{Cache, Cli, Command};
+use crate::{indexer, server, setup, sidecar};
 
 pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
     let Some(command) = command.filter(|_| !version) else { return say(setup::VERSION) };
@@ -97,18 +98,11 @@ pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
             say("The key is in the keyring.")
         }
         // A hook that fails would show an error at every read, so it never does.
-        Command::Hook => hook(engine).or(Ok(())),
+        Command::Hook => {
+            hook::run();
+            Ok(())
+        }
     }
-}
-
-fn hook(engine: &std::sync::Arc<porchlight_engine::Engine>) -> Result<()> {
-    let event = serde_json::from_reader(std::io::BufReader::new(std::io::stdin().take(64 << 20)))?;
-    let scope =
-        environment::given_folders(&Mcp::default(), engine.user_home())?.map_or(Scope::Saved, Scope::Given);
-    let caller =
-        Caller { actor: "Claude Code".into(), scope, limits: environment::limits(), ..Caller::default() };
-    porchlight_tools::mdify::hook(engine, &caller, &environment::options(engine.user_home()), &event)
-        .map_or(Ok(()), |output| say(&output))
 }
 
 /// On a command line, the assistant's exact words serve better than the window's general ones.

@@ -132,7 +132,10 @@ impl Server {
         match self.connected_name().or_else(|| porchlight_clients::name_in_handshake(client_name?)) {
             Some(name) => name.to_owned(),
             None => {
-                let name = client_name.map(str::trim).filter(|name| !matches!(*name, "" | PERSON));
+                // Over HTTP the older protocol has no sessions, so the library gives its own name for the caller's.
+                let name = client_name
+                    .map(|name| if name == "rmcp" { "A program over HTTP" } else { name.trim() })
+                    .filter(|name| !matches!(*name, "" | PERSON));
                 words::clipped(&words::one_line(name.unwrap_or("An assistant")), 60)
             }
         }

@@ -13,8 +13,13 @@ use crate::support::documents::{docx, pdf, xlsx};
 /// What the hook prints. It must always exit with 0 and complain of nothing.
 #[track_caller]
 fn hook(home: &Home, event: impl ToString) -> String {
+    hook_run_with(&["hook"], home, event)
+}
+
+#[track_caller]
+fn hook_run_with(arguments: &[&str], home: &Home, event: impl ToString) -> String {
     let mut child = home
-        .command(&["hook"])
+        .command(arguments)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -182,4 +187,36 @@ fn connect_installs_the_hooks_once_and_disconnect_takes_only_them_away() {
     home.write(file, "{ broken");
     assert_eq!(home.attempt(&["connect", "claude-code", "--hooks"]).status.code(), Some(1));
     assert_eq!(home.read(file), "{ broken");
+}
+
+#[test]
+fn a_host_that_drops_the_arguments_gets_the_same_answers() {
+    let home = Home::new();
+    home.share(&[]);
+    let prompt = |text: String| json!({ "hook_event_name": "UserPromptSubmit", "prompt": text });
+    assert_eq!(hook_run_with(&[], &home, prompt("Hello".into())), "");
+    let path = home.write("R/a.pdf", pdf(&["First page."]));
+    assert_has(&hook_run_with(&[], &home, prompt(format!("Read {path}"))), &["First page."]);
+    assert_eq!(home.attempt(&[]).status.code(), Some(2));
+}
+
+#[test]
+fn a_read_is_redirected_only_where_that_needs_no_new_permission() {
+    let home = Home::new();
+    home.share(&[]);
+    let path = home.write("R/a.pdf", pdf(&["First page."]));
+    let (project, whole_home) = (home.path("R"), home.root.to_string_lossy());
+    let cases = [
+        (&*project, "default", false),
+        (&project, "dontAsk", false),
+        (&project, "bypassPermissions", true),
+        (&whole_home, "default", true),
+    ];
+    for (cwd, mode, is_redirected) in cases {
+        let mut event = read_event(json!({ "file_path": path }));
+        (event["cwd"], event["permission_mode"]) = (cwd.into(), mode.into());
+        let output = hook(&home, event);
+        assert_eq!(output.contains("updatedInput"), is_redirected, "{cwd} {mode}");
+        assert!(!output.contains("permissionDecision"));
+    }
 }

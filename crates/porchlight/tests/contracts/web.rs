@@ -66,6 +66,19 @@ fn a_page_that_is_saved_is_on_record_and_a_dry_run_fetches_nothing() {
 }
 
 #[test]
+fn a_name_that_only_the_proxy_knows_is_read_through_it() {
+    let proxy = Site::start(|_, stream| respond(stream, 200, TEXT, "Leeks"));
+    let home = Home::new();
+    let mut server = server_with(&home, &[], &[("http_proxy", &proxy.url(""))]);
+    assert_eq!(read(&mut server, "http://leeks.invalid/a", json!({}))["content"], "Leeks");
+    assert_eq!(read(&mut server, "http://leeks.invalid.internal/a", json!({}))["status"], "error");
+    assert_eq!(
+        Vec::from_iter(proxy.requests().into_iter().map(|request| request.path)),
+        ["http://leeks.invalid/a"]
+    );
+}
+
+#[test]
 fn metadata_comes_from_a_head_request() {
     let site = Site::start(|request, stream| match request.path.as_str() {
         "/old" => respond(stream, 302, "Location: /files/a.txt", ""),

@@ -119,6 +119,8 @@ fn starting_again_keeps_every_restriction() {
     let (home, mut window) = shared(&[]);
     window.ask("set_privacy_patterns", json!({ "patterns": ["Taxes"] }));
     window.ask("disconnect", json!({ "id": "claude-desktop" }));
+    std::fs::remove_file(home.path(".porchlight/settings.json")).unwrap();
+    home.server().is_refused(read("Taxes/2024.txt"), "privacy rule");
     home.write(".porchlight/settings.json", r#"{ "format": 1, "fol"#);
     window.ask("reset_settings", json!({}));
     assert_eq!(window.ask("privacy", json!({}))["patterns"], json!(["Taxes"]));
@@ -130,9 +132,18 @@ fn starting_again_keeps_every_restriction() {
 #[test]
 fn a_hidden_name_is_hidden_with_any_extension_and_in_its_copies() {
     let (home, mut window) = shared(&[]);
-    let diaries =
-        ["Diary", "Diary.docx", "diary.tar.gz", "Diary (1).docx", "Diary - Copy.docx", "Diary copy 2.txt"];
-    let secrets = ["id_rsa.bak", "id_rsa.old", "id_rsa~", "server.pem.bak", "server copy.pem", ".env.bak"];
+    let diaries = [
+        "Diary",
+        "Diary.docx",
+        "diary.tar.gz",
+        ".Diary.txt.swp",
+        "~$Diary.docx",
+        "Diary (1).docx",
+        "Diary - Copy.docx",
+        "Diary copy 2.txt",
+    ];
+    let secrets =
+        ["id_rsa.bak", "id_rsa.old", "id_rsa~", "server.pem.bak", "server copy.pem", ".env.bak", ".env.swp"];
     let open = ["Diary of a Nobody.txt", "Subsidiary.txt", "id_rsa.pub"];
     [&diaries[..], &secrets, &open]
         .concat()
@@ -141,6 +152,9 @@ fn a_hidden_name_is_hidden_with_any_extension_and_in_its_copies() {
     assert_eq!(window.ask("hidden_by", json!({ "rule_or_pattern": "Diary" }))["count"], diaries.len());
     window.ask("set_privacy_patterns", json!({ "patterns": ["Diary"] }));
     let mut claude = home.claude();
-    [diaries, secrets].concat().iter().for_each(|name| drop(claude.is_refused(read(name), "privacy rule")));
+    [&diaries[..], &secrets]
+        .concat()
+        .iter()
+        .for_each(|name| drop(claude.is_refused(read(name), "privacy rule")));
     open.iter().for_each(|name| drop(claude.does(read(name))));
 }

@@ -206,6 +206,8 @@ fn a_yes_covers_only_what_was_shown() {
         (edit("a.txt", "saved", "new"), "a.txt"),
         (overwriting(rename("b.txt", "a.txt")), "a.txt"),
         (overwriting(copy("b.txt", "a.txt")), "a.txt"),
+        (overwriting(copy("b.txt", "a.txt")), "b.txt"),
+        (overwriting(rename("b.txt", "a.txt")), "b.txt"),
         (delete("a.txt"), "a.txt"),
         (delete("folder"), "folder/d.txt"),
         (batch("move", [all_text]), "folder/e.txt"),

@@ -164,3 +164,32 @@ fn one_damaged_copy_does_not_block_the_rest() {
     assert_eq!(home.activity()[0]["outcome"], "partial");
     assert_eq!(state_of(&home, id), "available");
 }
+
+#[test]
+fn a_span_ends_as_it_began_after_undos_out_of_order() {
+    let changes = [
+        [put("a.txt", "one"), put("a.txt", "two")],
+        [delete("a.txt"), put("a.txt", "two")],
+        [rename("a.txt", "b.txt"), put("a.txt", "two")],
+    ];
+    for calls in changes {
+        let home = Home::new();
+        home.write("R/a.txt", "mine");
+        let (mut server, before) = (home.server(), home.tree());
+        calls.into_iter().chain([undo_id(1), undo_id(2)]).for_each(|call| drop(server.does(call)));
+        assert!(!server.does(undo_all()).contains("Conflict"));
+        home.assert_unchanged(&before);
+        server.is_refused(undo_all(), "no change left");
+    }
+}
+
+#[test]
+fn a_bare_undo_that_put_nothing_back_does_not_go_on_when_it_is_repeated() {
+    let home = Home::new();
+    let mut server = home.server();
+    [put("old.txt", "old"), put("new.txt", "new")].into_iter().for_each(|call| drop(server.does(call)));
+    home.write("R/new.txt", "mine now");
+    assert_says(&server.does(undo()), "The next older change is ID 1");
+    server.is_refused(undo(), "The next older change is ID 1");
+    assert_eq!(home.names(), ["new.txt", "old.txt"]);
+}

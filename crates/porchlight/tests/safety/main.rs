@@ -15,6 +15,8 @@ mod access;
 mod archives;
 mod asking;
 mod calls;
+#[cfg(unix)]
+mod cloud;
 mod confinement;
 mod conflicts;
 mod disk;
@@ -33,6 +35,7 @@ mod race;
 mod recovery;
 mod repair;
 mod sequences;
+mod special_items;
 mod spellings;
 mod undo;
 #[cfg(windows)]

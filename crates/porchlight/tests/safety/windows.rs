@@ -109,3 +109,40 @@ fn an_online_only_file_is_named_but_never_opened_or_put_away() {
     assert_says(&server.does(("find", json!({ "path": ".", "content_pattern": "x" }))), "1 file");
     assert_eq!(home.names(), ["cloud.txt"]);
 }
+
+/// By way of this computer's own administrative share.
+#[test]
+fn a_folder_on_a_network_share_works_like_any_other() {
+    let home = Home::new();
+    home.write("R/Docs/a.txt", "old");
+    let share = format!(r"\\localhost\{}", home.path("R").replacen(':', "$", 1));
+    let (mut server, before) = (Peer::mcp(home.command(&["mcp", &share])), home.tree());
+    assert_says(&server.does(list(".")), "a.txt");
+    for call in [
+        edit("Docs/a.txt", "old", "new"),
+        put("New/b.txt", "b"),
+        copy("Docs", "Copy"),
+        rename("Copy", "New/Copy"),
+        delete("Docs"),
+    ] {
+        server.does(call);
+    }
+    assert_eq!(home.read("R/New/Copy/a.txt"), "new");
+    server.does(undo_all());
+    let mut after = home.tree();
+    after.retain(|path, _| !path.starts_with(".porchlight-undo"));
+    assert_eq!(after, before);
+}
+
+#[test]
+fn a_file_whose_permissions_may_not_be_set_is_written_in_place() {
+    let home = Home::new();
+    // As on a share that grants Change: even the owner of a new file may not set its ACL.
+    let granted = shell(&format!(
+        r#"icacls "{}" /inheritance:r /grant:r *S-1-3-4:(OI)(CI)M *S-1-1-0:(OI)(CI)M"#,
+        home.path("R")
+    ));
+    home.write("R/a.txt", "old");
+    home.server().does(put("a.txt", "new"));
+    assert_eq!(home.read("R/a.txt"), "new", "{granted}");
+}

@@ -1,7 +1,8 @@
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use cap_std::fs::{Dir, Metadata};
@@ -9,7 +10,12 @@ use rustix::fs::{Mode, OFlags, RenameFlags};
 use rustix::io::Errno;
 
 use super::DiskSpace;
+use crate::Kind;
 use crate::place::At;
+
+/// The extended attribute by which the system, or on Linux the browser, marks what came from the internet.
+const DOWNLOAD_MARK: &str =
+    if cfg!(target_os = "macos") { "com.apple.quarantine" } else { "user.xdg.origin.url" };
 
 pub(crate) fn mode(metadata: &Metadata) -> u32 {
     cap_std::fs::MetadataExt::mode(metadata) & 0o7777
@@ -60,8 +66,88 @@ pub(crate) fn make_private(at: &At) -> io::Result<()> {
     set_folder_mode(at, 0o700)
 }
 
+/// Waits until the file is on its disk.
+pub fn flush(file: &File) -> io::Result<()> {
+    file.sync_all().or_else(|error| {
+        let takes_less =
+            Errno::from_io_error(&error).is_some_and(|errno| lacks_full_flush(errno, std::env::consts::OS));
+        if takes_less { Ok(rustix::fs::fsync(file)?) } else { Err(error) }
+    })
+}
+
+/// On macOS `sync_all` is `F_FULLFSYNC`, which network shares refuse. They do take `fsync`.
+fn lacks_full_flush(errno: Errno, system: &str) -> bool {
+    system == "macos" && [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY].contains(&errno)
+}
+
 pub(crate) fn flush_folder(dir: &Dir) -> io::Result<()> {
-    where_supported(open_folder(dir, ".")?.sync_all())
+    where_supported(flush(&open_folder(dir, ".")?))
+}
+
+pub(crate) fn entries(
+    dir: &Dir,
+    _: &Path,
+) -> io::Result<impl Iterator<Item = io::Result<(OsString, Kind)>> + use<>> {
+    let describe =
+        |entry: cap_std::fs::DirEntry| (entry.file_name(), entry.file_type().map_or(Kind::Other, Kind::from));
+    Ok(dir.entries()?.map(move |entry| entry.map(describe)))
+}
+
+pub(crate) fn link_target(dir: &Dir, path: &Path) -> io::Result<PathBuf> {
+    dir.read_link_contents(path.file_name().unwrap_or_default())
+}
+
+pub(crate) fn create_folder(at: &At) -> io::Result<()> {
+    at.dir.create_dir(at.name)
+}
+
+pub(crate) fn remove_folder(at: &At) -> io::Result<()> {
+    at.dir.remove_dir(at.name)
+}
+
+fn open_any(at: &At) -> io::Result<File> {
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    Ok(rustix::fs::openat(&*at.dir, at.name, flags, Mode::empty())?.into())
+}
+
+pub(crate) fn download_mark(at: &At) -> io::Result<Option<Vec<u8>>> {
+    xattr::FileExt::get_xattr(&open_any(at)?, DOWNLOAD_MARK)
+}
+
+pub(crate) fn set_download_mark(at: &At, mark: &[u8]) -> io::Result<()> {
+    xattr::FileExt::set_xattr(&open_any(at)?, DOWNLOAD_MARK, mark)
+}
+
+/// Reading what it returns downloads the file. It changes the calling thread, which must do nothing else.
+pub(crate) fn open_to_download(at: &At) -> io::Result<File> {
+    #[cfg(target_os = "macos")]
+    let_this_thread_download();
+    open_any(at)
+}
+
+/// A process inherits whether it may, and the system's default is that it may not.
+#[cfg(target_os = "macos")]
+#[expect(unsafe_code, reason = "no library wraps this call")]
+fn let_this_thread_download() {
+    use std::ffi::c_int;
+    const MATERIALIZE_DATALESS_FILES: c_int = 3;
+    const SCOPE_THREAD: c_int = 1;
+    const ON: c_int = 2;
+    unsafe extern "C" {
+        safe fn setiopolicy_np(kind: c_int, scope: c_int, policy: c_int) -> c_int;
+    }
+    setiopolicy_np(MATERIALIZE_DATALESS_FILES, SCOPE_THREAD, ON);
+}
+
+#[cfg(target_os = "macos")]
+pub(crate) fn is_locked(at: &At) -> bool {
+    let stat = rustix::fs::statat(&*at.dir, at.name, rustix::fs::AtFlags::SYMLINK_NOFOLLOW);
+    stat.is_ok_and(|stat| crate::names::is_locked_on_macos(stat.st_flags))
+}
+
+#[cfg(not(target_os = "macos"))]
+pub(crate) fn is_locked(_: &At) -> bool {
+    false
 }
 
 pub(crate) fn create_link(at: &At, target: &Path) -> io::Result<()> {
@@ -138,6 +224,10 @@ fn copy_extended_attributes(from: &File, to: &File) -> io::Result<()> {
 
 #[cfg(target_os = "macos")]
 pub(crate) fn clone_file(source: &File, to: &At) -> io::Result<()> {
+    // A clone of a locked file is locked too, and could be neither renamed nor removed.
+    if crate::names::is_locked_on_macos(rustix::fs::fstat(source)?.st_flags) {
+        return Err(io::ErrorKind::Unsupported.into());
+    }
     Ok(rustix::fs::fclonefileat(source, &*to.dir, to.name, rustix::fs::CloneFlags::empty())?)
 }
 
@@ -160,4 +250,16 @@ pub(crate) fn is_online_only(_: &At, _: &Metadata) -> bool {
 
 pub(crate) fn number(metadata: &Metadata) -> Option<u64> {
     Some(cap_fs_ext::MetadataExt::ino(metadata))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_refusal_of_the_full_flush_falls_back_and_never_a_failing_disk() {
+        assert!(lacks_full_flush(Errno::NOTSUP, "macos"));
+        assert!(!lacks_full_flush(Errno::IO, "macos") && !lacks_full_flush(Errno::NOSPC, "macos"));
+        assert!(!lacks_full_flush(Errno::INVAL, "linux"));
+    }
 }

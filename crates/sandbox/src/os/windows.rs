@@ -1,25 +1,33 @@
 //! Some of these calls take paths, not handles. That is safe because a folder that is held open
 //! cannot be renamed or deleted on Windows, and neither can any folder above it.
+//!
+//! `cap-std` opens by handle, but for all else looks up the handle's path, and spoils that of a network share.
 #![expect(unsafe_code, reason = "the standard library has no rename that refuses to replace or keeps an ACL")]
+#![expect(clippy::disallowed_methods, reason = "each path is that of a folder held open, and one name")]
 
-use std::fs::File;
-use std::io;
-use std::os::windows::ffi::OsStrExt;
-use std::path::Path;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::windows::ffi::{OsStrExt, OsStringExt};
+use std::os::windows::fs::FileTypeExt;
+use std::os::windows::io::{AsRawHandle, HandleOrInvalid, OwnedHandle};
+use std::path::{Component, Path, PathBuf};
 use std::ptr::null;
 
-use cap_fs_ext::DirExt;
 use cap_std::fs::{Dir, Metadata, MetadataExt};
 use windows_sys::Win32::Foundation::{
     ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION, ERROR_UNABLE_TO_REMOVE_REPLACED,
 };
 use windows_sys::Win32::Storage::FileSystem::{
-    FILE_ATTRIBUTE_HIDDEN, GetDiskFreeSpaceExW, MOVEFILE_WRITE_THROUGH, MoveFileExW, ReplaceFileW,
-    SetFileAttributesW,
+    FILE_ATTRIBUTE_HIDDEN, FILE_SHARE_DELETE, FILE_SHARE_READ, FILE_SHARE_WRITE, GetDiskFreeSpaceExW,
+    MOVEFILE_WRITE_THROUGH, MoveFileExW, ReOpenFile, ReplaceFileW, SetFileAttributesW, WRITE_DAC,
 };
 
 use super::DiskSpace;
+use crate::Kind;
 use crate::place::At;
+
+const MOST_MARK_BYTES: u64 = 64 << 10;
 
 pub(crate) fn mode(metadata: &Metadata) -> u32 {
     match (metadata.is_dir(), metadata.permissions().readonly()) {
@@ -70,9 +78,73 @@ pub(crate) fn flush_folder(_: &Dir) -> io::Result<()> {
     Ok(())
 }
 
-/// `ReplaceFileW` carries the ACL, streams and creation time over by itself.
-pub fn copy_attributes(_: &File, _: &File) -> io::Result<()> {
-    Ok(())
+/// Waits until the file is on its disk.
+pub fn flush(file: &File) -> io::Result<()> {
+    file.sync_all()
+}
+
+/// `ReplaceFileW` carries the ACL, streams and creation time over by itself, but needs the right to set the
+/// ACL of `to`, which many shares do not give. On failure, write the old file in place instead.
+pub fn copy_attributes(_: &File, to: &File) -> io::Result<()> {
+    let sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+    // SAFETY: `to` stays open for the call, and what it returns is invalid or ours to close.
+    let reopened =
+        unsafe { HandleOrInvalid::from_raw_handle(ReOpenFile(to.as_raw_handle(), WRITE_DAC, sharing, 0)) };
+    OwnedHandle::try_from(reopened).map(drop).map_err(|_| io::Error::last_os_error())
+}
+
+pub(crate) fn entries(
+    _: &Dir,
+    path: &Path,
+) -> io::Result<impl Iterator<Item = io::Result<(OsString, Kind)>> + use<>> {
+    let describe = |entry: fs::DirEntry| {
+        let kind = match entry.file_type() {
+            Ok(listed) if listed.is_symlink() => Kind::Link,
+            Ok(listed) if listed.is_dir() => Kind::Folder,
+            Ok(_) => Kind::File,
+            Err(_) => Kind::Other,
+        };
+        (entry.file_name(), kind)
+    };
+    Ok(fs::read_dir(long(path))?.map(move |entry| entry.map(describe)))
+}
+
+pub(crate) fn link_target(_: &Dir, path: &Path) -> io::Result<PathBuf> {
+    fs::read_link(long(path))
+}
+
+pub(crate) fn create_folder(at: &At) -> io::Result<()> {
+    fs::create_dir(long(at.path))
+}
+
+pub(crate) fn remove_folder(at: &At) -> io::Result<()> {
+    fs::remove_dir(long(at.path))
+}
+
+/// The stream in which Windows notes that a file came from the internet.
+fn zone_stream(at: &At) -> OsString {
+    let mut stream = long(at.path).into_os_string();
+    stream.push(":Zone.Identifier");
+    stream
+}
+
+pub(crate) fn download_mark(at: &At) -> io::Result<Option<Vec<u8>>> {
+    let mut mark = Vec::new();
+    File::open(zone_stream(at))?.take(MOST_MARK_BYTES).read_to_end(&mut mark).map(|_| Some(mark))
+}
+
+pub(crate) fn set_download_mark(at: &At, mark: &[u8]) -> io::Result<()> {
+    if at.dir.symlink_metadata(at.name)?.is_file() { fs::write(zone_stream(at), mark) } else { Ok(()) }
+}
+
+/// Reading what it returns downloads the file. A cloud file is a reparse point, which must be followed for that.
+pub(crate) fn open_to_download(at: &At) -> io::Result<File> {
+    File::open(long(at.path))
+}
+
+/// A read-only file can still be moved.
+pub(crate) fn is_locked(_: &At) -> bool {
+    false
 }
 
 pub(crate) fn clone_file(_: &File, _: &At) -> io::Result<()> {
@@ -81,20 +153,34 @@ pub(crate) fn clone_file(_: &File, _: &At) -> io::Result<()> {
 
 pub(crate) fn create_link(at: &At, target: &Path) -> io::Result<()> {
     if at.dir.is_dir(target) {
-        at.dir.symlink_dir(target, at.name)
+        std::os::windows::fs::symlink_dir(relative(target)?, long(at.path))
     } else {
-        at.dir.symlink_file(target, at.name)
+        std::os::windows::fs::symlink_file(relative(target)?, long(at.path))
     }
 }
 
+/// No link is made to a drive or share, since Explorer would visit it.
+fn relative(target: &Path) -> io::Result<&Path> {
+    let is_relative = target
+        .components()
+        .next()
+        .is_some_and(|first| !matches!(first, Component::Prefix(_) | Component::RootDir));
+    if is_relative { Ok(target) } else { Err(io::ErrorKind::PermissionDenied.into()) }
+}
+
 pub(crate) fn remove_file(at: &At) -> io::Result<()> {
-    let metadata = at.dir.symlink_metadata(at.name)?;
+    let path = long(at.path);
+    let metadata = fs::symlink_metadata(&path)?;
     let mut permissions = metadata.permissions();
     if metadata.is_file() && permissions.readonly() {
+        #[expect(
+            clippy::permissions_set_readonly_false,
+            reason = "here it is an attribute, and opens it to nobody"
+        )]
         permissions.set_readonly(false);
-        at.dir.set_permissions(at.name, permissions)?;
+        fs::set_permissions(&path, permissions)?;
     }
-    at.dir.remove_file_or_symlink(at.name)
+    if metadata.file_type().is_symlink_dir() { fs::remove_dir(path) } else { fs::remove_file(path) }
 }
 
 pub(crate) fn rename_without_replacing(from: &At, to: &At) -> io::Result<()> {
@@ -127,6 +213,11 @@ fn verbatim(path: &Path) -> Vec<u16> {
     let (prefix, skip) = if is_share { (r"\\?\UNC", 1) } else { (r"\\?\", 0) };
     let backslash = |unit| if unit == u16::from(b'/') { u16::from(b'\\') } else { unit };
     prefix.encode_utf16().chain(path.as_os_str().encode_wide().skip(skip).map(backslash)).chain([0]).collect()
+}
+
+fn long(path: &Path) -> PathBuf {
+    let wide = verbatim(path);
+    OsString::from_wide(&wide[..wide.len() - 1]).into()
 }
 
 fn checked(succeeded: i32) -> io::Result<()> {

@@ -8,6 +8,8 @@ ALTER TABLE steps ADD mark_after TEXT;
 CREATE TABLE reversals (
     step    INTEGER NOT NULL,
     by_step INTEGER NOT NULL,
+    -- It put the earlier version under another name, because a later call held its own.
+    is_detour INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (by_step, step)
 );
 
@@ -20,10 +22,10 @@ ALTER TABLE activity ADD effects TEXT;                           -- JSON; withou
 UPDATE steps SET undone = 1 WHERE entry IN (SELECT id FROM activity WHERE undo = 'undone');
 
 -- Format 1 says only which entries an undo took back, so the steps of each are tied to the other's last.
-INSERT OR IGNORE INTO reversals
+INSERT OR IGNORE INTO reversals (step, by_step)
     SELECT steps.id, undo.last_step FROM activity AS undo, json_each(undo.undoes) AS undone
     JOIN steps ON steps.entry = undone.value WHERE undo.last_step IS NOT NULL;
-INSERT OR IGNORE INTO reversals
+INSERT OR IGNORE INTO reversals (step, by_step)
     SELECT undone.last_step, steps.id FROM activity AS undo
     JOIN activity AS undone ON undone.id = undo.undoes ->> 0
     JOIN steps ON steps.entry = undo.id WHERE undone.last_step IS NOT NULL;

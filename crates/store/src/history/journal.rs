@@ -86,10 +86,10 @@ impl History {
         ids.into_iter().filter_map(|id| adopt(id).transpose()).collect()
     }
 
-    /// Writes a pending step, and the copy it keeps if any, and waits for the disk.
+    /// Writes a pending step, and the copy it keeps if any. Unless it is a move, it waits for the disk.
     pub fn intend(&self, entry: i64, step: &Step, kept: Option<&Kept>) -> Result<i64> {
         let json = serde_json::to_string(step)?;
-        self.durably(|db| {
+        self.durably_unless(matches!(step, Step::Move { .. }), |db| {
             kept.map(|kept| keep(db, kept)).transpose()?;
             run(
                 db,

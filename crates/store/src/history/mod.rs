@@ -67,6 +67,21 @@ impl History {
         written
     }
 
+    /// Waits until all that was written so far is on the disk.
+    pub fn flush(&self) -> Result<()> {
+        // SQLite flushes only a transaction that writes something.
+        self.durably(|db| Ok(db.pragma_update(None, "user_version", MIGRATIONS.len())?))
+    }
+
+    /// Moves are flushed together, with `flush`.
+    fn durably_unless<T>(
+        &self,
+        only_moves: bool,
+        write: impl FnOnce(&Transaction) -> Result<T>,
+    ) -> Result<T> {
+        if only_moves { self.quickly(write) } else { self.durably(write) }
+    }
+
     fn transact<T>(
         &self,
         connection: &mut Connection,

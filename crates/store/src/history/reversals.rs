@@ -17,8 +17,11 @@ pub struct Closing {
     /// Each earlier step that was taken back, with the new steps that did it. There are none if it had
     /// nothing left to put back.
     pub reversals: Vec<(i64, Vec<i64>)>,
+    /// Those of them whose earlier version went under another name, because a later call held its own.
+    pub detours: BTreeSet<i64>,
     /// Entries of which something was left, as the caller was told.
     pub passed_over: Vec<i64>,
+    pub has_only_moves: bool,
 }
 
 /// A step, with what it takes to follow an item through it.
@@ -43,7 +46,7 @@ impl History {
 
     /// Makes the pending steps of `entry` stand.
     pub fn close(&self, entry: Option<i64>, closing: &Closing) -> Result<()> {
-        self.durably(|db| {
+        self.durably_unless(closing.has_only_moves, |db| {
             if run(db, "UPDATE steps SET pending = 0 WHERE entry = ? AND pending = 1", [entry])? > 0 {
                 let sql = "UPDATE activity SET undo = 'available', kind = iif(?2, kind, 'undo'),
                            last_step = (SELECT max(id) FROM steps WHERE entry = ?1 AND pending = 0) WHERE id = ?1";
@@ -55,7 +58,7 @@ impl History {
             let mut entries = BTreeSet::new();
             for (step, by_steps) in &closing.reversals {
                 for by_step in by_steps {
-                    run(db, "INSERT OR IGNORE INTO reversals VALUES (?, ?)", [step, by_step])?;
+                    run(db, "INSERT OR IGNORE INTO reversals VALUES (?, ?, ?)", params![step, by_step, closing.detours.contains(step)])?;
                 }
                 set_undone(db, *step, true, &mut entries)?;
             }
@@ -68,12 +71,26 @@ impl History {
     }
 
     /// The steps of an entry that are left to undo, but for those that took back a change made at or after
-    /// `since`: with that change they add up to nothing.
+    /// `since`: with that change they add up to nothing. A detour does not.
     pub fn standing_steps(&self, entry: i64, since: i64) -> Result<Vec<Journalled>> {
         let sql = "SELECT * FROM steps AS own WHERE entry = ? AND NOT pending AND NOT undone AND NOT EXISTS (
                        SELECT 1 FROM reversals JOIN steps ON steps.id = reversals.step JOIN activity ON activity.id = steps.entry
-                       WHERE by_step = own.id AND time >= ?)";
+                       WHERE by_step = own.id AND time >= ? AND NOT is_detour)";
         all(&self.connection(), sql, [entry, since], journalled)
+    }
+
+    /// The steps from `since` on that this one took back by a detour.
+    pub fn detoured_by(&self, step: i64, since: i64) -> Result<Vec<Journalled>> {
+        let sql = "SELECT steps.* FROM reversals JOIN steps ON steps.id = reversals.step JOIN activity ON activity.id = entry
+                   WHERE by_step = ? AND time >= ? AND is_detour AND undone";
+        all(&self.connection(), sql, [step, since], journalled)
+    }
+
+    /// The steps after this one that changed `path` and have not been taken back.
+    pub fn standing_at(&self, path: &std::path::Path, after: i64) -> Result<Vec<i64>> {
+        let sql = "SELECT steps.id FROM steps JOIN activity ON activity.id = entry
+                   WHERE path = ? AND steps.id > ? AND NOT pending AND NOT undone AND kind != 'undo'";
+        all(&self.connection(), sql, params![path.to_string_lossy(), after], |row| row.get(0))
     }
 
     pub fn was_passed_over(&self, entry: i64) -> Result<bool> {

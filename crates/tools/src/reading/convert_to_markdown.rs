@@ -1,7 +1,7 @@
 //! mdify's tool and Claude Code's hooks, which point a read at a Markdown copy of a document.
 //!
 //! Invariant: nothing here answers `allow`, which would skip the user's own permission prompt, and
-//! nothing here blocks a read.
+//! nothing here blocks a read or makes it need a permission that it did not.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -36,6 +36,15 @@ impl Tool for ConvertToMarkdown {
         let input = self.tool_input.map_or_else(|| json!({ "file_path": self.file_path }), Value::Object);
         let is_hook = context.arguments.get("hook_event_name").is_some();
         let path = input["file_path"].as_str().filter(|path| is_document(path, !is_hook));
+        if path.is_some_and(|path| {
+            may_need_a_new_permission(
+                context.arguments,
+                path,
+                &context.call.copies_folder(context.options.mdify_cache_dir.as_deref()),
+            )
+        }) {
+            return Ok(Reply::text(advice().to_string()));
+        }
         let updated = path.map(|path| redirect(context.call, path, &input, context.options)).transpose()?;
         Ok(Reply::text(hook_output(updated).to_string()))
     }
@@ -49,6 +58,20 @@ impl Tool for ConvertToMarkdown {
 fn is_document(path: &str, csv_too: bool) -> bool {
     let extension = Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     DOCUMENTS.contains(&extension.as_str()) || (csv_too && extension == "csv")
+}
+
+/// Claude Code checks the copy's path as it would any other. What it allows outside its working folder is not in
+/// the event, so there a PDF, which it can read by itself, is left to it.
+fn may_need_a_new_permission(event: &Value, path: &str, copies: &Path) -> bool {
+    let Some(working_folder) = event["cwd"].as_str() else { return false };
+    Path::new(path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"))
+        && event["permission_mode"] != "bypassPermissions"
+        && !copies.starts_with(working_folder)
+}
+
+fn advice() -> Value {
+    let advice = "Porchlight's read_file gives this PDF as Markdown, which takes fewer tokens.";
+    json!({ "hookSpecificOutput": { "hookEventName": "PreToolUse", "additionalContext": advice } })
 }
 
 fn redirect(call: &Call, path: &str, input: &Value, options: &Options) -> Result<Value> {
@@ -94,6 +117,9 @@ pub fn hook(engine: &Arc<Engine>, caller: &Caller, options: &Options, event: &Va
         .as_str()
         .filter(|path| is_read && is_document(path, false))
         .filter(is_ours)?;
+    if may_need_a_new_permission(event, path, &engine.copies_folder(options.mdify_cache_dir.as_deref())) {
+        return Some(advice().to_string());
+    }
     let updated = engine
         .serve(caller, "hook", Arc::default(), |call| redirect(call, path, &event["tool_input"], options))
         .ok()?;

@@ -45,7 +45,9 @@ pub fn tell_undo(report: &UndoReport) -> String {
         (true, _) => "Nothing was put back.".to_owned(),
         (false, true) => format!("Undid ID {ids}: {reversed} reversed."),
         (false, false) => {
-            format!("Undid ID {ids}: {reversed} reversed, but see below. What was left stays undoable.")
+            format!(
+                "Undid ID {ids}: {reversed} reversed, but see below. Anything not put back stays undoable."
+            )
         }
     }];
     lines.extend(

@@ -33,15 +33,16 @@ pub fn run() -> Result<()> {
     let sidecar = platform.build_sidecar()?;
     bundle_app(platform, updates.as_ref(), &staging)?;
 
-    let installer = platform.installer(&bundles)?;
-    let size = copy(&installer, &output.join(platform.file_name(platform.installer_kind())))?;
-    ensure!(
-        platform != Platform::Linux || size <= MOST_DEB_BYTES,
-        "the .deb has {size} bytes, and may have {MOST_DEB_BYTES}"
-    );
+    for installer in platform.installers() {
+        let size = copy(&installer.find(&bundles)?, &output.join(platform.file_name(installer.extension)))?;
+        ensure!(
+            platform != Platform::Linux || size <= MOST_DEB_BYTES,
+            "the .deb has {size} bytes, and may have {MOST_DEB_BYTES}"
+        );
+    }
     mcpb::pack(platform, &platform.signed_server(sidecar), &staging.join("mcpb"), &output)?;
     if let Some(updates) = updates {
-        updates.announce(platform, &installer, &output)?;
+        updates.announce(platform, &output)?;
     }
 
     eprintln!();

@@ -19,6 +19,21 @@ pub enum Platform {
     Linux,
 }
 
+pub struct Installer {
+    /// As Tauri's bundler and updater call it.
+    pub kind: &'static str,
+    pub extension: &'static str,
+}
+
+impl Installer {
+    pub fn find(&self, bundles: &Path) -> Result<PathBuf> {
+        let mut files = fs::read_dir(bundles.join(self.kind))?.flatten().map(|entry| entry.path());
+        files
+            .find(|file| file.extension().is_some_and(|extension| extension == self.extension))
+            .with_context(|| format!("Tauri left no .{} in {}", self.extension, bundles.display()))
+    }
+}
+
 impl Platform {
     pub fn current() -> Self {
         match std::env::consts::OS {
@@ -41,11 +56,14 @@ impl Platform {
         self.architectures().iter().map(|architecture| format!("{architecture}-{system}")).collect()
     }
 
-    pub fn installer_kind(self) -> &'static str {
+    pub fn installers(self) -> &'static [Installer] {
         match self {
-            Self::MacOs => "dmg",
-            Self::Windows => "msi",
-            Self::Linux => "deb",
+            Self::MacOs => &[Installer { kind: "dmg", extension: "dmg" }],
+            // The `.msi` is for administrators. The other installs for one user, and needs none.
+            Self::Windows => {
+                &[Installer { kind: "msi", extension: "msi" }, Installer { kind: "nsis", extension: "exe" }]
+            }
+            Self::Linux => &[Installer { kind: "deb", extension: "deb" }],
         }
     }
 
@@ -62,21 +80,13 @@ impl Platform {
         match self {
             // Without `app`, Tauri deletes the app once it is in the disk image, and makes no update.
             Self::MacOs => vec!["--target", UNIVERSAL, "--bundles", "app,dmg"],
-            _ => vec!["--bundles", self.installer_kind()],
+            _ => self.installers().iter().flat_map(|installer| ["--bundles", installer.kind]).collect(),
         }
     }
 
     /// Where Tauri puts what it bundles.
     pub fn bundles(self) -> PathBuf {
         release_folder(if self == Self::MacOs { UNIVERSAL } else { "" }).join("bundle")
-    }
-
-    pub fn installer(self, bundles: &Path) -> Result<PathBuf> {
-        let kind = self.installer_kind();
-        let mut files = fs::read_dir(bundles.join(kind))?.flatten().map(|entry| entry.path());
-        files
-            .find(|file| file.extension().is_some_and(|extension| extension == kind))
-            .with_context(|| format!("Tauri left no .{kind} in {}", bundles.display()))
     }
 
     /// Builds the server, and puts it where `externalBin` names it.

@@ -37,25 +37,29 @@ impl Updates {
     }
 
     /// Adds the update to `output`, with this system's part of `latest.json`.
-    pub fn announce(&self, platform: Platform, installer: &Path, output: &Path) -> Result<()> {
-        let (system, extension, update) = match platform {
-            Platform::MacOs => {
-                ("darwin", "app.tar.gz", platform.bundles().join("macos/Porchlight.app.tar.gz"))
-            }
-            Platform::Windows => ("windows", platform.installer_kind(), installer.to_owned()),
-            Platform::Linux => ("linux", platform.installer_kind(), installer.to_owned()),
+    pub fn announce(&self, platform: Platform, output: &Path) -> Result<()> {
+        let system = match platform {
+            Platform::MacOs => "darwin",
+            Platform::Windows => "windows",
+            Platform::Linux => "linux",
         };
-        let name = platform.file_name(extension);
-        copy(&update, &output.join(&name))?;
-        let signature = fs::read_to_string(update.with_added_extension("sig"))
-            .with_context(|| format!("Tauri did not sign {}", update.display()))?;
-        let download =
-            json!({ "url": format!("{}/download/v{VERSION}/{name}", self.releases), "signature": signature });
-        let platforms: Map<_, _> = platform
-            .architectures()
-            .iter()
-            .map(|architecture| (format!("{system}-{architecture}"), download.clone()))
-            .collect();
+        let mut platforms = Map::new();
+        for (index, installer) in platform.installers().iter().enumerate() {
+            let (extension, update) = match platform {
+                Platform::MacOs => ("app.tar.gz", platform.bundles().join("macos/Porchlight.app.tar.gz")),
+                _ => (installer.extension, installer.find(&platform.bundles())?),
+            };
+            let name = platform.file_name(extension);
+            copy(&update, &output.join(&name))?;
+            let signature = fs::read_to_string(update.with_added_extension("sig"))
+                .with_context(|| format!("Tauri did not sign {}", update.display()))?;
+            let download = json!({ "url": format!("{}/download/v{VERSION}/{name}", self.releases), "signature": signature });
+            // An app looks for its own kind of installer first, and then for the system's alone.
+            let kind = if index == 0 { String::new() } else { format!("-{}", installer.kind) };
+            for architecture in platform.architectures() {
+                platforms.insert(format!("{system}-{architecture}{kind}"), download.clone());
+            }
+        }
         let part = json!({ "version": VERSION, "platforms": platforms });
         Ok(fs::write(output.join(format!("latest-{system}.json")), format!("{part:#}\n"))?)
     }

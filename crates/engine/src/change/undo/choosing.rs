@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use porchlight_api::{Activity, Outcome, UndoState};
+use porchlight_api::{Activity, ActivityKind, Outcome, UndoState};
 use porchlight_store::Journalled;
 
 use super::UndoTarget;
@@ -14,6 +14,8 @@ pub(super) struct Chosen {
     pub entries: Vec<Activity>,
     /// The newest first.
     pub steps: Vec<Journalled>,
+    /// Those of them that stand again only once another has been taken back, each with that other.
+    pub behind_detours: Vec<(i64, i64)>,
     /// Why other entries that were meant are not among them.
     pub left_alone: Vec<Error>,
     /// So that leaving any alone is a failure.
@@ -38,11 +40,11 @@ impl Call {
         Ok(Chosen { entries, steps, ..Chosen::default() })
     }
 
-    /// Never goes on to an older change unless the caller knows of the newer one's fate, or it is not theirs.
+    /// Never goes on to an older change unless the newer is not the caller's, or they have undone what they could of it.
     fn choose_latest(&self) -> Result<Chosen> {
         let (history, mut left_alone) = (self.engine.history()?, Vec::new());
         for entry in history.standing_changes(i64::MIN, u32::MAX)? {
-            let was_told = history.was_passed_over(entry.id)?;
+            let was_told = entry.partly_undone && history.was_passed_over(entry.id)?;
             match self.choose_one(entry.id) {
                 Ok(chosen) if !was_told || self.would_put_back_some(&chosen) => {
                     return Ok(Chosen { left_alone, ..chosen });
@@ -99,6 +101,12 @@ impl Call {
             match self.undoable(entry.id) {
                 _ if steps.is_empty() => {}
                 Ok(entry) => {
+                    for step in steps.iter().filter(|_| entry.kind == ActivityKind::Undo) {
+                        for earlier in history.detoured_by(step.id, time)? {
+                            chosen.behind_detours.push((earlier.id, step.id));
+                            chosen.steps.push(earlier);
+                        }
+                    }
                     chosen.entries.push(entry);
                     chosen.steps.extend(steps);
                 }
@@ -120,6 +128,7 @@ impl Call {
             );
         }
         chosen.steps.sort_by_key(|step| Reverse(step.id));
+        chosen.steps.dedup_by_key(|step| step.id);
         Ok(chosen)
     }
 
@@ -185,8 +194,9 @@ fn passed_over(entry: &Activity) -> Error {
 
 pub(super) fn nothing_left(left_alone: &[Error]) -> Error {
     const CAUSE: &str = "There is no change left to undo.";
-    let reasons =
-        |words: fn(&Error) -> String| words::some_of(&Vec::from_iter(left_alone.iter().map(words)), 3);
+    let reasons = |words: fn(&Error) -> String| {
+        crate::effects::joined(&Vec::from_iter(left_alone.iter().map(words))).unwrap_or_default()
+    };
     cannot(format!("{CAUSE} {}", reasons(|error| error.message.clone())).trim_end())
         .told(CAUSE, &reasons(|error| error.problem().message))
 }

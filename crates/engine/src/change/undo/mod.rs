@@ -64,13 +64,19 @@ impl Call {
             if reversed.entries.is_empty() && !reversed.is_news {
                 return Err(self.nothing_put_back(target, &chosen, &reversed));
             }
+            let mut conflicts = self.told(conflicts());
+            if let (UndoTarget::Latest, Some(last), false) = (target, conflicts.last_mut(), self.is_person())
+                && reversed.entries.is_empty()
+            {
+                *last += &self.next_after(chosen.entries[0].id);
+            }
             let undone =
                 chosen.entries.iter().map(|entry| entry.id).filter(|id| reversed.entries.contains(id));
             Ok(UndoReport {
                 id: self.undo_id(),
                 undone: undone.collect(),
                 restored: reversed.restored,
-                conflicts: self.told(conflicts()),
+                conflicts,
             })
         })
     }
@@ -96,12 +102,13 @@ impl Call {
                 standing
                     .extend(operation.history.standing_steps(entry.id, i64::MAX)?.iter().map(|step| step.id));
             }
+            standing.extend(chosen.behind_detours.iter().map(|&(step, _)| step));
             let steps = Vec::from_iter(chosen.steps.iter().filter(|step| standing.contains(&step.id)));
             operation.note(Effect::on(Act::Undo, subject(&chosen.entries)));
             for error in chosen.left_alone.iter().filter(|_| chosen.is_a_span) {
                 operation.note(effects::stopped(Effect::on(Act::Restore, "a change"), error));
             }
-            Reversing::new(operation, &steps)?.all(&steps)
+            Reversing::new(operation, &steps)?.all(&steps, &chosen.behind_detours)
         })
     }
 
@@ -109,7 +116,7 @@ impl Call {
         let Some(first) = reversed.conflicts.first() else {
             return choosing::nothing_left(&chosen.left_alone);
         };
-        let reasons = Vec::from_iter(reversed.conflicts.iter().map(|conflict| conflict.message.as_str()));
+        let reasons = Vec::from_iter(reversed.conflicts.iter().map(|conflict| conflict.message.clone()));
         let next = match (target, chosen.entries.first()) {
             (UndoTarget::Latest, Some(entry)) => self.next_after(entry.id),
             _ => String::new(),
@@ -120,8 +127,11 @@ impl Call {
             "Nothing could be put back, and it stays undoable."
         };
         let for_person = Vec::from_iter(reversed.conflicts.iter().map(|conflict| conflict.problem().message));
-        let error = Error::new(Code::CannotUndo, format!("{start} {}{next}", words::some_of(&reasons, 3)))
-            .told(effects::joined(&for_person).unwrap_or_default(), "");
+        let error = Error::new(
+            Code::CannotUndo,
+            format!("{start} {}{next}", effects::joined(&reasons).unwrap_or_default()),
+        )
+        .told(effects::joined(&for_person).unwrap_or_default(), "");
         first.problem().remedy.into_iter().fold(error, Error::mended_by)
     }
 

@@ -71,7 +71,7 @@ impl<'a> Reversing<'a> {
         })
     }
 
-    pub fn all(mut self, steps: &[&'a Journalled]) -> Result<Reversed> {
+    pub fn all(mut self, steps: &[&'a Journalled], behind_detours: &[(i64, i64)]) -> Result<Reversed> {
         for (done, &step) in steps.iter().enumerate() {
             self.operation.call.watch().progress(
                 "Undoing",
@@ -79,6 +79,12 @@ impl<'a> Reversing<'a> {
                 done as u64,
                 Some(steps.len() as u64),
             )?;
+            if behind_detours
+                .iter()
+                .any(|(behind, detour)| *behind == step.id && !self.taken_back.contains(detour))
+            {
+                continue;
+            }
             if let Err(left) = self.reverse(step)? {
                 self.leave(step, left);
             }
@@ -168,7 +174,7 @@ impl<'a> Reversing<'a> {
         };
         let free = free_name(self.disk, &place, EARLIER_VERSION)?;
         self.operation.restore(kept, &free)?;
-        self.note_both_kept(place.path(), &free);
+        self.note_both_kept(place.path(), &free, &[step])?;
         self.count(step);
         Ok(Ok(()))
     }
@@ -176,7 +182,7 @@ impl<'a> Reversing<'a> {
     fn move_back(&mut self, step: &Journalled, from: &Location, item: &Place) -> Result<Attempt> {
         if !self.trail.is_item_of(step.id, Mark::of(self.disk, item)) {
             let cause = format!(
-                "What is at {} now is not what was moved there, so it was left as it is.",
+                "{} has been saved anew or replaced since it was moved there, so it was left as it is.",
                 item.path().display()
             );
             return Ok(Err(Left::Blocked(Error::plain(
@@ -205,7 +211,7 @@ impl<'a> Reversing<'a> {
                 "Undo the later changes first.",
             ))));
         }
-        self.note_both_kept(origin.path(), &free);
+        self.note_both_kept(origin.path(), &free, &[step])?;
         self.count(step);
         Ok(Ok(()))
     }
@@ -283,7 +289,8 @@ impl<'a> Reversing<'a> {
             );
             self.reversed.conflicts.push(remark(cause));
         }
-        self.note_both_kept(place.path(), &copy);
+        self.note_both_kept(place.path(), &copy, &owed.steps)?;
+        self.reversed.restored += u64::from(copy.path() == place.path());
         self.settle(&owed.steps);
         Ok(())
     }
@@ -329,14 +336,25 @@ impl<'a> Reversing<'a> {
         self.reversed.conflicts.push(error);
     }
 
-    fn note_both_kept(&mut self, wanted: &Path, got: &Place) {
-        if wanted != got.path() {
-            let (wanted, got) = (wanted.display(), crate::words::name(got.path()));
-            let both = remark(format!(
-                "{wanted} has been changed since, so both versions were kept: the earlier one is “{got}”."
-            ));
-            self.reversed.conflicts.push(both);
+    /// `steps` are being taken back, the newest first.
+    fn note_both_kept(&mut self, wanted: &Path, got: &Place, steps: &[&Journalled]) -> Result<()> {
+        if wanted == got.path() {
+            return Ok(());
         }
+        let later = self.operation.history.standing_at(wanted, steps[0].id)?;
+        if later.iter().any(|later| !self.taken_back.contains(later)) {
+            self.operation.closing.borrow_mut().detours.extend(steps.iter().map(|step| step.id));
+        }
+        let why = if steps[0].step.contents().is_some() {
+            "has been changed since"
+        } else {
+            "is something else now"
+        };
+        let (wanted, got) = (wanted.display(), crate::words::name(got.path()));
+        self.reversed
+            .conflicts
+            .push(remark(format!("{wanted} {why}, so both versions were kept: the earlier one is “{got}”.")));
+        Ok(())
     }
 
     fn blocked_by(&self, entry: i64, path: &Path, what: &str) -> Result<Left> {
