@@ -50,7 +50,8 @@ pub fn happened(effects: &[Effect]) -> String {
     let (planned, real): (Vec<_>, Vec<_>) =
         effects.iter().partition(|effect| effect.state == EffectState::Planned);
     let mut phrases = Vec::from_iter(groups(&real, effects).iter().map(Group::happened));
-    let previewed = distinct(planned.into_iter().filter(|effect| !effect.is_part));
+    let mut seen = HashSet::new();
+    let previewed = Vec::from_iter(planned.into_iter().filter(|effect| !effect.is_part && seen.insert(&effect.path)));
     if !previewed.is_empty() {
         phrases.push(format!("previewed a change to {}", objects(&previewed, 0)));
     }

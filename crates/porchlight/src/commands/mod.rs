@@ -6,7 +6,7 @@ pub mod hook;
 mod permissions;
 mod progress;
 
-use std::io::{IsTerminal, Read, Write};
+use std::io::{IsTerminal, Write};
 
 use anyhow::{Result, ensure};
 use porchlight_api::{ActivityFilter, CacheOrder, Outcome, UndoState};
