@@ -101,16 +101,18 @@ test("a backlog shows as progress, a slow search as loading, and a failed one sa
   await window.shows("The disk did not answer.", page.getByRole("alert"));
 });
 
-test("it says why the reading of documents has stopped", async () => {
+test.each([
+  ["its index cannot be opened", ".porchlight/index-1", /could not keep its own records/],
+  ["the history is damaged", ".porchlight/history/history.db", /ready for searching has stopped/],
+])("it says why documents are not being read when %s", async (_, spoiled, reason) => {
   const home = new Home();
   home.write("Documents/Jam.txt", "quince");
-  // A file stands where the index's folder belongs.
-  home.write(".porchlight/index-1", "");
+  home.write(spoiled, "rubbish ".repeat(1000));
   const window = await AppWindow.open("read_write", home);
   await window.go("Search");
 
-  const alert = window.page.getByRole("alert");
-  await window.shows(/^Searches may miss some documents\. \w/, alert);
+  const alert = window.page.getByRole("alert").filter({ hasText: "Searches may miss some documents." });
+  await window.shows(reason, alert);
   expect(await alert.innerText()).not.toMatch(/os error|sqlite/i);
   await window.inspect("search-stopped");
 });

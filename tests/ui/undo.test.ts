@@ -129,7 +129,7 @@ test("an undo that puts nothing back says so, and can be tried again", async () 
 test("an undo that puts back only part says so, and the rest stays undoable", async () => {
   const { window, inbox } = await afterFiling(3);
   const { home } = window;
-  renameSync(home.path("Documents/Scans/scan2.txt"), home.path("Documents/Scans/Lease.txt"));
+  renameSync(home.path("Documents/Scans/scan2.txt"), home.path("scan2.txt"));
   await window.click(/^Undo: Claude moved/);
 
   await window.heading("Not everything is back as it was").waitFor();
@@ -142,7 +142,8 @@ test("an undo that puts back only part says so, and the rest stays undoable", as
   await window.page.setViewportSize({ width: 720, height: 520 });
   await window.inspect("undo-partly-small");
 
-  renameSync(home.path("Documents/Scans/Lease.txt"), home.path("Documents/Scans/scan2.txt"));
+  home.folder("Documents/Scans");
+  renameSync(home.path("scan2.txt"), home.path("Documents/Scans/scan2.txt"));
   await window.click(/^Undo the rest: Claude moved/);
   await expect.poll(inbox).toHaveLength(3);
   await window.shows(/\bUndone/, row(window, /^Claude moved/));

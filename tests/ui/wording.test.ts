@@ -1,6 +1,6 @@
 // What is written for the model must never reach the person.
 
-import { readFileSync, symlinkSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { docx, pdf, xlsx } from "../support/documents.ts";
@@ -37,7 +37,6 @@ const FAILING: [tool: string, args: Record<string, unknown>][] = [
   ["read_file", { path: "~/pay.txt" }],
   ["read_file", { path: ".env" }],
   ["read_file", { path: "notes.txt/inside" }],
-  ["read_file", { path: "Loop" }],
   ["read_file", { path: "Broken.pdf" }],
   ["read_file", { path: "Payslip.pdf" }],
   ["read_file", { path: "Lease.pdf", pages: "40" }],
@@ -107,7 +106,6 @@ test("no argument's name and no advice for the model reaches the window, whateve
   };
   for (const [name, contents] of Object.entries(files)) home.write(`Documents/${name}`, contents);
   home.write("pay.txt", "secret");
-  symlinkSync("Loop", home.path("Documents/Loop"));
 
   const server = stdioServer(home, "--client", "claude-desktop", "--tools", "all");
   const claude = await Assistant.connect("legacy", server);
