@@ -1,4 +1,5 @@
-// Makes the guide's pictures from the tests' screenshots. Run with `npm run pictures`; it needs pngquant.
+// Makes the guide's pictures from the tests' screenshots. Run with `npm run pictures`; it needs pngquant,
+// and on Linux the font Inter.
 
 import { execFileSync, execSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
