@@ -72,11 +72,11 @@ test("the first run takes three clicks, and ends when a real call arrives", asyn
 
 test("a killed sidecar is started again, and the assistant never notices", async () => {
   const { home, app } = await launch();
+  await app.click("Skip");
   await home.porchlight("folders", "add", home.path("Documents"));
   await home.porchlight("connect", "claude-desktop");
   const claude = await startClaude(home);
   const read = (name: string) => claude.call("read_file", { path: home.write(`Documents/${name}`, name) });
-  await app.click("Skip");
   await app.click("Activity");
   await read("Before.txt");
   await app.shows("Claude read Before.txt");
