@@ -21,6 +21,8 @@ pub struct Caller {
     pub limits: Limits,
     /// `host` or `host:port` on a private network that may be read all the same.
     pub allowed_hosts: Vec<String>,
+    /// It is "Check my setup", which Activity shows as that.
+    pub is_checking_setup: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -135,7 +135,7 @@ impl Call {
         Ok(Listed { folder: folder.path().to_owned(), entries, has_more, skipped: walk.skipped, bulky })
     }
 
-    fn total_size(&self, folder: &Place) -> Result<(u64, Option<&'static str>)> {
+    pub(crate) fn total_size(&self, folder: &Place) -> Result<(u64, Option<&'static str>)> {
         let Ok(mut walk) = self.rules(folder.root()).walk(folder, self.limits().max_depth()) else {
             return Ok((0, Some("The folder cannot be opened.")));
         };

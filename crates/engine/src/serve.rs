@@ -130,6 +130,9 @@ impl Call {
         }
         let mut effects = std::mem::take(&mut *locked(&self.context.effects));
         match (&result, effects.last_mut()) {
+            (Ok(_), _) if self.context.caller.is_checking_setup => {
+                effects = vec![Effect::on(Act::Check, "your setup")]
+            }
             (Ok(_), None) => effects = intent.effects(Act::Check, "the connection"),
             (Ok(_), Some(_)) => {}
             (Err(_), Some(last)) if last.problem.is_some() => {}

@@ -27,9 +27,13 @@ impl Assistants<'_> {
 
     pub fn by_hand(&self) -> Vec<HandSetUp> {
         let admission = self.admission();
+        let connected =
+            self.registry.list().into_iter().filter(|known| known.connection != Connection::NotConnected);
+        let have_a_row = Vec::from_iter(connected.filter_map(|known| display_name(&known.id)));
         self.registry
             .visitors()
             .into_iter()
+            .filter(|name| !have_a_row.contains(&name.as_str()))
             .map(|name| HandSetUp { let_in: admission.admits(&name), name })
             .collect()
     }

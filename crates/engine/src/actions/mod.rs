@@ -129,7 +129,7 @@ impl Call {
     }
 }
 
-/// A package may be moved or deleted, but nothing out of it.
+/// A package may be moved or deleted, but nothing out of it, and nothing in it replaced.
 fn require_whole_package(item: &Place) -> Result<()> {
     let Some(package) = special::package_around(item.path(), item.root()) else { return Ok(()) };
     let (item, package) = (words::name(item.path()), words::name(package));

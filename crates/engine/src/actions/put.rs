@@ -79,6 +79,9 @@ impl Call {
             }
         };
         let payload = payload.as_ref().map_err(Error::clone)?;
+        if intent.act == Act::Replace {
+            super::require_whole_package(&place)?;
+        }
         if put.mode != WriteMode::CreateNew {
             self.download_file(&place)?;
         }

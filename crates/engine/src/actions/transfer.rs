@@ -203,6 +203,7 @@ impl Call {
             ..Done::default()
         };
         if taken.is_some() {
+            require_whole_package(&destination)?;
             self.require_source_as_shown(source)?;
             self.download_file(&destination)?;
         }

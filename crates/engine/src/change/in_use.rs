@@ -24,7 +24,9 @@ impl Operation<'_> {
         }
         if stat.kind == Kind::Folder {
             return self.disk.visit(place, &mut |item, stat| match special::owner_of(item.name()) {
-                Some(suite) if is_live(stat, suite) => Err(is_open("A document in ", place, item, suite)),
+                Some(suite) if is_live(stat, suite) => {
+                    Err(is_open(&in_folder(item, suite), place, item, suite))
+                }
                 _ => Ok(true),
             });
         }
@@ -32,7 +34,7 @@ impl Operation<'_> {
             if let Ok(owner) = place.sibling(name)
                 && self.disk.stat(&owner).is_ok_and(|stat| is_live(&stat, suite))
             {
-                return Err(is_open("", place, &owner, suite));
+                return Err(is_open(&words::name(place.path()), place, &owner, suite));
             }
         }
         Ok(())
@@ -63,9 +65,18 @@ fn running_since(suite: Suite) -> Option<SystemTime> {
     found.map(|process| SystemTime::UNIX_EPOCH + Duration::from_secs(process.start_time())).min()
 }
 
-fn is_open(start: &str, item: &Place, owner: &Place, suite: Suite) -> Error {
+/// Word may have dropped the first letters of the document's name.
+fn in_folder(owner: &Place, suite: Suite) -> String {
+    let (name, folder) = (
+        special::ordinary_twins(owner.name()).concat(),
+        owner.path().parent().map(words::name).unwrap_or_default(),
+    );
+    format!("{}{name} in {folder}", if suite == Suite::Microsoft { "…" } else { "" })
+}
+
+fn is_open(document: &str, item: &Place, owner: &Place, suite: Suite) -> Error {
     let program = if suite == Suite::LibreOffice { "LibreOffice" } else { "Word, Excel or PowerPoint" };
-    let cause = format!("{start}{} is open in {program}, so it was left as it is.", words::name(item.path()));
+    let cause = format!("{document} is open in {program}, so it was left as it is.");
     let for_assistant = format!(
         "Ask the person to close it, then try again. If they say that it is not open, a crash left {}, which can be deleted.",
         owner.path().display()

@@ -324,6 +324,9 @@ impl Operation<'_> {
 
     /// The same, to make room for another.
     pub fn displace(&self, place: &Place, by_bytes: Option<u64>) -> Result<()> {
+        if self.disk.stat(place)?.is_read_only() {
+            return Err(Refusal::Locked(place.path().to_owned()).into());
+        }
         self.remove_to(place, None, Some(Act::Replace))?;
         self.set_size_noted(by_bytes);
         Ok(())
@@ -352,7 +355,19 @@ impl Operation<'_> {
         self.require_idle(place)?;
         let tally = self.call.check_removal(place, None)?;
         self.require_unused(place, &self.disk.stat(place)?)?;
-        if tally.online_only > 0 {
+        if tally.online_only > 0 && self.disk.is_folder(place)? {
+            let (name, files) = (words::name(place.path()), words::count(tally.online_only, "file"));
+            let cause = format!(
+                "{name} holds {files} stored online and not downloaded, which could not be kept for undo."
+            );
+            let advice = "Download the folder in your file manager first.";
+            return Err(Error::caused(
+                Code::NotDownloaded,
+                cause,
+                "Delete them by name, which downloads them.",
+                advice,
+            ));
+        } else if tally.online_only > 0 {
             return Err(Refusal::OnlineOnly(place.path().to_owned()).into());
         }
         let noted = self.effects.borrow().len();

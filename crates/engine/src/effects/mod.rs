@@ -60,7 +60,18 @@ pub(crate) fn record(time: i64, actor: &str, tool: &str, effects: &[Effect]) -> 
         () if has(|effect| effect.act == Act::Search) => ActivityKind::Search,
         () => ActivityKind::Read,
     };
-    let problems = effects.iter().filter_map(|effect| Some(effect.problem.as_ref()?.message.clone()));
+    let messages: HashSet<_> =
+        effects.iter().filter_map(|effect| Some(&effect.problem.as_ref()?.message)).collect();
+    // Among several reasons, "It is…" must say what.
+    let problems = effects.iter().filter_map(|effect| {
+        let (message, name) =
+            (&effect.problem.as_ref()?.message, words::name(effect.from.as_ref().unwrap_or(&effect.path)));
+        Some(if messages.len() == 1 || message.contains(&name) {
+            message.clone()
+        } else {
+            format!("{name}: {message}")
+        })
+    });
     Record {
         time,
         actor: actor.to_owned(),

@@ -51,7 +51,8 @@ pub fn happened(effects: &[Effect]) -> String {
         effects.iter().partition(|effect| effect.state == EffectState::Planned);
     let mut phrases = Vec::from_iter(groups(&real, effects).iter().map(Group::happened));
     let mut seen = HashSet::new();
-    let previewed = Vec::from_iter(planned.into_iter().filter(|effect| !effect.is_part && seen.insert(&effect.path)));
+    let previewed =
+        Vec::from_iter(planned.into_iter().filter(|effect| !effect.is_part && seen.insert(&effect.path)));
     if !previewed.is_empty() {
         phrases.push(format!("previewed a change to {}", objects(&previewed, 0)));
     }

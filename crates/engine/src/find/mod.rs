@@ -184,7 +184,13 @@ impl Call {
     }
 
     fn examine(&self, entry: &Entry, query: &Query) -> Result<(Option<Hit>, Option<Missing>)> {
-        let mut details = None;
+        let (mut details, mut gap) = (None, None);
+        if is_package(entry) && query.goes_by_size() {
+            let (mut whole, (len, shortfall)) =
+                (LocalDetails::of(&entry.place)?, self.total_size(&entry.place)?);
+            (whole.stat.kind, whole.stat.len) = (Kind::File, len);
+            (details, gap) = (Some(whole), shortfall.map(|_| Missing::Unreadable));
+        }
         for condition in &query.conditions {
             let details = match &details {
                 Some(known) => known,
@@ -194,7 +200,7 @@ impl Call {
                 return Ok((None, None));
             }
         }
-        let (mut lines, mut gap) = (Lines::default(), None);
+        let mut lines = Lines::default();
         if !query.contents.is_empty() {
             let mut text = self.text_to_search(&entry.place)?;
             if text.summary.is_none() && text.len > self.limits().find_bytes {
@@ -214,6 +220,11 @@ impl Call {
 }
 
 impl Query {
+    fn goes_by_size(&self) -> bool {
+        self.arrangement == Arrangement::LargestFirst
+            || self.conditions.iter().any(|condition| matches!(condition, Condition::Size(..)))
+    }
+
     /// The tests that need no call to the system.
     fn admits(&self, entry: &Entry, start: &Path) -> bool {
         let needs_a_file = !self.contents.is_empty() || self.arrangement == Arrangement::Duplicates;

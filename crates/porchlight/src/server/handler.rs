@@ -79,7 +79,11 @@ impl Server {
         let request = Request {
             tool,
             arguments,
-            caller: Caller { actor: self.actor(client_name), ..caller.clone() },
+            caller: Caller {
+                actor: self.actor(client_name),
+                is_checking_setup: self.is_the_doctor(client_name),
+                ..caller.clone()
+            },
             options: options.clone(),
         };
         let fallback = match &caller.scope {

@@ -61,6 +61,7 @@ pub fn run(arguments: &Mcp) -> Result<()> {
         scope,
         limits: environment::limits(),
         allowed_hosts: arguments.allow_host.clone(),
+        is_checking_setup: false,
     };
     let server = Server::new(
         Arc::new(Runner::new(engine, None)),

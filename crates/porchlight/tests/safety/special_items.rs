@@ -45,10 +45,32 @@ fn a_document_that_is_open_is_left_alone_until_its_owner_file_is_stale() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "there the programs lock the document itself")]
+fn an_open_document_does_not_hold_up_the_rest_of_an_undo() {
+    let home = Home::new();
+    ["R/a.txt", "R/b.txt"].iter().for_each(|path| drop(home.write(path, "old")));
+    let mut server = home.server();
+    ["a.txt", "b.txt"].iter().for_each(|path| drop(server.does(put(path, "new"))));
+    let owner = home.write("R/.~lock.a.txt#", "A name");
+    let preview = home.sidecar().ask("preview_undo", json!({ "id": null, "since": 0 }));
+    assert_says(preview["conflicts"][0].as_str().unwrap(), "so it will be left as it is");
+    server.does(undo_all());
+    assert_eq!([home.read("R/a.txt"), home.read("R/b.txt")], ["new", "old"]);
+    std::fs::remove_file(owner).unwrap();
+    server.does(undo_all());
+    assert_eq!(home.read("R/a.txt"), "old");
+}
+
+#[test]
 fn a_read_only_file_is_refused_in_those_words() {
     let home = Home::new();
     set_mode(home.write("R/a.txt", "old"), 0o444);
-    home.server().is_refused(put("a.txt", "new"), "read-only or locked");
+    home.write("R/b.txt", "new");
+    for call in
+        [put("a.txt", "new"), overwriting(copy("b.txt", "a.txt")), overwriting(rename("b.txt", "a.txt"))]
+    {
+        home.server().is_refused(call, "read-only or locked");
+    }
     assert_says(home.activity()[0]["explanation"].as_str().unwrap(), "a.txt is read-only or locked");
 }
 
@@ -89,9 +111,14 @@ fn a_package_is_one_item() {
     }
     let found = server.does(("search_documents", json!({ "query": "leeks" })));
     assert!(found.contains("Notes.rtfd") && !found.contains("originals"), "{found}");
-    for call in [delete(inside), rename(inside, "b.jpg")] {
+    for call in
+        [delete(inside), rename(inside, "b.jpg"), put(inside, "x"), overwriting(copy("Desk/a.jpg", inside))]
+    {
         server.is_refused(call, "is part of Photos Library.photoslibrary");
     }
+    home.write("R/Desk/Photos Library.photoslibrary/big", [0; 5000]);
+    let large = find(&mut server, json!({ "size_min": 1000 }));
+    assert!(large.contains("5 KB") || large.contains("5005"), "{large}");
     server.does(copy(inside, "b.jpg"));
     server.does(move_matching("*.{rtfd,photoslibrary}"));
     assert!(home.has("R/Done/Notes.rtfd/TXT.txt") && home.has(&inside.replace("Desk", "R/Done")));

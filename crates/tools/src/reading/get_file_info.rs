@@ -34,6 +34,7 @@ impl Tool for GetFileInfo {
             "type": porchlight_engine::find::kind_name(stat.kind),
             "permissions": permissions(stat.mode),
             "dateTaken": details.taken,
+            "onlineOnly": stat.online_only.then_some(true),
         }))))
     }
 }

@@ -43,7 +43,11 @@ impl Engine {
         Ok(UndoPreview {
             summary: Some(effects::would_happen(&effects)).filter(|summary| !summary.is_empty()),
             effects: Effects::page(&effects, 0, MOST_PREVIEWED),
-            conflicts: call.told(chosen.left_alone.iter().chain(&reversed?.conflicts)),
+            conflicts: call
+                .told(chosen.left_alone.iter().chain(&reversed?.conflicts))
+                .into_iter()
+                .map(foretold)
+                .collect(),
             entry_count: chosen.entries.len() as u64,
             entries: chosen.entries.into_iter().take(MOST_PREVIEWED).collect(),
         })
@@ -145,6 +149,17 @@ impl Call {
             )
             .collect()
     }
+}
+
+/// What an undo says afterwards, as its preview says it.
+fn foretold(conflict: String) -> String {
+    const TENSES: [(&str, &str); 4] = [
+        (", so it was ", ", so it will be "),
+        (" were kept: the earlier one is ", " will be kept: the earlier one as "),
+        (" was no longer there, ", " is no longer there, "),
+        (" version was put back", " version will be put back"),
+    ];
+    TENSES.iter().fold(conflict, |text, (past, future)| text.replace(past, future))
 }
 
 fn subject(entries: &[Activity]) -> String {

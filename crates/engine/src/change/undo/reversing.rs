@@ -85,8 +85,19 @@ impl<'a> Reversing<'a> {
             {
                 continue;
             }
-            if let Err(left) = self.reverse(step)? {
-                self.leave(step, left);
+            let made = self.operation.made.borrow().len();
+            match self.reverse(step) {
+                Ok(Ok(())) => {}
+                Ok(Err(left)) => self.leave(step, left),
+                // One document that is open must not hold up the rest.
+                Err(error)
+                    if error.code == Code::Busy
+                        && steps.len() > 1
+                        && self.operation.made.borrow().len() == made =>
+                {
+                    self.leave(step, Left::Blocked(error))
+                }
+                Err(error) => return Err(error),
             }
         }
         let mut owed = Vec::from_iter(std::mem::take(&mut self.owed).into_values().flatten());
@@ -348,7 +359,7 @@ impl<'a> Reversing<'a> {
         let why = if steps[0].step.contents().is_some() {
             "has been changed since"
         } else {
-            "is something else now"
+            "is the name of another item now"
         };
         let (wanted, got) = (wanted.display(), crate::words::name(got.path()));
         self.reversed
