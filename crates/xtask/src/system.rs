@@ -35,7 +35,10 @@ pub const TO_BUILD: &[Package] = &[
 ];
 
 pub const TO_TEST: &[Package] = &[
-    Package("chromium", Overridable { program: "chromium", variable: "CHROMIUM" }),
+    Package(
+        "chromium-headless-shell",
+        Overridable { program: "chromium-headless-shell", variable: "CHROMIUM" },
+    ),
     Package("webkit2gtk-driver", Program("WebKitWebDriver")),
     Package("xvfb", Program("xvfb-run")),
     Package("xauth", Program("xauth")),
