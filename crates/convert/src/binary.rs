@@ -25,3 +25,24 @@ pub fn u32_at(bytes: &[u8], at: usize) -> Option<u32> {
 pub fn utf16(bytes: &[u8]) -> String {
     encoding_rs::UTF_16LE.decode_without_bom_handling(bytes).0.into_owned()
 }
+
+/// A record of Office's drawings or of a presentation.
+pub struct ArtRecord<'a> {
+    pub kind: u16,
+    pub instance: u16,
+    pub data: &'a [u8],
+}
+
+/// The records that hold no others, in order. See [MS-ODRAW] 2.2.1.
+pub fn art_records(mut rest: &[u8]) -> Vec<ArtRecord<'_>> {
+    const HOLDS_OTHERS: u16 = 0xF;
+    let mut records = Vec::new();
+    while let Some(&[a, b, c, d, length @ ..]) = rest.split_off(..8).and_then(<[u8]>::first_chunk::<8>) {
+        let (head, kind) = (u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d]));
+        if head & 0xF != HOLDS_OTHERS {
+            let Some(data) = rest.split_off(..u32::from_le_bytes(length) as usize) else { break };
+            records.push(ArtRecord { kind, instance: head >> 4, data });
+        }
+    }
+    records
+}

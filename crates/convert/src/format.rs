@@ -120,7 +120,7 @@ impl Format {
 
 /// Whether an ordinary read should convert the file that starts with `head` (8 KB is enough).
 ///
-/// CSV, HTML and other text are read as they are. An empty or damaged binary file with a document's
+/// CSV, HTML and other text are read as they are, unless they bear the name of an Office file. An empty or damaged binary file with a document's
 /// extension counts, so that it gets a plain message.
 pub fn is_document(head: &[u8], extension: &str) -> bool {
     let named = Format::from_extension(extension)
@@ -132,7 +132,9 @@ pub fn is_document(head: &[u8], extension: &str) -> bool {
         // Installers and thumbnail caches share this container, and its directory is seldom in the head.
         return !["msi", "msp", "mst", "db"].iter().any(|other| extension.eq_ignore_ascii_case(other));
     }
-    signed(head, named).is_some() || named.is_some() && (head.is_empty() || is_binary(head))
+    let is_exported =
+        matches!(named, Some(Format::Xls | Format::Xlsx | Format::Doc | Format::Docx)) && is_markup(head);
+    is_exported || signed(head, named).is_some() || named.is_some() && (head.is_empty() || is_binary(head))
 }
 
 pub(crate) fn detect(bytes: &[u8], hint: Option<Format>) -> Result<Format, Error> {
@@ -143,6 +145,14 @@ pub(crate) fn detect(bytes: &[u8], hint: Option<Format>) -> Result<Format, Error
     }
     if head.starts_with(COMPOUND) {
         return compound_format(bytes)?.ok_or_else(unknown);
+    }
+    match (markup(head), hint) {
+        (Some(Markup::Spreadsheet), _) | (Some(_), Some(Format::Xls | Format::Xlsx)) => {
+            return Ok(Format::Xls);
+        }
+        (Some(Markup::WebArchive), Some(Format::Doc | Format::Docx)) => return Ok(Format::Eml),
+        (Some(Markup::WebPage), _) => return Ok(Format::Html),
+        _ => {}
     }
     if let Some(format) = signed(head, hint) {
         return Ok(format);
@@ -155,7 +165,6 @@ pub(crate) fn detect(bytes: &[u8], hint: Option<Format>) -> Result<Format, Error
         return Err(Error::empty());
     }
     match hint {
-        _ if is_html(&start) => Ok(Format::Html),
         Some(format @ (Format::Csv | Format::Tsv | Format::Html | Format::Eml)) => Ok(format),
         // Banks and shops export delimited text under Excel's name.
         Some(Format::Xls) if start.contains(['\t', ';', ',']) && !start.starts_with('<') => Ok(Format::Csv),
@@ -195,10 +204,37 @@ fn is_binary(head: &[u8]) -> bool {
         && head.iter().filter(|byte| is_control(byte)).count() * 50 > head.len()
 }
 
-fn is_html(start: &str) -> bool {
-    let start = start.trim_start().to_ascii_lowercase();
-    start.starts_with('<')
-        && ["<!doctype html", "<html", "<body", "</td>"].iter().any(|tag| start.contains(tag))
+/// The kinds of text that banks and shops export under the name of an Office file.
+#[derive(Clone, Copy)]
+pub(crate) enum Markup {
+    WebPage,
+    /// Pages in the wrapping of a mail.
+    WebArchive,
+    /// The XML of Excel 2003.
+    Spreadsheet,
+}
+
+/// Whether the file that starts with `head` is a web page or XML workbook, whatever its name.
+pub fn is_markup(head: &[u8]) -> bool {
+    markup(head).is_some()
+}
+
+pub(crate) fn markup(bytes: &[u8]) -> Option<Markup> {
+    let head = &bytes[..bytes.len().min(HEAD_BYTES)];
+    if is_binary(head) {
+        return None;
+    }
+    let start = text::decode(head, None).trim_start().to_ascii_lowercase();
+    let has = |tags: &[&str]| start.starts_with('<') && tags.iter().any(|tag| start.contains(tag));
+    if has(&["<!doctype html", "<html", "<body", "</td>", "</th>"])
+        || ["<style", "<meta", "<table"].iter().any(|tag| start.starts_with(tag))
+    {
+        Some(Markup::WebPage)
+    } else if has(&["<workbook", ":workbook"]) && has(&["office:spreadsheet"]) {
+        Some(Markup::Spreadsheet)
+    } else {
+        start.starts_with("mime-version:").then_some(Markup::WebArchive)
+    }
 }
 
 /// A note that opens with "From:" and "To:" is still a note: unless the file is `named` as mail, it

@@ -10,7 +10,9 @@ pub mod address;
 mod binary;
 mod error;
 mod format;
+mod forms;
 mod html;
+mod look;
 mod mail;
 mod markdown;
 mod nearest;
@@ -19,15 +21,17 @@ mod office;
 mod package;
 mod pdf;
 pub mod picture;
+mod rewrite;
 mod selection;
 mod sheet;
+mod symbols;
 pub mod text;
 mod zip_headers;
 
 use serde::{Deserialize, Serialize};
 
 pub use error::{Error, ErrorKind};
-pub use format::{Format, is_document};
+pub use format::{Format, is_document, is_markup};
 use markdown::Writer;
 pub use nearest::{NearestMiss, nearest_passage};
 pub use number::Decimal;
@@ -41,7 +45,7 @@ pub use {
 };
 
 /// Part of the cache key and of each file's stamp in the index. Raise it whenever the same bytes may give different Markdown.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// What is known of a document besides its bytes, and which part of it is wanted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,6 +81,9 @@ pub struct Summary {
     /// The bytes of the Markdown that are not the document's own: page markers and notes, in order.
     #[serde(default)]
     pub asides: Vec<std::ops::Range<u64>>,
+    /// The notes that hold for every part of the document, as the Markdown spells them.
+    #[serde(default)]
+    pub notices: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -117,7 +124,7 @@ pub fn convert_with_progress(
     write_any(bytes, request, 0, progress)
 }
 
-/// `depth` counts the mails this document is attached inside.
+/// `depth` counts the mails and documents that this one is inside.
 fn convert_nested(bytes: &[u8], request: &Request, depth: u8) -> Result<Converted, Error> {
     write_any(bytes, request, depth, &|_, _| ())
 }
@@ -136,7 +143,7 @@ fn write_any(
         Format::Pdf => pdf::write(bytes, request, &mut out, progress),
         Format::Pptx => office::write_slides(bytes, &request.selection, &mut out),
         Format::Docx | Format::Doc | Format::Odt | Format::Rtf | Format::Epub | Format::Ppt | Format::Odp => {
-            office::write_text(bytes, format, &mut out)
+            office::write_text(bytes, format, depth, &mut out)
         }
         Format::Xlsx | Format::Xls | Format::Xlsb | Format::Ods => {
             sheet::write_workbook(bytes, format, &request.selection, &mut out)

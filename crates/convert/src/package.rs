@@ -1,12 +1,15 @@
 //! The zip container of Office, OpenDocument and EPUB files.
 
+use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
+use std::sync::Arc;
 
 use memchr::memmem;
 use roxmltree::{Document, Node};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
+use crate::rewrite::Edits;
 use crate::{Error, Format, binary, text};
 
 const MAX_ENTRIES: usize = 50_000;
@@ -18,8 +21,11 @@ const MAX_RATIO: u64 = 100;
 const MAX_PART_BYTES: u64 = 128 << 20;
 const LARGE_MEDIA_BYTES: u64 = 64 << 10;
 
+#[derive(Clone)]
 pub struct Package<'a> {
     zip: ZipArchive<Cursor<&'a [u8]>>,
+    /// The parts that [`Self::rewrite`] has changed.
+    rewritten: HashMap<String, Arc<str>>,
     /// Some part could not be unpacked or parsed.
     pub damaged: bool,
 }
@@ -59,14 +65,23 @@ impl<'a> Package<'a> {
                 return Err(Error::too_large(&format!("it expands to more than {} MB", limit >> 20)));
             }
         }
-        Ok(Self { zip, damaged })
+        Ok(Self { zip, rewritten: HashMap::new(), damaged })
     }
 
     pub fn reader(&mut self, part: &str) -> Option<impl BufRead + use<'_, 'a>> {
         Some(BufReader::with_capacity(64 * 1024, self.zip.by_name(part).ok()?))
     }
 
+    pub(crate) fn parts_ending(&self, endings: &[&str]) -> Vec<String> {
+        let names =
+            self.zip.file_names().flatten().filter(|name| endings.iter().any(|end| name.ends_with(end)));
+        names.map(String::from).collect()
+    }
+
     pub fn bytes(&mut self, part: &str) -> Option<Vec<u8>> {
+        if let Some(text) = self.rewritten.get(part) {
+            return Some(text.as_bytes().to_vec());
+        }
         let mut bytes = Vec::new();
         self.reader(part)?.take(MAX_PART_BYTES).read_to_end(&mut bytes).ok()?;
         Some(bytes)
@@ -80,6 +95,20 @@ impl<'a> Package<'a> {
         let document = Document::parse_with_options(&source, options);
         self.damaged |= document.is_err();
         Some(read(document.ok()?.root_element()))
+    }
+
+    /// Changes an XML part for whatever reads or copies it from now on.
+    pub(crate) fn rewrite(&mut self, part: &str, edit: impl FnOnce(Node, &mut Edits)) {
+        let changed = self.xml(part, |root| {
+            let mut edits = Edits::default();
+            edit(root, &mut edits);
+            edits.apply(root.document().input_text())
+        });
+        // It is UTF-8 now, whatever it says of itself.
+        let declared =
+            |text: &str| text.find("?>").filter(|_| text.starts_with("<?xml")).map_or(0, |end| end + 2);
+        self.rewritten
+            .extend(changed.flatten().map(|text| (part.to_owned(), text[declared(&text)..].into())));
     }
 
     /// The links that start at `part`; "" stands for the package itself.
@@ -108,6 +137,8 @@ impl<'a> Package<'a> {
     /// A copy for `anydoc`, with each of `changes` giving a part new content. Large pictures and films
     /// are cut to a stub: only their descriptions are shown, and it would hold them all in memory.
     pub fn copy(&mut self, changes: &[(&str, &str)]) -> Option<Vec<u8>> {
+        let rewritten = self.rewritten.iter().map(|(part, text)| (part.as_str(), &**text));
+        let changes: HashMap<&str, &str> = rewritten.chain(changes.iter().copied()).collect();
         let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
         for index in 0..self.zip.len() {
             let entry = self.zip.by_index_raw(index).ok()?;
@@ -115,7 +146,7 @@ impl<'a> Package<'a> {
             let is_media = name.starts_with("word/media/")
                 || name.starts_with("ppt/media/")
                 || image::ImageFormat::from_path(&name).is_ok();
-            if changes.iter().any(|(part, _)| *part == name) {
+            if changes.contains_key(name.as_str()) {
                 continue;
             } else if is_media && entry.size() > LARGE_MEDIA_BYTES {
                 copy.start_file(&name, SimpleFileOptions::default()).ok()?;
@@ -125,7 +156,7 @@ impl<'a> Package<'a> {
             }
         }
         for (part, content) in changes {
-            copy.start_file(part, SimpleFileOptions::default()).ok()?;
+            copy.start_file(part, SimpleFileOptions::default().compression_level(Some(1))).ok()?;
             copy.write_all(content.as_bytes()).ok()?;
         }
         Some(copy.finish().ok()?.into_inner())
@@ -184,6 +215,11 @@ pub fn starts_like_document(head: &[u8]) -> bool {
 /// The elements at or under `node` with this local name.
 pub fn elements<'a, 'i>(node: Node<'a, 'i>, name: &str) -> impl Iterator<Item = Node<'a, 'i>> {
     node.descendants().filter(move |node| node.tag_name().name() == name)
+}
+
+/// The first child with this local name.
+pub(crate) fn child<'a, 'i>(node: Node<'a, 'i>, name: &str) -> Option<Node<'a, 'i>> {
+    node.children().find(|child| child.tag_name().name() == name)
 }
 
 /// An attribute by its local name, whatever its namespace.

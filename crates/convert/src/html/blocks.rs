@@ -1,9 +1,12 @@
 //! Turns HTML elements into blocks.
 
+use anydoc::model::MarkerKind;
 use dom_query::NodeRef;
 use url::Url;
 
 use super::table;
+use crate::forms;
+use crate::look::without_cues;
 use crate::markdown::inline::{self, Line, Style};
 use crate::markdown::{Block, flatten};
 
@@ -61,8 +64,8 @@ impl<'a> Walk<'a> {
 
     fn shows(&self, node: NodeRef, name: &str) -> bool {
         match name {
-            "head" | "title" | "script" | "style" | "template" | "svg" | "iframe" | "noscript"
-            | "annotation" => false,
+            "head" | "title" | "script" | "style" | "template" | "noscript" | "annotation" | "rp"
+            | "datalist" => false,
             "nav" | "dialog" => self.reader.show_menus,
             _ => self.reader.show_hidden || !is_hidden(node),
         }
@@ -73,11 +76,19 @@ impl<'a> Walk<'a> {
         match name {
             "b" | "strong" => self.styled(node, Style { bold: true, ..style }),
             "i" | "em" => self.styled(node, Style { italic: true, ..style }),
-            "s" | "del" | "strike" => self.styled(node, Style { struck: true, ..style }),
             "code" | "kbd" | "samp" | "tt" => self.styled(node, Style { code: true, ..style }),
-            "sup" if node.first_element_child().is_none() && node.text().parse::<i32>().is_ok() => {
-                self.line.markdown(&format!("^{}", node.text()));
+            "rt" => self.between("(", node, ")"),
+            "msqrt" => self.between("√(", node, ")"),
+            "mfrac" => {
+                for (part, before) in node.element_children().into_iter().zip(["(", "/("]) {
+                    self.between(before, part, ")");
+                }
             }
+            "svg" => {
+                let texts = node.descendants_it().filter(|inner| inner.has_name("text"));
+                texts.for_each(|text| self.text(&format!(" {} ", text.text())));
+            }
+            "iframe" | "frame" | "object" | "embed" => self.embedded(node),
             "br" => self.line.markdown("\n"),
             "a" => self.link(node),
             "img" => {
@@ -103,17 +114,34 @@ impl<'a> Walk<'a> {
                 self.children(node);
                 self.end_paragraph();
             }
-            _ if stands_apart(node, name) => {
-                self.text(" ");
-                self.children(node);
-                self.text(" ");
-            }
+            _ if stands_apart(node, name) => self.between(" ", node, " "),
             _ => self.children(node),
         }
     }
 
     fn text(&mut self, text: &str) {
         self.line.text(&text.replace(['\n', '\r'], " "), self.style);
+    }
+
+    fn between(&mut self, before: &str, node: NodeRef, after: &str) {
+        self.text(before);
+        self.children(node);
+        self.text(after);
+    }
+
+    fn embedded(&mut self, node: NodeRef) {
+        let is_tracker =
+            ["width", "height"].iter().any(|side| matches!(node.attr(side).as_deref(), Some("0" | "1")));
+        if let Some(source) = node.attr("srcdoc") {
+            // Each such page holds its own copy of all those inside it.
+            let inner = Walk::new(self.reader, self.depth + MAX_DEPTH / 3);
+            self.add(inner.inside(super::parse(&source).root()));
+        } else if let Some(name) =
+            ["title", "src", "data"].iter().find_map(|name| node.attr(name)).filter(|_| !is_tracker)
+        {
+            let name = inline::shorten(&inline::text(name.split('?').next().unwrap_or_default()), 80);
+            self.add([Block::Note(format!("Here is an embedded page or file ({name}), which is not read."))]);
+        }
     }
 
     fn styled(&mut self, node: NodeRef, style: Style) {
@@ -142,15 +170,25 @@ impl<'a> Walk<'a> {
     }
 
     fn list(&mut self, node: NodeRef, numbered: bool) {
-        let mut number: i64 = node.attr("start").and_then(|start| start.parse().ok()).unwrap_or(1);
+        let first = if node.has_attr("reversed") { node.element_children().len() as u64 } else { 1 };
+        let mut number: u64 = node.attr("start").and_then(|start| start.parse().ok()).unwrap_or(first);
+        let kind = match node.attr("type").as_deref() {
+            Some("a") => MarkerKind::LowerAlpha,
+            Some("A") => MarkerKind::UpperAlpha,
+            Some("i") => MarkerKind::LowerRoman,
+            Some("I") => MarkerKind::UpperRoman,
+            _ => MarkerKind::Decimal,
+        };
+        let step = if node.has_attr("reversed") { -1 } else { 1 };
         self.depth += 1;
         for child in node.children_it(false) {
             match child.node_name() {
                 Some(name) if !self.shows(child, &name) => {}
                 Some(name) if &*name == "li" => {
-                    let marker = if numbered { format!("{number}.") } else { "-".to_owned() };
+                    number = child.attr("value").and_then(|value| value.parse().ok()).unwrap_or(number);
+                    let marker = if numbered { kind.label(number) } else { "-".to_owned() };
                     self.add([Block::Item(marker, self.inside(child))]);
-                    number = number.saturating_add(1);
+                    number = number.saturating_add_signed(step);
                 }
                 Some(name) if self.depth <= MAX_DEPTH => self.element(child, &name),
                 _ => self.text(&child.text()),
@@ -192,21 +230,30 @@ fn is_hidden(node: NodeRef) -> bool {
 }
 
 /// What a person filled in or ticked.
-fn control_value(node: NodeRef) -> String {
+pub(super) fn control_value(node: NodeRef) -> String {
     let value = match node.attr("type").unwrap_or_default().to_ascii_lowercase().as_str() {
         _ if node.has_name("select") => {
-            node.descendants_it().find(|option| option.has_attr("selected")).map(|option| option.text())
+            let options: Vec<_> = node.descendants_it().filter(|option| option.has_name("option")).collect();
+            let labels: Vec<_> = options.iter().map(|option| inline::one_line(&option.text())).collect();
+            let chosen = options.iter().zip(&labels).filter(|(option, _)| option.has_attr("selected"));
+            let mut chosen: Vec<&str> = chosen.map(|(_, label)| label.as_str()).collect();
+            // A closed list shows its first entry until another is chosen.
+            if chosen.is_empty() && !node.has_attr("multiple") {
+                chosen.extend(labels.first().map(String::as_str));
+            }
+            Some(forms::drop_down(Some(&chosen.join(", ")), labels.iter().map(String::as_str)))
         }
-        "checkbox" | "radio" => Some(if node.has_attr("checked") { "[x]" } else { "[ ]" }.into()),
+        "checkbox" => Some(forms::tick_box(node.has_attr("checked")).to_string()),
+        "radio" => Some(forms::radio_button(node.has_attr("checked")).to_string()),
         "hidden" | "password" | "submit" | "button" | "reset" | "image" => None,
-        _ => node.attr("value"),
+        _ => node.attr("value").map(String::from),
     };
     format!(" {} ", value.unwrap_or_default())
 }
 
 fn preformatted(node: NodeRef) -> String {
     let piece = |node: NodeRef| match node {
-        _ if node.is_text() => node.text().to_string(),
+        _ if node.is_text() => without_cues(&node.text()),
         _ if node.has_name("br") => "\n".to_owned(),
         _ => String::new(),
     };

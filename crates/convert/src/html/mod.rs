@@ -1,7 +1,12 @@
 //! Web pages. An article is lifted out of its menus; any other page is kept whole.
 
 mod blocks;
+mod css;
+pub mod grid;
+pub mod looks;
 mod table;
+
+use std::borrow::Cow;
 
 use dom_query::Document;
 use dom_smoothie::Readability;
@@ -19,12 +24,8 @@ const MAX_ARTICLE_DEPTH: usize = 100;
 const MAX_BYTES: usize = 64 << 20;
 
 pub fn write(bytes: &[u8], request: &Request, out: &mut Writer) -> Result<(), Error> {
-    if bytes.len() > MAX_BYTES {
-        return Err(Error::too_large(&format!("it is a web page of more than {} MB", MAX_BYTES >> 20)));
-    }
-    let declared = request.charset.as_deref().and_then(text::named).or_else(|| declared_encoding(bytes));
-    let source = text::decode(bytes, declared);
-    let page = Document::from(&*source);
+    let source = decode(bytes, request.charset.as_deref())?;
+    let page = parse(&source);
     let base = base_url(&page, request.url.as_deref());
     let reader = Reader { base: base.as_ref(), show_hidden: false, show_menus: false };
 
@@ -48,9 +49,23 @@ pub fn write(bytes: &[u8], request: &Request, out: &mut Writer) -> Result<(), Er
     Ok(())
 }
 
+/// `charset` is the one that a web server declared.
+pub fn decode<'a>(bytes: &'a [u8], charset: Option<&str>) -> Result<Cow<'a, str>, Error> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Error::too_large(&format!("it is a web page of more than {} MB", MAX_BYTES >> 20)));
+    }
+    Ok(text::decode(bytes, charset.and_then(text::named).or_else(|| declared_encoding(bytes))))
+}
+
+fn parse(source: &str) -> Document {
+    let page = Document::from(source);
+    looks::mark(&page);
+    page
+}
+
 /// All of a mail's HTML body.
 pub fn mail_blocks(html: &str) -> Vec<Block> {
-    Reader { base: None, show_hidden: false, show_menus: true }.blocks(Document::from(html).root())
+    Reader { base: None, show_hidden: false, show_menus: true }.blocks(parse(html).root())
 }
 
 /// What a browser would show, or failing that what the page holds for its scripts to show.
@@ -149,7 +164,7 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 }
 
 /// Closing tags are optional, so only a page that stops inside a tag or inside its text counts.
-fn is_cut_short(source: &str) -> bool {
+pub fn is_cut_short(source: &str) -> bool {
     let has = |tag: &str| source.contains(tag) || source.contains(&tag.to_uppercase());
     has("</head>") && !has("</html>") && !has("</body>") && !source.trim_end().ends_with('>')
 }

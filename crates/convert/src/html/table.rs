@@ -8,10 +8,10 @@ use crate::markdown::{Block, flatten};
 const MAX_DATA_CELL_BYTES: usize = 1500;
 const MAX_COLUMN_SPAN: usize = 100;
 
-struct Cell {
-    content: Vec<Block>,
-    columns: usize,
-    rows: usize,
+pub struct Cell<T> {
+    pub content: T,
+    pub columns: usize,
+    pub rows: usize,
 }
 
 /// `shows` says whether a row or cell is visible, and `read` gives the blocks inside one.
@@ -20,41 +20,50 @@ pub fn blocks(
     shows: &dyn Fn(NodeRef) -> bool,
     read: &dyn Fn(NodeRef) -> Vec<Block>,
 ) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    let mut rows: Vec<Vec<Cell>> = Vec::new();
+    let captions =
+        table.element_children().into_iter().filter(|part| part.has_name("caption") && shows(*part));
+    let mut blocks: Vec<Block> = captions.flat_map(read).collect();
     let mut has_headers = false;
-    for part in table.element_children().into_iter().filter(|part| shows(*part)) {
-        if part.has_name("caption") {
-            blocks.extend(read(part));
-            continue;
-        }
-        let part_rows = if part.has_name("tr") { vec![part] } else { part.element_children() };
-        for row in part_rows.into_iter().filter(|row| shows(*row)) {
-            let cells =
-                row.element_children().into_iter().filter(|cell| shows(*cell) && !cell.has_name("script"));
-            let cells = cells.map(|cell| {
-                has_headers |= cell.has_name("th");
-                let span =
-                    |name| cell.attr(name).and_then(|span| span.trim().parse().ok()).unwrap_or(1).max(1);
-                Cell {
-                    content: read(cell),
-                    columns: span("colspan").min(MAX_COLUMN_SPAN),
-                    rows: span("rowspan"),
-                }
-            });
-            rows.push(cells.collect());
-        }
-    }
+    let rows = cells(table, shows, |cell| {
+        has_headers |= cell.has_name("th");
+        read(cell)
+    });
     if is_layout(&rows, has_headers) {
         blocks.extend(rows.into_iter().flatten().flat_map(|cell| cell.content));
-    } else {
-        blocks.push(Block::Table(grid(&rows)));
+        return blocks;
     }
+    let mut grid = vec![Vec::new(); rows.len()];
+    place(&rows, |row, column, cell| {
+        grid[row].resize(column, String::new());
+        grid[row].push(flatten(&cell.content));
+    });
+    blocks.push(Block::Table(grid));
     blocks
 }
 
-fn is_layout(rows: &[Vec<Cell>], has_headers: bool) -> bool {
-    let holds_a_page = |cell: &Cell| {
+/// The rows that are shown, in the order in which they are: head, body, foot.
+pub fn cells<'a, T>(
+    table: NodeRef<'a>,
+    shows: &dyn Fn(NodeRef) -> bool,
+    mut read: impl FnMut(NodeRef<'a>) -> T,
+) -> Vec<Vec<Cell<T>>> {
+    let shown = |node: NodeRef<'a>| {
+        node.element_children().into_iter().filter(|child| shows(*child) && !child.has_name("script"))
+    };
+    let mut parts: Vec<NodeRef> = shown(table).collect();
+    parts.sort_by_key(|part| (!part.has_name("thead"), part.has_name("tfoot")));
+    let rows = parts
+        .into_iter()
+        .flat_map(|part| if part.has_name("tr") { vec![part] } else { shown(part).collect() });
+    let mut cell = |cell: NodeRef<'a>| {
+        let span = |name| cell.attr(name).and_then(|span| span.trim().parse().ok()).unwrap_or(1).max(1);
+        Cell { content: read(cell), columns: span("colspan").min(MAX_COLUMN_SPAN), rows: span("rowspan") }
+    };
+    rows.filter(|row| row.has_name("tr")).map(|row| shown(row).map(&mut cell).collect()).collect()
+}
+
+fn is_layout(rows: &[Vec<Cell<Vec<Block>>>], has_headers: bool) -> bool {
+    let holds_a_page = |cell: &Cell<Vec<Block>>| {
         cell.content.iter().any(|block| {
             matches!(block, Block::Table(rows) if rows.len() > 1) || matches!(block, Block::Heading(..))
         }) || flatten(&cell.content).len() > MAX_DATA_CELL_BYTES
@@ -63,22 +72,20 @@ fn is_layout(rows: &[Vec<Cell>], has_headers: bool) -> bool {
     widest.unwrap_or(0) < 2 || !has_headers && rows.iter().flatten().any(holds_a_page)
 }
 
-/// Puts each cell in its own column, past those that spans from above and from the left take up.
-fn grid(rows: &[Vec<Cell>]) -> Vec<Vec<String>> {
+/// Gives each cell its row and its own column, past those that spans from above and from the left take up.
+pub fn place<T>(rows: &[Vec<Cell<T>>], mut visit: impl FnMut(usize, usize, &Cell<T>)) {
     let mut taken_until: Vec<usize> = Vec::new();
-    let place = |(index, cells): (usize, &Vec<Cell>)| {
-        let mut row = Vec::new();
+    for (row, cells) in rows.iter().enumerate() {
+        let mut column = 0;
         for cell in cells {
-            while taken_until.get(row.len()).is_some_and(|until| *until > index) {
-                row.push(String::new());
+            while taken_until.get(column).is_some_and(|until| *until > row) {
+                column += 1;
             }
-            let span = row.len()..row.len() + cell.columns;
-            taken_until.resize(taken_until.len().max(span.end), 0);
-            row.push(flatten(&cell.content));
-            row.resize(span.end, String::new());
-            taken_until[span].fill(index.saturating_add(cell.rows));
+            visit(row, column, cell);
+            let end = column + cell.columns;
+            taken_until.resize(taken_until.len().max(end), 0);
+            taken_until[column..end].fill(row.saturating_add(cell.rows));
+            column = end;
         }
-        row
-    };
-    rows.iter().enumerate().map(place).collect()
+    }
 }

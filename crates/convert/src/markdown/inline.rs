@@ -4,14 +4,24 @@ use std::borrow::Cow;
 
 use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
+pub use super::script::Script;
+use crate::look::{self, Look};
+
 /// Longer addresses are mostly tracking codes.
 const MAX_URL_BYTES: usize = 200;
 const MAX_ALT_CHARS: usize = 300;
+/// How much of the passage a comment is attached to is quoted.
+pub const QUOTED_CHARS: usize = 80;
 
 /// Plain text as inline Markdown. Only what would vanish or act as HTML is escaped.
 pub fn text(plain: &str) -> Cow<'_, str> {
     if plain.bytes().all(|byte| matches!(byte, b' '..=b';' | b'='..=b'~')) {
         return Cow::Borrowed(plain);
+    }
+    if plain.contains(look::is_cue) {
+        let mut line = Line::default();
+        line.text(plain, Style::default());
+        return line.take().into();
     }
     let mut markdown = String::with_capacity(plain.len());
     let mut chars = plain.chars().peekable();
@@ -23,6 +33,7 @@ pub fn text(plain: &str) -> Cow<'_, str> {
             '\r' if chars.peek() == Some(&'\n') => {}
             '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{2028}' | '\u{2029}' => markdown.push('\n'),
             '\t' | '\u{a0}' => markdown.push(' '),
+            '\u{2010}' | '\u{2011}' => markdown.push('-'),
             '\u{ad}' | '\u{34f}' | '\u{200b}' | '\u{feff}' => {}
             c if c.is_control() => {}
             c => markdown.push(c),
@@ -79,6 +90,14 @@ pub fn shorten(text: &str, chars: usize) -> String {
     }
 }
 
+/// The start of a passage in quotation marks, or nothing.
+pub fn quoted(passage: &str) -> String {
+    match shorten(passage, QUOTED_CHARS) {
+        passage if passage.is_empty() => passage,
+        passage => format!("“{passage}”"),
+    }
+}
+
 /// Puts marks around `markdown`, inside any space at its ends.
 pub fn wrap(markdown: &str, open: &str, close: &str) -> String {
     let core = markdown.trim();
@@ -111,29 +130,57 @@ pub fn image(description: &str) -> String {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Style {
     pub bold: bool,
     pub italic: bool,
     pub struck: bool,
     pub code: bool,
+    /// In the file, but not shown to a person who opens it.
+    pub hidden: bool,
+    pub script: Script,
 }
 
 /// Builds a line from styled pieces, giving neighbours of one style a single pair of marks.
 #[derive(Default)]
 pub struct Line {
     done: String,
+    /// Markdown that waits for the marks of `style`.
     run: String,
+    /// The end of the run, which is all in the script of `style` and not yet escaped.
+    pending: String,
     style: Style,
+    /// What the last cue said.
+    look: Look,
+    /// The shift of the line's first text, which the rest is measured from.
+    level: Option<Script>,
 }
 
 impl Line {
     pub fn text(&mut self, plain: &str, style: Style) {
+        for (look, plain) in look::stretches(plain) {
+            self.look = look.unwrap_or(self.look);
+            let Look { script, shift, struck, hidden, .. } = self.look;
+            let level = if plain.trim().is_empty() { shift } else { *self.level.get_or_insert(shift) };
+            let shift = if shift == level { Script::Level } else { shift };
+            let script =
+                [style.script, script].into_iter().find(|script| *script != Script::Level).unwrap_or(shift);
+            self.add(
+                plain,
+                Style { script, struck: struck || style.struck, hidden: hidden || style.hidden, ..style },
+            );
+        }
+    }
+
+    fn add(&mut self, plain: &str, style: Style) {
         if style != self.style && !plain.trim().is_empty() {
-            self.end_run();
+            match (Style { script: style.script, ..self.style }) == style {
+                true => self.end_script(),
+                false => self.end_run(),
+            }
             self.style = style;
         }
-        self.run.push_str(plain);
+        self.pending.push_str(plain);
     }
 
     pub fn markdown(&mut self, markdown: &str) {
@@ -144,21 +191,33 @@ impl Line {
     /// Returns the line and starts a new one.
     pub fn take(&mut self) -> String {
         self.end_run();
-        std::mem::take(&mut self.done)
+        std::mem::take(self).done
+    }
+
+    fn end_script(&mut self) {
+        let plain = std::mem::take(&mut self.pending);
+        let before = if self.run.is_empty() { &self.done } else { &self.run };
+        let markdown = match self.style.script {
+            Script::Level if self.style.code && !plain.contains(['`', '\n']) => wrap(&plain, "`", "`").into(),
+            Script::Level => text(&plain),
+            script => script.spell(&text(&plain), before).into(),
+        };
+        self.run.push_str(&markdown);
     }
 
     fn end_run(&mut self) {
-        let Style { bold, italic, struck, code } = self.style;
-        let plain = std::mem::take(&mut self.run);
-        let mut run = match code && !plain.contains(['`', '\n']) {
-            true => wrap(&plain, "`", "`"),
-            false => text(&plain).into_owned(),
-        };
-        let has_words = run.contains(char::is_alphanumeric);
-        for (on, mark) in [(italic, "*"), (bold, "**"), (struck, "~~")] {
-            if on && has_words {
-                run = wrap(&run, mark, mark);
-            }
+        self.end_script();
+        let Style { bold, italic, struck, hidden, .. } = self.style;
+        let mut run = std::mem::take(&mut self.run);
+        let has_words = (italic || bold) && run.contains(char::is_alphanumeric);
+        let marks = [
+            (italic && has_words, "*", "*"),
+            (bold && has_words, "**", "**"),
+            (struck, "~~", "~~"),
+            (hidden, "[Hidden: ", "]"),
+        ];
+        for (_, open, close) in marks.into_iter().filter(|(on, ..)| *on) {
+            run = wrap(&run, open, close);
         }
         self.done.push_str(&run);
     }

@@ -1,6 +1,7 @@
 //! The one Markdown writer. Readers describe a document as [`Block`]s; how that is spelled is decided here.
 
 pub mod inline;
+mod script;
 
 use crate::{Converted, Format, Section, SectionKind, Summary};
 
@@ -19,6 +20,8 @@ pub enum Block {
     Quote(Vec<Block>),
     /// Literal text.
     Code(String),
+    /// Another document, already written.
+    Markdown(String),
     /// Porchlight's own words on what is missing or doubtful.
     Note(String),
 }
@@ -51,7 +54,8 @@ impl Block {
 /// Blocks as inline text, for places that cannot hold blocks, such as a table cell.
 pub fn flatten(blocks: &[Block]) -> String {
     let lines = blocks.iter().map(|block| match block {
-        Block::Heading(_, text) | Block::Paragraph(text) | Block::Note(text) => inline::tidy(text),
+        Block::Heading(_, text) | Block::Paragraph(text) | Block::Markdown(text) => inline::tidy(text),
+        Block::Note(_) => spell(block),
         Block::Code(text) => inline::text(text).into_owned(),
         Block::Item(marker, content) => format!("{marker} {}", flatten(content)),
         Block::Quote(content) => flatten(content),
@@ -81,6 +85,7 @@ impl Writer {
             pages_without_text: Vec::new(),
             outline: Vec::new(),
             asides: Vec::new(),
+            notices: Vec::new(),
         };
         Self { markdown: String::new(), summary }
     }
@@ -108,6 +113,14 @@ impl Writer {
 
     pub fn note(&mut self, text: impl Into<String>) {
         self.blocks(&[Block::Note(text.into())]);
+    }
+
+    /// A note that whoever reads any part must see. It is written here unless only later parts are.
+    pub fn notice(&mut self, text: &str, is_written: bool) {
+        self.summary.notices.push(spell(&Block::Note(text.to_owned())));
+        if is_written {
+            self.note(text);
+        }
     }
 
     pub fn blocks(&mut self, blocks: &[Block]) {
@@ -241,6 +254,7 @@ fn spell(block: &Block) -> String {
             let fence = "`".repeat(longest_run.max(2) + 1);
             format!("{fence}\n{}\n{fence}", text.trim_end().trim_start_matches(['\r', '\n']))
         }
+        Block::Markdown(text) => text.trim_end().to_owned(),
         Block::Note(text) => format!("[Note: {text}]"),
     }
 }

@@ -1,37 +1,69 @@
 //! Turns `anydoc`'s document model into blocks.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use anydoc::model::{self, CellSlot, Document, Inline, LinkTarget, TableKind};
 
+use super::embedded::Embedded;
+use super::ppt;
 use crate::markdown::inline::{self, Line, Style};
-use crate::markdown::{Block, flatten};
-
-/// The body, followed by its footnotes and endnotes.
-pub fn with_notes(document: &Document) -> Vec<Block> {
-    let body = Body { notes: document.notes.iter().map(|note| note.id.as_str()).zip(1..).collect() };
-    let mut blocks = body.blocks(&document.blocks);
-    for (note, number) in document.notes.iter().zip(1..) {
-        blocks.push(Block::Item(format!("[^{number}]:"), body.blocks(&note.blocks)));
-    }
-    blocks
-}
+use crate::markdown::{Block, flatten, table_rows};
+use crate::{look, symbols};
 
 #[derive(Default)]
-pub struct Body<'a> {
+pub struct Body {
+    pub embedded: Embedded,
+    /// What to put in place of some paragraphs, by [`ppt::key`].
+    pub substitutes: HashMap<String, String>,
     /// The number of each note, by its id.
-    notes: HashMap<&'a str, usize>,
+    notes: HashMap<String, usize>,
+    has_unknown_signs: Cell<bool>,
 }
 
-impl Body<'_> {
+impl Body {
+    /// The body, followed by its footnotes and endnotes.
+    pub fn with_notes(&mut self, document: &Document) -> Vec<Block> {
+        self.notes = document.notes.iter().map(|note| note.id.clone()).zip(1..).collect();
+        let mut blocks = self.blocks(&document.blocks);
+        for (note, number) in document.notes.iter().zip(1..) {
+            blocks.push(Block::Item(format!("[^{number}]:"), self.blocks(&note.blocks)));
+        }
+        blocks
+    }
+
+    /// The note on signs that could not be told, if there have been any since it was last asked for.
+    pub fn unknown_signs(&self) -> Option<&'static str> {
+        self.has_unknown_signs.take().then_some(symbols::UNKNOWN_NOTE)
+    }
+
+    /// `block` makes the line that is left once whatever is embedded in it is taken out.
+    fn add_line(&self, mut line: String, block: impl FnOnce(String) -> Block, blocks: &mut Vec<Block>) {
+        let embedded = self.embedded.take(&mut line);
+        if let Some(marked) = symbols::mark_unknown(&line) {
+            self.has_unknown_signs.set(true);
+            line = marked;
+        }
+        let block = block(line);
+        // What says that a slide is hidden is put in its title, and comes before it.
+        let (first, rest) = if matches!(block, Block::Heading(..)) {
+            (embedded, vec![block])
+        } else {
+            (vec![block], embedded)
+        };
+        blocks.extend(first.into_iter().chain(rest));
+    }
+
     pub fn blocks(&self, source: &[model::Block]) -> Vec<Block> {
         let mut blocks = Vec::new();
         for block in source {
             match block {
                 model::Block::Heading { level, content, .. } => {
-                    blocks.push(Block::Heading(*level, self.line(content)))
+                    self.add_line(self.line(content), |line| Block::Heading(*level, line), &mut blocks)
                 }
-                model::Block::Paragraph(content) => blocks.push(Block::Paragraph(self.line(content))),
+                model::Block::Paragraph(content) => {
+                    self.add_line(self.line(content), Block::Paragraph, &mut blocks)
+                }
                 model::Block::List(list) => {
                     blocks.extend(list.items.iter().zip(list.start..).map(|(item, number)| {
                         let marker = item.marker_label.clone().unwrap_or_else(|| list.marker.label(number));
@@ -40,7 +72,9 @@ impl Body<'_> {
                 }
                 model::Block::Table(table) => blocks.extend(self.table(table)),
                 model::Block::BlockQuote(content) => blocks.push(Block::Quote(self.blocks(content))),
-                model::Block::CodeBlock { text, .. } => blocks.push(Block::Code(text.clone())),
+                model::Block::CodeBlock { text, .. } => {
+                    self.add_line(text.replace(look::is_cue, ""), Block::Code, &mut blocks)
+                }
                 model::Block::Math(tex) => blocks.push(Block::Paragraph(inline::wrap(tex, "$$", "$$"))),
                 model::Block::Rule => {}
             }
@@ -53,20 +87,30 @@ impl Body<'_> {
             CellSlot::Origin(cell) => self.blocks(&cell.blocks),
             CellSlot::Covered { .. } => Vec::new(),
         };
-        if table.kind == TableKind::Layout && table.is_single_cell() {
-            return table.grid.iter().flatten().flat_map(content).collect();
+        let rows: Vec<Vec<Vec<Block>>> =
+            table.grid.iter().map(|row| row.iter().map(content).collect()).collect();
+        let texts: Vec<Vec<String>> =
+            rows.iter().map(|row| row.iter().map(|cell| flatten(cell)).collect()).collect();
+        let inner_tables = rows.iter().flatten().filter(|cell| table_rows(cell).count() > 1).count();
+        let frames_tables = inner_tables * 2 > texts.iter().flatten().filter(|text| !text.is_empty()).count();
+        if frames_tables || table.kind == TableKind::Layout && table.is_single_cell() {
+            return rows.into_iter().flatten().flatten().collect();
         }
-        let rows = table.grid.iter().map(|row| row.iter().map(|slot| flatten(&content(slot))).collect());
-        vec![Block::Table(rows.collect())]
+        vec![Block::Table(texts)]
     }
 
     fn line(&self, content: &[Inline]) -> String {
+        if !self.substitutes.is_empty()
+            && let Some(said) = self.substitutes.get(&ppt::key(&model::inlines_to_plain_text(content)))
+        {
+            return inline::text(said).into_owned();
+        }
         let mut line = Line::default();
         for piece in content {
             match piece {
                 Inline::Text { text, style } => {
                     let model::Style { bold, italic, strike, code } = *style;
-                    line.text(text, Style { bold, italic, struck: strike, code });
+                    line.text(text, Style { bold, italic, struck: strike, code, ..Style::default() });
                 }
                 Inline::Link { content, target: LinkTarget::External(url) } => {
                     line.markdown(&inline::link(&self.line(content), url));

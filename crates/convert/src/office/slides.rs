@@ -7,6 +7,7 @@ use quick_xml::escape::escape;
 use roxmltree::Node;
 
 use super::body::Body;
+use super::drawing_text;
 use crate::markdown::{Block, Writer};
 use crate::package::{self, Package, attribute, elements, relationship_id, visible_text};
 use crate::{Error, Format, SectionKind, Selection};
@@ -24,6 +25,12 @@ pub fn write(bytes: &[u8], selection: &Selection, out: &mut Writer) -> Result<()
     if parts.is_empty() {
         return Ok(());
     }
+    for number in &chosen {
+        let slide = &parts[*number as usize - 1];
+        for part in package.related(slide, "notesSlide").iter().chain([slide]) {
+            package.rewrite(part, drawing_text::rewrite);
+        }
+    }
     let document =
         super::read(&with_every_slide_linked(&mut package, &parts).ok_or_else(damaged)?, Format::Pptx)?;
     let contents = split(&document.blocks);
@@ -37,7 +44,9 @@ pub fn write(bytes: &[u8], selection: &Selection, out: &mut Writer) -> Result<()
             Some(false) => {}
             None => out.blocks(&[Block::possibly_incomplete()]),
         }
-        let mut blocks = Body::default().blocks(contents.get(&number).copied().unwrap_or_default());
+        let body = Body::default();
+        let mut blocks = body.blocks(contents.get(&number).copied().unwrap_or_default());
+        body.unknown_signs().into_iter().for_each(|note| out.note(note));
         if let Some(Block::Quote(notes)) = blocks.last_mut() {
             notes.insert(0, Block::Paragraph("Speaker notes:".into()));
         }

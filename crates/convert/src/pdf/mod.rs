@@ -1,28 +1,38 @@
 //! PDF, page by page.
 //!
+//! A page goes from what it draws (`drawing`) to words and phrases (`text`), which make its `sheet`. Its
+//! `furniture` is dropped, and `layout` finds its `tables`, `columns` and `prose`.
+//!
 //! Invariant: a page's Markdown depends on the document and the page's number alone, never on which
 //! other pages were asked for. That is what makes parts join up to exactly the whole.
 
-mod first_reader;
+mod annotations;
+mod columns;
+mod drawing;
+mod fields;
+mod file;
 mod furniture;
-mod grids;
-mod inspected;
-mod lines;
-mod margins;
-mod objects;
-mod other_readers;
+mod headings;
+mod layout;
 mod pages;
-mod paragraphs;
+mod prose;
 mod render;
+mod sheet;
 mod tables;
-mod verdict;
-mod words;
+mod text;
 
 pub use render::render_page;
 
-use self::pages::{Loss, Page, Pages};
-use crate::markdown::{Block, Writer};
-use crate::{Error, Request, SectionKind, Selection};
+use self::file::File;
+use self::layout::Part;
+use self::pages::{Page, Pages};
+use self::sheet::Loss;
+use self::tables::Carried;
+use crate::markdown::{Block, POSSIBLY_INCOMPLETE, Writer, flatten};
+use crate::{Error, Format, Request, SectionKind, Selection};
+
+/// A scan with only a stamp or a caption as text has fewer bytes of it than this.
+const LITTLE_TEXT: usize = 200;
 
 pub fn write(
     bytes: &[u8],
@@ -30,54 +40,73 @@ pub fn write(
     out: &mut Writer,
     progress: &dyn Fn(u64, u64),
 ) -> Result<(), Error> {
-    let mut pages = Pages::open(bytes, request.password.as_deref())?;
-    out.summary.pages = Some(pages.count);
-    let chosen = request.selection.pages(pages.count, "page")?;
-    for (done, &number) in (0..).zip(&chosen) {
-        progress(done, chosen.len() as u64);
-        if let Selection::Opening { bytes } = request.selection
-            && number > 1
-            && out.written() >= bytes
-        {
+    let file = File::open(bytes, request.password.as_deref())?;
+    let (count, mut pages) = (file.page_count(), Pages::new(&file));
+    let is_lost = |page: Page| page.parts.is_empty() && !page.doubts.has_graphics;
+    if file.is_damaged() && (1..=count).all(|number| is_lost(pages.lay_out(number))) {
+        return Err(Error::damaged(Format::Pdf));
+    }
+    out.summary.pages = Some(count);
+    let chosen = Vec::from_iter(request.selection.pages(count, "page")?);
+    let opening = if let Selection::Opening { bytes } = request.selection { Some(bytes) } else { None };
+    let ahead = if opening.is_some() { &[] } else { &chosen[..] };
+    let mut laid_out = pages.lay_out_all(ahead, &|done| progress(done, chosen.len() as u64)).into_iter();
+    let mut carried = Carried::default();
+    for &number in &chosen {
+        if number > 1 && opening.is_some_and(|bytes| out.written() >= bytes) {
             out.summary.complete = false;
             break;
         }
-        write_page(&mut pages, number, out);
+        let mut page = laid_out.next().unwrap_or_else(|| pages.lay_out(number));
+        carried.give_header(number, &mut page.parts, |earlier| pages.lay_out(earlier).parts);
+        write_page(&file, number, page, out);
     }
     Ok(())
 }
 
-fn write_page(pages: &mut Pages, number: u32, out: &mut Writer) {
-    let label = match pages.printed_number(number) {
+fn write_page(file: &File, number: u32, mut page: Page, out: &mut Writer) {
+    let label = match file.label(number).filter(|label| *label != number.to_string()) {
         Some(printed) => format!("Page {number} (printed {printed})"),
         None => format!("Page {number}"),
     };
+    let is_first = out.written() == 0;
     out.marker(SectionKind::Page, number, label);
-    if number == 1 && pages.damaged {
-        out.blocks(&[Block::possibly_incomplete()]);
+    if is_first && file.is_damaged() {
+        out.notice(POSSIBLY_INCOMPLETE, number == 1);
     }
-    let mut page = pages.read(number);
-    let mut annotations = pages.annotations(number);
-    if page.blocks.is_empty() {
+    if number == 1 {
+        file.notes().into_iter().for_each(|note| out.note(note));
+    }
+    let block = |part| match part {
+        Part::Text(block) => block,
+        Part::Table(table) => table.block(),
+    };
+    let mut blocks: Vec<Block> = std::mem::take(&mut page.parts).into_iter().map(block).collect();
+    let doubts = page.doubts;
+    if blocks.is_empty() {
         out.summary.pages_without_text.push(number);
-        let continues_scan = number > 1 && pages.lines(number - 1).is_empty();
-        out.note(no_text_note(&page, number, continues_scan));
-    } else if page.loss == Loss::Text {
+        out.note(no_text_note(&page, number));
+    } else if doubts.loss == Loss::Text {
         out.note("Part of this page's text could not be read. A picture of the page shows it all.");
-    } else if page.mostly_picture {
+    } else if doubts.picture_share > 0.7 && flatten(&blocks).len() < LITTLE_TEXT {
         out.note("This page is mostly a picture or scan. A picture of the page shows what is not text.");
-    } else if page.loss == Loss::Symbols {
-        out.note("Some characters on this page may be missing.");
+    } else if doubts.loss == Loss::Symbols {
+        out.note("Some characters on this page may be missing or wrong. A picture of the page shows them.");
     }
-    page.blocks.append(&mut annotations);
-    out.blocks(&page.blocks);
+    if doubts.has_hidden_text {
+        out.note("This page has hidden text, which nobody sees on it. That is left out.");
+    }
+    blocks.append(&mut page.annotations);
+    out.blocks(&blocks);
 }
 
-fn no_text_note(page: &Page, number: u32, continues_scan: bool) -> String {
-    let rest = match page.loss {
+fn no_text_note(page: &Page, number: u32) -> String {
+    let rest = match page.doubts.loss {
         Loss::Text | Loss::Symbols => " that can be read. A picture of the page shows it.",
-        Loss::None if continues_scan => " either.",
-        Loss::None if page.has_graphics => ": it is a scan or a picture. A picture of the page shows it.",
+        Loss::None if page.follows_textless_page => " either.",
+        Loss::None if page.doubts.has_graphics => {
+            ": it is a scan or a picture. A picture of the page shows it."
+        }
         Loss::None => ", and may be blank.",
     };
     format!("Page {number} has no text{rest}")

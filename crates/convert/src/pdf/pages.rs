@@ -1,128 +1,121 @@
-//! An open PDF, whose pages are laid out when first needed by whichever reader does best.
+//! Lays out the pages of an open PDF, on as many cores as there are.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::mpsc;
+use std::thread;
 
-use super::first_reader::FirstReader;
-use super::furniture::{Neighbourhood, REACH};
-use super::lines::Lines;
-use super::objects::Objects;
-use super::other_readers::OtherReaders;
-use super::{grids, margins, paragraphs, tables, verdict, words};
+use super::drawing::Fonts;
+use super::file::File;
+use super::furniture::{Margins, Neighbourhood, REACH};
+use super::headings::{Body, Census};
+use super::layout::{self, Part};
+use super::sheet::{Doubts, Sheet};
+use crate::error;
 use crate::markdown::Block;
-use crate::{Error, ErrorKind, Format};
+
+/// Each thread opens the fonts anew and reads the pages around its own, which fewer pages do not repay.
+const PAGES_PER_THREAD: usize = 24;
 
 #[derive(Default)]
 pub struct Page {
-    pub blocks: Vec<Block>,
-    pub has_graphics: bool,
-    /// A picture fills the page, and there is little text beside it.
-    pub mostly_picture: bool,
-    pub loss: Loss,
+    pub parts: Vec<Part>,
+    pub annotations: Vec<Block>,
+    pub doubts: Doubts,
+    pub follows_textless_page: bool,
 }
 
-/// What is known to be missing from a page.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Loss {
-    None,
-    Symbols,
-    #[default]
-    Text,
+#[derive(Default)]
+struct Read {
+    sheet: Sheet,
+    margins: Margins,
+    census: Census,
 }
 
 pub struct Pages<'a> {
-    pub count: u32,
-    pub damaged: bool,
-    first: Option<FirstReader>,
-    others: OtherReaders<'a>,
-    objects: Option<Objects>,
-    /// The lines of the pages around the one last read.
-    recent: BTreeMap<u32, Rc<Lines>>,
+    file: &'a File,
+    fonts: Fonts<'a>,
+    /// The pages around the one last laid out.
+    recent: BTreeMap<u32, Rc<Read>>,
 }
 
 impl<'a> Pages<'a> {
-    pub fn open(bytes: &'a [u8], password: Option<&'a str>) -> Result<Self, Error> {
-        let objects = Objects::open(bytes, password);
-        let first = FirstReader::open(bytes, password);
-        let others = OtherReaders::new(bytes, password);
-        let count = match (&first, &objects) {
-            (Ok(first), _) => first.page_count(),
-            (_, Ok(objects)) => objects.page_count(),
-            (Err(error), _) | (_, Err(error)) if error.kind != ErrorKind::Damaged => {
-                return Err(error.clone());
-            }
-            _ => others.page_count().ok_or_else(|| Error::damaged(Format::Pdf))?,
-        };
-        let is_cut = memchr::memmem::rfind(&bytes[bytes.len().saturating_sub(4096)..], b"%%EOF").is_none();
-        let damaged = is_cut || first.as_ref().map_or(objects.is_err(), FirstReader::was_repaired);
-        let mut pages = Self {
-            count,
-            damaged,
-            first: first.ok(),
-            others,
-            objects: objects.ok(),
-            recent: BTreeMap::new(),
-        };
-        let is_lost = |page: Page| page.blocks.is_empty() && !page.has_graphics;
-        if damaged && (1..=count).all(|number| is_lost(pages.read(number))) {
-            return Err(Error::damaged(Format::Pdf));
-        }
-        Ok(pages)
+    pub fn new(file: &'a File) -> Self {
+        Self { file, fonts: Fonts::default(), recent: BTreeMap::new() }
     }
 
-    pub fn read(&mut self, number: u32) -> Page {
+    pub fn lay_out(&mut self, number: u32) -> Page {
         self.recent.retain(|kept, _| kept.abs_diff(number) <= REACH);
-        let lines = self.lines(number);
-        let mut page = self.lay_out(number, &lines);
-        let near = number.saturating_sub(REACH).max(1)..=self.count.min(number + REACH);
-        let others: Vec<_> =
-            near.filter(|near| *near != number).map(|near| (near, self.lines(near))).collect();
-        let others = others.iter().map(|(near, lines)| (*near, &**lines)).collect();
-        Neighbourhood { number, page_count: self.count, lines: &lines, others }.strip(&mut page.blocks);
-        words::mend(&mut page.blocks);
-        paragraphs::restore_lines(&mut page.blocks, &lines);
-        words::raise_digits(&mut page.blocks, &lines.raised);
-        page
-    }
-
-    pub fn lines(&mut self, number: u32) -> Rc<Lines> {
-        let find = || Rc::new(self.first.as_ref().and_then(|first| first.lines(number)).unwrap_or_default());
-        self.recent.entry(number).or_insert_with(find).clone()
-    }
-
-    pub fn printed_number(&self, number: u32) -> Option<String> {
-        self.objects.as_ref()?.label(number).filter(|label| *label != number.to_string())
-    }
-
-    pub fn annotations(&mut self, number: u32) -> Vec<Block> {
-        let lines = self.lines(number);
-        self.objects.as_ref().map(|objects| objects.annotations(number, &lines)).unwrap_or_default()
-    }
-
-    fn lay_out(&self, number: u32, lines: &Lines) -> Page {
-        let mut page = self.first.as_ref().and_then(|first| first.page(number)).unwrap_or_default();
-        if verdict::is_garbled(&page.blocks) {
-            page = Page { blocks: Vec::new(), loss: Loss::Text, ..page };
-        }
-        if page.loss == Loss::Text {
-            let is_better = |blocks: &Vec<Block>| verdict::recovers_text(&page.blocks, blocks);
-            let rescued = self.others.laid_out(number).filter(is_better);
-            if let Some(blocks) = rescued.or_else(|| self.others.plain(number).filter(is_better)) {
-                return Page { blocks, loss: Loss::Symbols, mostly_picture: false, ..page };
+        let page_count = self.file.page_count();
+        let own = self.read(number);
+        let near = (number.saturating_sub(REACH).max(1)..=page_count.min(number + REACH))
+            .filter(|near| *near != number);
+        let others: Vec<(u32, Rc<Read>)> = near.map(|near| (near, self.read(near))).collect();
+        let lay_out = || {
+            let margins = others.iter().map(|(near, read)| (*near, &read.margins)).collect();
+            let neighbourhood =
+                Neighbourhood { number, page_count, label: self.file.label(number), others: margins };
+            let [top, bottom] =
+                [&own.margins.top, &own.margins.bottom].map(|lines| match own.sheet.phrases.is_empty() {
+                    // Pages that hold nothing else are alike on purpose.
+                    true => lines.iter().flat_map(|line| line.phrases.clone()).collect(),
+                    false => neighbourhood.kept(lines),
+                });
+            let body = Body::new(&own.census, others.iter().map(|(_, read)| &read.census));
+            Page {
+                parts: layout::lay_out(&own.sheet, top, bottom, &body),
+                annotations: own.sheet.annotations.clone(),
+                doubts: own.sheet.doubts,
+                follows_textless_page: others
+                    .iter()
+                    .any(|(near, read)| near + 1 == number && read.census.is_empty()),
             }
-        }
-        if let Some(fault) = verdict::fault(&page.blocks, lines)
-            && let Some(blocks) = self.others.laid_out(number)
-            && verdict::cures(fault, &page.blocks, &blocks, lines)
-        {
-            return Page { blocks, ..page };
-        }
-        if !page.blocks.is_empty() {
-            margins::restore_digits(&mut page.blocks, lines);
-        }
-        tables::split_fused_cells(&mut page.blocks, lines);
-        grids::restore(&mut page.blocks, lines);
-        tables::free_titles(&mut page.blocks);
-        page
+        };
+        error::survive(lay_out).unwrap_or_default()
+    }
+
+    fn read(&mut self, number: u32) -> Rc<Read> {
+        let Self { file, fonts, recent } = self;
+        let read = || {
+            let mut sheet = Sheet::read(file, file.page(number)?, fonts);
+            Some(Read { census: Census::new(&sheet.phrases), margins: Margins::take(&mut sheet), sheet })
+        };
+        recent
+            .entry(number)
+            .or_insert_with(|| Rc::new(error::survive(read).flatten().unwrap_or_default()))
+            .clone()
+    }
+
+    /// Calls `progress` with how many are done.
+    pub fn lay_out_all(&mut self, numbers: &[u32], progress: &dyn Fn(u64)) -> Vec<Page> {
+        let cores = if numbers.len() < 2 * PAGES_PER_THREAD {
+            1
+        } else {
+            thread::available_parallelism().map_or(1, usize::from)
+        };
+        let share = numbers.len().div_ceil(cores).max(PAGES_PER_THREAD);
+        let (own, rest) = numbers.split_at(share.min(numbers.len()));
+        let (file, mut pages) = (self.file, BTreeMap::new());
+        thread::scope(|scope| {
+            let (sender, receiver) = mpsc::channel();
+            for numbers in rest.chunks(share) {
+                let sender = sender.clone();
+                scope.spawn(move || {
+                    let mut pages = Pages::new(file);
+                    numbers.iter().try_for_each(|&number| sender.send((number, pages.lay_out(number))).ok())
+                });
+            }
+            drop(sender);
+            for &number in own {
+                progress(pages.len() as u64);
+                pages.insert(number, self.lay_out(number));
+                pages.extend(receiver.try_iter());
+            }
+            for (number, page) in receiver {
+                progress(pages.len() as u64);
+                pages.insert(number, page);
+            }
+        });
+        pages.into_values().collect()
     }
 }

@@ -5,7 +5,7 @@ use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
 use image::RgbaImage;
 
-use super::objects::Objects;
+use super::file::File;
 use crate::picture::{self, MAX_SIDE, Picture};
 use crate::{Error, Format, Selection, error, format};
 
@@ -16,10 +16,10 @@ pub fn render_page(pdf: &[u8], page: u32, password: Option<&str>) -> Result<Pict
             "Only the pages of a PDF can be shown as pictures. Read this file as text.",
         ));
     }
-    let objects = Objects::open(pdf, password)?;
-    Selection::Pages(vec![(page, page)]).pages(objects.page_count(), "page")?;
+    let file = File::open(pdf, password)?;
+    Selection::Pages(vec![(page, page)]).pages(file.page_count(), "page")?;
     let draw = || {
-        let page = objects.page(page)?;
+        let page = file.page(page)?;
         let (width, height) = page.render_dimensions();
         let scale = MAX_SIDE as f32 / width.max(height);
         let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };

@@ -4,7 +4,11 @@
 mod delimited;
 mod dialect;
 mod excel_binary;
+mod exported;
+mod number_format;
 mod ods;
+mod overlay;
+mod rich_text;
 mod table;
 pub mod totals;
 mod value;
@@ -16,8 +20,9 @@ pub use dialect::{detect as detect_dialect, is_well_quoted};
 use table::{Cells, Extent};
 use totals::Stored;
 
+use crate::look::{self, Look};
 use crate::markdown::{Block, Writer, inline};
-use crate::{Error, Format, Selection};
+use crate::{Error, Format, Selection, format, symbols};
 
 /// How many hidden stretches of rows or columns are named.
 const MAX_HIDDEN_NAMED: usize = 10;
@@ -42,9 +47,15 @@ struct Sheet {
     cells: Cells,
     comments: Vec<Comment>,
     text_boxes: Vec<String>,
+    controls: Vec<Control>,
+    /// What is printed above and below each page, with the word for which.
+    margins: Vec<(&'static str, String)>,
+    merged: Vec<Area>,
     hidden_rows: Spans,
     hidden_columns: Spans,
     has_drawings: bool,
+    has_objects: bool,
+    has_unknown_signs: bool,
     /// Kept only for totalling.
     stored: Option<Stored>,
     has_missing_results: bool,
@@ -63,10 +74,25 @@ enum Outcome {
 impl Sheet {
     /// Adds a cell that shows `text` and stores `number`. `None` once the sheet can hold no more.
     fn add(&mut self, at: Position, text: &str, number: Option<f64>) -> Option<()> {
-        if let Some((stored, number)) = self.stored.as_mut().zip(number) {
-            stored.numbers.push((at, number));
+        let marked = symbols::mark_unknown(text);
+        self.has_unknown_signs |= marked.is_some();
+        let text = marked.as_deref().unwrap_or(text);
+        match &mut self.stored {
+            Some(stored) => self.cells.add(at, &stored.add(at, text, number)),
+            None => self.cells.add(at, text),
         }
-        self.cells.add(at, text).then_some(())
+        .then_some(())
+    }
+
+    /// Like [`Self::add`], for a cell whose own `look` holds up to its first cue.
+    fn add_in_look(&mut self, at: Position, text: &str, number: Option<f64>, look: Look) -> Option<()> {
+        if look == Look::default() {
+            return self.add(at, text, number);
+        }
+        // Whoever asks for what is stored needs the letter that makes the sign.
+        let look = Look { font: look.font.filter(|_| !self.raw), ..look };
+        let (first, runs) = text.split_at(text.find(look::is_cue).unwrap_or(text.len()));
+        self.add(at, &format!("{}{runs}", look.apply(first)), number)
     }
 
     /// Shows a cell's formula in its place, if it was asked for or the result cannot be trusted.
@@ -94,6 +120,25 @@ struct Comment {
     at: Position,
     author: String,
     text: String,
+}
+
+/// A tick box, list or the like, which floats over the cells.
+struct Control {
+    at: Option<Position>,
+    shown: String,
+    /// Of a list: where its entries are, and which is chosen, from 1.
+    choice: Option<(Area, u32)>,
+}
+
+impl Control {
+    fn describe(&self, cells: &Cells) -> String {
+        let chosen = self.choice.and_then(|(list, number)| {
+            let at = Position { row: list.first.row.saturating_add(number.checked_sub(1)?), ..list.first };
+            cells.get(at)
+        });
+        let place = self.at.map(|at| format!(" over {at}")).unwrap_or_default();
+        format!("Form field{place}: {}", chosen.unwrap_or(&self.shown).trim())
+    }
 }
 
 /// Inclusive stretches of rows or columns.
@@ -145,6 +190,9 @@ pub fn write_workbook(
 }
 
 fn open(bytes: &[u8], format: Format) -> Result<Box<dyn Workbook + '_>, Error> {
+    if let Some(markup) = format::markup(bytes) {
+        return Ok(Box::new(exported::open(bytes, markup)?));
+    }
     Ok(match format {
         Format::Xls => Box::new(excel_binary::Xls::open(bytes)?),
         Format::Xlsb => Box::new(excel_binary::Xlsb::open(bytes)?),
@@ -211,13 +259,26 @@ fn write_sheet(
     if sheet.has_drawings {
         out.note("This sheet has charts or pictures, which are not shown.");
     }
+    if sheet.has_objects {
+        out.note("This sheet has embedded files, which are not read.");
+    }
+    if sheet.has_unknown_signs {
+        out.note(symbols::UNKNOWN_NOTE);
+    }
     table::write_addressed(&sheet.cells, &extent, out)?;
 
     let text_boxes = sheet.text_boxes.iter().filter(|text| !text.is_empty() && area == Area::ALL);
     let comments = sheet.comments.iter().filter(|comment| area.contains(comment.at));
-    let remarks = text_boxes.map(|text| Block::bullet(&format!("Text box: {text}"))).chain(
-        comments.map(|comment| Block::comment(&comment.author, &comment.at.to_string(), &comment.text)),
-    );
+    let controls =
+        sheet.controls.iter().filter(|control| control.at.map_or(area == Area::ALL, |at| area.contains(at)));
+    let margins = sheet.margins.iter().filter(|_| area == Area::ALL);
+    let remarks = (controls.map(|control| control.describe(&sheet.cells)))
+        .chain(text_boxes.map(|text| format!("Text box: {text}")))
+        .chain(margins.map(|(place, text)| format!("Page {place}: {text}")))
+        .map(|remark| Block::bullet(&remark))
+        .chain(
+            comments.map(|comment| Block::comment(&comment.author, &comment.at.to_string(), &comment.text)),
+        );
     out.blocks(&remarks.collect::<Vec<_>>());
     Ok(())
 }

@@ -1,13 +1,16 @@
 //! OpenDocument spreadsheets. They store each cell's displayed text, which `calamine` does not give.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::io::Read;
 
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
-use super::{Comment, Outcome, Sheet, Tab, Workbook};
-use crate::address::Position;
-use crate::package::{Package, elements};
+use super::{Comment, Control, Outcome, Sheet, Tab, Workbook};
+use crate::address::{Area, Position};
+use crate::look::{Look, is_cue};
+use crate::office::odf::{Styles, controls};
+use crate::package::{self, Package, elements};
 use crate::{Error, Format};
 
 const CONTENT: &str = "content.xml";
@@ -17,6 +20,9 @@ pub(super) struct Ods<'a> {
     package: Package<'a>,
     /// Each tab, and the byte of the content at which it starts.
     tabs: Vec<(Tab, u64)>,
+    styles: Styles,
+    /// The content up to its body, in which a piece of the body can be parsed as a tree.
+    head: String,
 }
 
 impl<'a> Ods<'a> {
@@ -30,8 +36,40 @@ impl<'a> Ods<'a> {
         let tabs = find_tabs(&mut package)
             .filter(|tabs| !tabs.is_empty())
             .ok_or_else(|| Error::damaged(Format::Ods))?;
-        Ok(Self { package, tabs })
+        let mut head = String::new();
+        package.reader(CONTENT).and_then(|content| content.take(tabs[0].1).read_to_string(&mut head).ok());
+        head.truncate(head.find("<office:body").unwrap_or(0));
+        let mut styles = Styles::default();
+        package.xml("styles.xml", |root| styles.add(root));
+        with_tree(&head, "", |root| styles.add(root));
+        Ok(Self { package, tabs, styles, head })
     }
+}
+
+fn with_tree(head: &str, piece: &str, read: impl FnOnce(roxmltree::Node)) {
+    if let Ok(tree) = roxmltree::Document::parse(&format!("{head}{piece}</office:document-content>")) {
+        read(tree.root_element());
+    }
+}
+
+/// What each control of the `office:forms` that `reader` has just entered shows, by its id.
+fn read_forms(
+    reader: &mut quick_xml::Reader<impl std::io::BufRead>,
+    head: &str,
+) -> Option<HashMap<String, String>> {
+    let (mut copy, mut buffer, mut shown) = (quick_xml::Writer::new(Vec::new()), Vec::new(), HashMap::new());
+    loop {
+        match reader.read_event_into(&mut buffer).ok()? {
+            Event::End(tag) if tag.local_name().as_ref() == "forms" => break,
+            Event::Eof => return None,
+            event => copy.write_event(event).ok()?,
+        }
+    }
+    with_tree(head, &String::from_utf8_lossy(copy.get_ref()), |root| {
+        let control = |node| Some((package::attribute(node, "id")?.to_owned(), controls::shown(node)?));
+        shown.extend(elements(root, "form").flat_map(|form| form.children()).filter_map(control));
+    });
+    Some(shown)
 }
 
 fn find_tabs(package: &mut Package) -> Option<Vec<(Tab, u64)>> {
@@ -69,8 +107,7 @@ impl Workbook for Ods<'_> {
     fn read(&mut self, index: usize, sheet: &mut Sheet) -> Option<()> {
         let intact = !self.package.damaged;
         let mut content = self.package.reader(CONTENT)?;
-        std::io::copy(&mut std::io::Read::take(&mut content, self.tabs.get(index)?.1), &mut std::io::sink())
-            .ok()?;
+        std::io::copy(&mut content.by_ref().take(self.tabs.get(index)?.1), &mut std::io::sink()).ok()?;
         let mut reader = quick_xml::Reader::from_reader(content);
         reader.config_mut().expand_empty_elements = true;
         reader.config_mut().allow_unmatched_ends = true;
@@ -78,7 +115,10 @@ impl Workbook for Ods<'_> {
         loop {
             buffer.clear();
             match reader.read_event_into(&mut buffer).ok()? {
-                Event::Start(tag) => walk.open(&tag, sheet),
+                Event::Start(tag) if tag.local_name().as_ref() == "forms" => {
+                    walk.controls = read_forms(&mut reader, &self.head)?
+                }
+                Event::Start(tag) => walk.open(&tag, &self.styles, sheet),
                 Event::End(tag) if tag.local_name().as_ref() == "table" => return intact.then_some(()),
                 Event::End(tag) => walk.close(tag.local_name().as_ref(), sheet)?,
                 Event::Text(text) => walk.write(&text.xml10_content()),
@@ -107,6 +147,12 @@ struct Walk {
     /// The text of the comment or drawing being read, which is not the cell's own.
     aside: Option<String>,
     open_paragraphs: u32,
+    /// The look of the cells in each stretch of columns, by where it ends.
+    column_looks: Vec<(u32, Look)>,
+    row_look: Option<Look>,
+    /// That of the cell, then of each span that is open in it.
+    looks: Vec<Look>,
+    controls: HashMap<String, String>,
 }
 
 struct Cell {
@@ -116,20 +162,26 @@ struct Cell {
 }
 
 impl Walk {
-    fn open(&mut self, tag: &BytesStart, sheet: &mut Sheet) {
+    fn open(&mut self, tag: &BytesStart, styles: &Styles, sheet: &mut Sheet) {
         let count =
             |name| attribute(tag, name).and_then(|count| count.parse::<u32>().ok()).unwrap_or(1).max(1);
         let is_hidden = || attribute(tag, "visibility").is_some_and(|visibility| visibility != "visible");
+        let look = |name, outer| attribute(tag, name).map(|style| styles.look(Some(&style), outer));
         match tag.local_name().as_ref() {
             "table-column" => {
                 let first = self.declared_columns;
                 self.declared_columns = first.saturating_add(count("number-columns-repeated"));
+                self.column_looks.push((
+                    self.declared_columns,
+                    look("default-cell-style-name", Look::default()).unwrap_or_default(),
+                ));
                 if is_hidden() {
                     sheet.hidden_columns.add(first, self.declared_columns - 1);
                 }
             }
             "table-row" => {
                 self.row_repeats = count("number-rows-repeated");
+                self.row_look = look("default-cell-style-name", Look::default());
                 if is_hidden() {
                     sheet.hidden_rows.add(self.at.row, self.at.row.saturating_add(self.row_repeats - 1));
                 }
@@ -141,6 +193,28 @@ impl Walk {
                 self.number = attribute(tag, "value").and_then(|number| number.parse().ok());
                 self.has_value_type = attribute(tag, "value-type").is_some();
                 self.formula = attribute(tag, "formula");
+                let column = self
+                    .column_looks
+                    .get(self.column_looks.partition_point(|(end, _)| *end <= self.at.column));
+                self.looks.clear();
+                self.looks.extend(
+                    look("style-name", Look::default()).or(self.row_look).or(column.map(|(_, look)| *look)),
+                );
+                let last = Position {
+                    row: self.at.row.saturating_add(count("number-rows-spanned") - 1),
+                    column: self.at.column.saturating_add(count("number-columns-spanned") - 1),
+                };
+                sheet.merged.extend((last != self.at).then_some(Area { first: self.at, last }));
+            }
+            "span" => {
+                let outer = self.looks.last().copied().filter(|_| self.aside.is_none()).unwrap_or_default();
+                self.looks.push(look("style-name", outer).unwrap_or(outer));
+            }
+            "control" => {
+                let shown = attribute(tag, "control").and_then(|id| self.controls.remove(&id));
+                // One that is tied to the page stands before the rows.
+                let at = (self.row_repeats > 0).then_some(self.at);
+                sheet.controls.extend(shown.map(|shown| Control { at, shown, choice: None }));
             }
             "annotation" | "frame" | "custom-shape" => self.aside = Some(String::new()),
             "image" | "object" => sheet.has_drawings = true,
@@ -158,6 +232,7 @@ impl Walk {
                 self.write("\n");
                 self.open_paragraphs = self.open_paragraphs.saturating_sub(1);
             }
+            "span" => drop(self.looks.pop()),
             "annotation" => {
                 sheet.comments.extend(self.aside.take().map(|text| Comment {
                     at: self.at,
@@ -196,14 +271,16 @@ impl Walk {
 
     fn write(&mut self, text: &str) {
         if self.open_paragraphs > 0 {
-            self.aside.as_mut().unwrap_or(&mut self.text).push_str(text);
+            let is_plain_aside = self.aside.is_some() && self.looks.len() < 2;
+            let look = self.looks.last().copied().filter(|_| !is_plain_aside).unwrap_or_default();
+            self.aside.as_mut().unwrap_or(&mut self.text).push_str(&look.apply(text));
         }
     }
 
     fn take_cell(&mut self, raw: bool) -> Cell {
         let displayed = std::mem::take(&mut self.text).trim().to_owned();
         // A column too narrow for its number is saved as "###".
-        let is_lost = displayed.bytes().all(|byte| byte == b'#');
+        let is_lost = displayed.chars().all(|c| c == '#' || is_cue(c));
         let outcome = if self.stored.is_none() && !self.has_value_type && displayed.is_empty() {
             Outcome::Missing
         } else {

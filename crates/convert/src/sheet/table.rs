@@ -36,6 +36,12 @@ impl Cells {
         !self.overflowed
     }
 
+    /// Only after [`Self::finish`].
+    pub fn get(&self, at: Position) -> Option<&str> {
+        let (_, start, end) = self.places[self.places.binary_search_by_key(&at, |place| place.0).ok()?];
+        Some(&self.text[start as usize..end as usize])
+    }
+
     pub fn finish(&mut self) -> Result<(), Error> {
         if self.overflowed {
             return Err(too_large());

@@ -3,51 +3,64 @@
 use std::borrow::Cow;
 
 use calamine::DataRef;
-use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use super::Sheet;
+use super::number_format::NumberFormat;
 use crate::address::Position;
+use crate::look::Look;
 
-/// The number format of each cell style in a workbook.
+/// What a workbook says of one cell style.
+pub struct Style<'a> {
+    pub format_id: u32,
+    /// If the workbook spells it out.
+    pub format_code: Option<&'a str>,
+    pub look: Look,
+}
+
+/// The number format and look of each cell style in a workbook.
 pub struct Formats {
-    by_style: Vec<Option<NumberFormat>>,
-    options: FormatOptions,
+    by_style: Vec<(Option<NumberFormat>, Look)>,
 }
 
 impl Formats {
-    /// Takes each style's format id and, if the workbook spells it out, its format code.
-    pub fn new<'a>(styles: impl Iterator<Item = (u32, Option<&'a str>)>, counts_from_1904: bool) -> Self {
-        let parse = |(id, code): (u32, Option<&str>)| {
-            let code = regional(id).or(code).or_else(|| built_in(id))?;
-            NumberFormat::parse(code).ok().filter(|_| !code.eq_ignore_ascii_case("general") && code != "@")
+    pub fn new<'a>(styles: impl Iterator<Item = Style<'a>>, counts_from_1904: bool) -> Self {
+        let parse = |style: Style| {
+            let shows_nothing = style.format_code.is_some_and(|code| code.trim_end_matches('"') == ";;;");
+            (
+                NumberFormat::new(style.format_id, style.format_code, counts_from_1904),
+                Look { hidden: shows_nothing, ..style.look },
+            )
         };
-        let date_system = if counts_from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
-        Self {
-            by_style: styles.map(parse).collect(),
-            options: FormatOptions { date_system, ..Default::default() },
-        }
+        Self { by_style: styles.map(parse).collect() }
+    }
+
+    pub fn has_looks(&self) -> bool {
+        self.by_style.iter().any(|(_, look)| *look != Look::default())
     }
 
     /// Adds a cell to `sheet`, as it is displayed or as it is stored.
     pub(super) fn add(&self, sheet: &mut Sheet, at: Position, value: &DataRef, style: usize) -> Option<()> {
-        let text = if sheet.raw { raw(value) } else { self.displayed(value, style) };
-        sheet.add(at, &text, amount(value))
+        let (format, look) = self
+            .by_style
+            .get(style)
+            .map_or((None, Look::default()), |(format, look)| (format.as_ref(), *look));
+        let text = if sheet.raw { raw(value) } else { displayed(value, format) };
+        let is_date = format.is_some_and(NumberFormat::is_date);
+        sheet.add_in_look(at, &text, amount(value).filter(|_| !is_date), look)
     }
+}
 
-    fn displayed<'a>(&self, value: &'a DataRef, style: usize) -> Cow<'a, str> {
-        let number = match value {
-            DataRef::Int(number) => *number as f64,
-            DataRef::Float(number) => *number,
-            DataRef::DateTime(moment) => moment.as_f64(),
-            _ => return raw(value),
-        };
-        // The formatter holds the whole part in 64 bits, and shows anything larger as its maximum.
-        let format = self.by_style.get(style).and_then(Option::as_ref).filter(|_| number.abs() < 1e17);
-        match format.and_then(|format| format.try_format(number, &self.options).ok()) {
-            Some(shown) if !shown.trim().is_empty() => shown.into(),
-            _ if matches!(value, DataRef::DateTime(_)) => raw(value),
-            _ => general(number).into(),
-        }
+fn displayed<'a>(value: &'a DataRef, format: Option<&NumberFormat>) -> Cow<'a, str> {
+    let number = match value {
+        DataRef::Int(number) => *number as f64,
+        DataRef::Float(number) => *number,
+        DataRef::DateTime(moment) => moment.as_f64(),
+        _ => return raw(value),
+    };
+    match format.and_then(|format| format.show(number)) {
+        Some(shown) => shown.into(),
+        None if matches!(value, DataRef::DateTime(_)) => raw(value),
+        None => general(number).into(),
     }
 }
 
@@ -97,29 +110,5 @@ fn digits(number: f64) -> String {
         number.to_string()
     } else {
         format!("{number:E}")
-    }
-}
-
-/// These formats follow the reader's regional settings, which the file does not record, so dates
-/// are given in the one order nobody misreads.
-fn regional(id: u32) -> Option<&'static str> {
-    match id {
-        14 => Some("yyyy-mm-dd"),
-        22 => Some("yyyy-mm-dd hh:mm"),
-        _ => None,
-    }
-}
-
-fn built_in(id: u32) -> Option<&'static str> {
-    match id {
-        // Excel spells these out. Libraries that do not mean the American ones.
-        5 | 6 | 42 => Some("$#,##0;($#,##0)"),
-        7 | 8 | 44 => Some("$#,##0.00;($#,##0.00)"),
-        41 => Some("#,##0"),
-        43 => Some("#,##0.00"),
-        // East Asian dates and times.
-        27..=31 | 36 | 50..=58 => Some("yyyy-mm-dd"),
-        32..=35 => Some("hh:mm:ss"),
-        _ => ssfmt::format_code_from_id(id),
     }
 }

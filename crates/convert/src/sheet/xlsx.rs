@@ -1,21 +1,23 @@
 //! Excel's XML workbooks, streamed cell by cell.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
-use std::io::{BufRead, Cursor};
+use std::io::{BufRead, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible};
 use memchr::memmem;
 use quick_xml::events::{BytesStart, Event};
 use roxmltree::Node;
 
-use super::value::{self, Formats};
-use super::{Comment, Outcome, Sheet, Tab, Workbook};
-use crate::address::Position;
-use crate::package::{Package, elements, relationship_id, visible_text};
+use super::rich_text::{self, LOOK_MARKS, RUN_MARK, SYMBOL_MARK};
+use super::value::{self, Formats, Style};
+use super::{Comment, Outcome, Sheet, Tab, Workbook, overlay};
+use crate::address::{Area, Position};
+use crate::package::{Package, child, elements, relationship_id, visible_text};
 use crate::{Error, Format};
 
 pub(super) struct Xlsx<'a> {
-    reader: calamine::Xlsx<Cursor<&'a [u8]>>,
+    reader: calamine::Xlsx<Cursor<Cow<'a, [u8]>>>,
     package: Package<'a>,
     formats: Formats,
     /// Each sheet's part, by the sheet's name.
@@ -28,7 +30,6 @@ pub(super) struct Xlsx<'a> {
 impl<'a> Xlsx<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
         let mut package = Package::open(bytes, Format::Xlsx)?;
-        let reader = calamine::Xlsx::new(Cursor::new(bytes)).map_err(|_| Error::damaged(Format::Xlsx))?;
         let main = package.main_part();
         let links: HashMap<_, _> =
             package.relationships(&main).into_iter().map(|link| (link.id, link.part)).collect();
@@ -45,7 +46,8 @@ impl<'a> Xlsx<'a> {
             .xml(&people_part, |root| root.children().filter_map(person).collect())
             .unwrap_or_default();
 
-        let from_1904 = reader.has_1904_epoch();
+        let is_on = |node: Node| matches!(node.attribute("date1904"), Some("1" | "true"));
+        let from_1904 = package.xml(&main, |root| child(root, "workbookPr").is_some_and(is_on)) == Some(true);
         let styles_part = package.related(&main, "styles").pop().unwrap_or_default();
         let formats = package.xml(&styles_part, |root| formats(root, from_1904));
         let formats = formats.unwrap_or_else(|| Formats::new(std::iter::empty(), from_1904));
@@ -54,6 +56,11 @@ impl<'a> Xlsx<'a> {
                 || matches!(node.attribute("calcCompleted"), Some("0" | "false"))
         };
         let awaits_calculation = package.xml(&main, |root| elements(root, "calcPr").any(asks)) == Some(true);
+        let strings = package.related(&main, "sharedStrings").pop().unwrap_or_default();
+        let scanned = package.reader(&strings).map(Scan::of).unwrap_or_default();
+        let marked = scanned.needs_cues(&formats).then(|| with_cues(&mut package, &strings)).flatten();
+        let reader = cell_reader(marked.map_or(bytes.into(), Cow::from))
+            .ok_or_else(|| Error::damaged(Format::Xlsx))?;
         Ok(Self { reader, package, formats, parts, people, awaits_calculation })
     }
 
@@ -108,15 +115,6 @@ impl<'a> Xlsx<'a> {
             });
         }
     }
-
-    fn read_drawings(&mut self, part: &str, sheet: &mut Sheet) {
-        for part in self.package.related(part, "drawing") {
-            self.package.xml(&part, |root| {
-                sheet.has_drawings |= elements(root, "chart").chain(elements(root, "pic")).next().is_some();
-                sheet.text_boxes.extend(elements(root, "txBody").map(visible_text));
-            });
-        }
-    }
 }
 
 impl Workbook for Xlsx<'_> {
@@ -128,14 +126,17 @@ impl Workbook for Xlsx<'_> {
         let calamine::Sheet { name, typ, .. } = self.reader.sheets_metadata().get(index)?.clone();
         let part = self.parts.get(&name).cloned().unwrap_or_default();
         self.read_comments(&part, sheet);
-        self.read_drawings(&part, sheet);
-        let marks = [b" hidden=\"1" as &[u8], b" hidden=\"t", b"</f>", b":f>"];
-        let found = self.package.reader(&part).map_or([false; 4], |reader| find_any(reader, marks));
-        if let (true, Some(reader)) = (found[0] || found[1], self.package.reader(&part)) {
+        overlay::read(&mut self.package, &part, sheet);
+        let scanned = self.package.reader(&part).map(Scan::of).unwrap_or_default();
+        read_marks(scanned.after_cells.as_slice(), sheet);
+        if let (true, Some(reader)) = (scanned.has_hidden, self.package.reader(&part)) {
             read_hidden(reader, sheet);
         }
+        if scanned.needs_cues(&self.formats) {
+            self.reader = cell_reader(with_cues(&mut self.package, &part)?.into())?;
+        }
         if typ == SheetType::WorkSheet {
-            self.read_cells(&name, found[2] || found[3], sheet)?;
+            self.read_cells(&name, scanned.has_formulas, sheet)?;
         }
         (!self.package.damaged).then_some(())
     }
@@ -153,21 +154,99 @@ fn formats(styles: Node, from_1904: bool) -> Formats {
     let section = |name| elements(styles, name).flat_map(|list| list.children()).filter(Node::is_element);
     let codes: HashMap<u32, &str> =
         section("numFmts").filter_map(|node| Some((id(node), node.attribute("formatCode")?))).collect();
-    Formats::new(section("cellXfs").map(id).map(|id| (id, codes.get(&id).copied())), from_1904)
+    let fonts: Vec<_> = section("fonts").map(rich_text::look).collect();
+    let style = |node: Node| Style {
+        format_id: id(node),
+        format_code: codes.get(&id(node)).copied(),
+        look: node
+            .attribute("fontId")
+            .and_then(|font| fonts.get(font.parse::<usize>().ok()?))
+            .copied()
+            .unwrap_or_default(),
+    };
+    Formats::new(section("cellXfs").map(style), from_1904)
 }
 
-/// Which of `marks` occur. Searching is many times faster than parsing, and most sheets have none.
-fn find_any<const N: usize>(mut reader: impl BufRead, marks: [&[u8]; N]) -> [bool; N] {
-    let overlap = marks.iter().map(|mark| mark.len()).max().unwrap_or(0);
-    let (mut found, mut window) = ([false; N], Vec::new());
-    while let Ok(chunk @ [_, ..]) = reader.fill_buf() {
-        window.drain(..window.len().saturating_sub(overlap));
-        window.extend_from_slice(chunk);
-        let length = chunk.len();
-        reader.consume(length);
-        found.iter_mut().zip(marks).for_each(|(found, mark)| *found |= memmem::find(&window, mark).is_some());
+fn cell_reader(bytes: Cow<[u8]>) -> Option<calamine::Xlsx<Cursor<Cow<[u8]>>>> {
+    calamine::Xlsx::new(Cursor::new(bytes)).ok()
+}
+
+/// A copy of the workbook with cues in the texts of `part`, since `calamine` joins their runs.
+fn with_cues(package: &mut Package, part: &str) -> Option<Vec<u8>> {
+    package.rewrite(part, rich_text::rewrite);
+    package.copy(&[])
+}
+
+/// What searching a part finds. That is many times faster than parsing it, and most have none of this.
+#[derive(Default)]
+struct Scan {
+    has_hidden: bool,
+    has_formulas: bool,
+    has_runs: bool,
+    has_looks: bool,
+    /// Of a sheet, the XML that follows its cells.
+    after_cells: Vec<u8>,
+}
+
+impl Scan {
+    fn of(mut reader: impl BufRead) -> Self {
+        const LONGEST_MARK: usize = 16;
+        const MAX_AFTER_CELLS: u64 = 64 << 20;
+        let (mut scan, mut window) = (Self::default(), Vec::new());
+        while let Ok(chunk @ [_, ..]) = reader.fill_buf() {
+            window.drain(..window.len().saturating_sub(LONGEST_MARK));
+            window.extend_from_slice(chunk);
+            let length = chunk.len();
+            reader.consume(length);
+            let has = |marks: &[&[u8]]| marks.iter().any(|mark| memmem::find(&window, mark).is_some());
+            scan.has_hidden = scan.has_hidden || has(&[b" hidden=\"1", b" hidden=\"t"]);
+            scan.has_formulas = scan.has_formulas || has(&[b"</f>", b":f>"]);
+            scan.has_runs = scan.has_runs || has(&[RUN_MARK]);
+            scan.has_looks = scan.has_looks || scan.has_runs && (has(&LOOK_MARKS) || has(&[SYMBOL_MARK]));
+            let ends_cells = |at: &usize| {
+                window[..*at].rsplit(|byte| *byte == b'<').next().is_some_and(|tag| tag.starts_with(b"/"))
+            };
+            if let Some(at) = memmem::find_iter(&window, b"sheetData>").find(ends_cells) {
+                scan.after_cells = window.split_off(at);
+                // What could be read is still of use, and the package knows of the damage.
+                let _ = reader.take(MAX_AFTER_CELLS).read_to_end(&mut scan.after_cells);
+                break;
+            }
+        }
+        scan
     }
-    found
+
+    /// A plain run matters too where its cell may not be plain.
+    fn needs_cues(&self, formats: &Formats) -> bool {
+        self.has_looks || self.has_runs && formats.has_looks()
+    }
+}
+
+/// Reads merged cells, headers and footers.
+fn read_marks(xml: &[u8], sheet: &mut Sheet) {
+    let mut reader = quick_xml::Reader::from_reader(xml);
+    while let Ok(event) = reader.read_event() {
+        let (Event::Start(tag) | Event::Empty(tag)) = &event else {
+            if event == Event::Eof { return } else { continue }
+        };
+        let place = match tag.local_name().as_ref() {
+            "mergeCell" => {
+                sheet.merged.extend(
+                    tag.try_get_attribute("ref")
+                        .ok()
+                        .flatten()
+                        .and_then(|area| Area::from_reference(&area.value)),
+                );
+                continue;
+            }
+            "oddHeader" | "firstHeader" => "header",
+            "oddFooter" | "firstFooter" => "footer",
+            _ => continue,
+        };
+        if let (Event::Start(_), Ok(escaped)) = (&event, reader.read_text(tag.name())) {
+            overlay::add_margin(sheet, place, &quick_xml::escape::unescape(&escaped).unwrap_or_default());
+        }
+    }
 }
 
 fn read_hidden(reader: impl BufRead, sheet: &mut Sheet) {

@@ -49,7 +49,7 @@ fn a_declared_code_page_is_used_and_markup_in_text_stays_text() {
 #[test]
 fn boxes_side_by_side_do_not_run_together() {
     let page = r#"<html><span style="display: table-cell">4</span><span style="display: table-cell">85</span><button>Buy</button>H<sub>2</sub>O"#;
-    assert_eq!(markdown(page, "html"), "4 85 Buy H2O\n\n");
+    assert_eq!(markdown(page, "html"), "4 85 Buy H₂O\n\n");
 }
 
 #[test]
@@ -59,4 +59,22 @@ fn a_page_with_only_scripts_or_a_robot_check_is_refused() {
     {
         assert_eq!(refusal(page, "html").kind, ErrorKind::NoContent);
     }
+}
+
+#[test]
+fn what_is_not_plain_text_is_read_or_named() {
+    let page = r#"<html><math><mfrac><mn>1</mn><msup><mi>x</mi><mn>2</mn></msup></mfrac></math>
+        <ruby>東<rp>(</rp><rt>ひがし</rt><rp>)</rp></ruby><svg><text>Q1 40</text></svg>
+        <iframe srcdoc="<p>Inner page"></iframe><iframe src="terms.html?id=1"></iframe>
+        <ol type=a start=2><li>Rent<li value=5>Notice</ol>"#;
+    let wanted = [
+        "(1)/(x²)",
+        "東(ひがし)",
+        "Q1 40",
+        "Inner page",
+        "(terms.html), which is not read",
+        "b. Rent",
+        "e. Notice",
+    ];
+    assert_has(&markdown(page, "html"), &wanted);
 }

@@ -3,7 +3,10 @@
 
 mod damage;
 mod delimited;
+mod exports;
+mod forms;
 mod html;
+mod looks;
 mod mail;
 mod make;
 mod office;

@@ -1,7 +1,7 @@
 use porchlight_convert::{ErrorKind, Format, Selection};
 
 use crate::make::binary::doc;
-use crate::make::zipped::{Zip, docx, open_document, paragraph, pptx, xml};
+use crate::make::zipped::{docx, epub, open_document, paragraph, pptx, xml};
 use crate::{assert_has, assert_lacks, markdown, select};
 
 #[test]
@@ -99,18 +99,7 @@ fn slides_are_numbered_and_join_up_to_exactly_the_whole() {
 
 #[test]
 fn a_book_is_read_in_the_order_of_its_spine() {
-    let container = r#"<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles><rootfile full-path="book.opf"/></rootfiles></container>"#;
-    let package = r#"<package xmlns="http://www.idpf.org/2007/opf"><manifest>
-        <item id="a" href="a.xhtml" media-type="application/xhtml+xml"/><item id="b" href="b.xhtml" media-type="application/xhtml+xml"/>
-        </manifest><spine><itemref idref="b"/><itemref idref="a"/></spine></package>"#;
-    let chapter =
-        |title| format!(r#"<html xmlns="http://www.w3.org/1999/xhtml"><body><h1>{title}</h1></body></html>"#);
-    let book = Zip::default()
-        .part("mimetype", "application/epub+zip")
-        .part("META-INF/container.xml", container)
-        .part("book.opf", package)
-        .part("a.xhtml", chapter("Dusk"))
-        .part("b.xhtml", chapter("Dawn"));
+    let book = epub(&["<h1>Dawn</h1>", "<h1>Dusk</h1>"]);
     assert_eq!(markdown(book.bytes(), "epub"), "# Dawn\n\n# Dusk\n\n");
 }
 
@@ -119,6 +108,6 @@ fn content_outranks_the_name() {
     let format = |bytes: &[u8], name| select(bytes, name, Selection::Whole).unwrap().summary.format;
     assert_eq!(format(&docx(&paragraph("Hello")).bytes(), "pdf"), Format::Docx);
     assert_eq!(format(br"{\rtf1 Hello}", "doc"), Format::Rtf);
-    assert_eq!(format(b"<html><table><tr><td>1</td></tr></table></html>", "xls"), Format::Html);
+    assert_eq!(format(b"<html><table><tr><td>1</td></tr></table></html>", "xls"), Format::Xls);
     assert_eq!(format(b"a\tb\n1\t2\n", "xls"), Format::Csv);
 }

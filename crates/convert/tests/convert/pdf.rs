@@ -1,4 +1,4 @@
-use pdf_extract::{Object, dictionary};
+use lopdf::{Object, dictionary};
 use porchlight_convert::{ErrorKind, Request, Selection, convert, render_page};
 
 use crate::make::pdf::{Page, document, locked, pdf, saved};
@@ -90,7 +90,7 @@ fn a_running_header_stands_once_and_page_numbers_go() {
     let text = markdown(pdf(&report()), "pdf");
     assert_eq!(text.matches("Village hall review").count(), 1);
     assert_eq!(text.matches("The committee met").count(), 6);
-    assert_lacks(&text, &["Printed for members"]);
+    assert_eq!(text.matches("Printed for members").count(), 1);
 }
 
 #[test]
@@ -190,4 +190,74 @@ fn figures_that_share_a_ruled_cell_get_a_column_each() {
         &markdown(pdf(&[ruled]), "pdf"),
         &["| Fund | Plan | Spent | Left |", "| Garden | 120.00 | 20.25 | 99.75 |"],
     );
+}
+
+#[test]
+fn a_column_that_a_page_leaves_empty_stays_and_a_continued_table_keeps_its_header() {
+    let columns = [50, 130, 330, 410, 490];
+    let payments = |day: u32| {
+        (day..day + 36).map(|day| {
+            [
+                format!("{:02}/03", day % 28 + 1),
+                format!("Shop number {day}"),
+                "55.00".into(),
+                String::new(),
+                format!("{day}45.00"),
+            ]
+        })
+    };
+    let rows = |page: Page, top, day| {
+        let rows: Vec<[String; 5]> = payments(day).collect();
+        page.rows(
+            columns,
+            top,
+            &rows.iter().map(|row| row.each_ref().map(String::as_str)).collect::<Vec<_>>(),
+        )
+    };
+    let header = ["Date", "Details", "Paid out", "Paid in", "Balance"];
+    let first = header.iter().zip(columns).fold(page(), |page, (name, x)| page.bold(10, x, 720, name));
+    let file = pdf(&[rows(first, 700, 1), rows(page(), 720, 37)]);
+    let second = select(&file, "pdf", Selection::Pages(vec![(2, 2)])).unwrap().markdown;
+    for (text, day) in [(markdown(&file, "pdf"), 2), (second, 38)] {
+        assert_has(
+            &text.replace("**", ""),
+            &[
+                "| Date | Details | Paid out | Paid in | Balance |",
+                &format!("| Shop number {day} | 55.00 | | {day}45.00 |"),
+            ],
+        );
+    }
+}
+
+#[test]
+fn numbers_in_a_margin_stay_unless_they_count_the_pages() {
+    let make = |number: u32| {
+        let margins = page().text(50, 775, &format!("Invoice {}", 1040 + number)).text(
+            50,
+            20,
+            &format!("Universidad {}", 70 + number),
+        );
+        margins.lines(50, 600, &PROSE).text(500, 20, &format!("Page {number} of 5"))
+    };
+    let text = markdown(pdf(&(1..=5).map(make).collect::<Vec<_>>()), "pdf");
+    assert_has(&text, &["Invoice 1041", "Universidad 71", "Invoice 1043", "Universidad 73", "Invoice 1045"]);
+    assert_lacks(&text, &["of 5"]);
+}
+
+#[test]
+fn a_long_document_is_the_same_on_several_cores_as_page_by_page() {
+    let file = pdf(&report().into_iter().cycle().take(54).collect::<Vec<_>>());
+    let part = |first| select(&file, "pdf", Selection::Pages(vec![(first, first + 17)])).unwrap().markdown;
+    assert_eq!([1, 19, 37].map(part).concat(), markdown(&file, "pdf"));
+}
+
+#[test]
+fn an_address_is_not_read_across_into_what_stands_beside_it() {
+    let rows = [
+        ["Harbour Bakery", "Date: 3 May"],
+        ["Mill Lane 14", "Customer: 731"],
+        ["50667 Cologne", "Due: 17 May"],
+    ];
+    let text = markdown(pdf(&[page().rows([50, 350], 600, &rows)]), "pdf");
+    assert_has(&text, &["Harbour Bakery\nMill Lane 14\n50667 Cologne\n\nDate: 3 May\nCustomer: 731"]);
 }

@@ -80,6 +80,7 @@ impl Table<'_> {
             }
         };
         note(sum.stale, "Formula results that await recalculation, and may be out of date, were counted");
+        note(sum.struck, "Cells that are struck out were counted, as the sheet's own sums count them");
         note(sum.overlong, "Rows with more cells than the header, which an unquoted comma may have split");
         Ok((totals, sum.seen))
     }
@@ -144,6 +145,7 @@ struct Sum {
     total_rows: TotalRows,
     seen: Seen,
     stale: Skipped,
+    struck: Skipped,
     overlong: Skipped,
 }
 
@@ -190,6 +192,9 @@ impl Sum {
         }
         if formula == Some(&Formula::Stale) {
             self.stale.add(|| at.to_string());
+        }
+        if table.stored.struck.contains(&at) {
+            self.struck.add(example);
         }
         if table.comma_separated && row.cells().any(|(column, _)| column >= header.width) {
             self.overlong.add(|| format!("row {}", row.number + 1));

@@ -5,7 +5,8 @@ mod header;
 mod result;
 mod total_rows;
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,8 @@ pub use self::result::{Figures, Group, LeftOut, Skipped, Totals};
 use super::delimited::Delimited;
 use super::{Sheet, choose, open, sheet_names};
 use crate::address::Position;
-use crate::markdown::POSSIBLY_INCOMPLETE;
+use crate::look;
+use crate::markdown::{POSSIBLY_INCOMPLETE, inline};
 use crate::{Error, Format, Request, error, format};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -88,7 +90,8 @@ fn total_workbook(bytes: &[u8], format: Format, wanted: &SummaryRequest) -> Resu
 /// What a workbook stores behind the text that its cells show.
 #[derive(Default)]
 pub(super) struct Stored {
-    pub numbers: Vec<(Position, f64)>,
+    numbers: Vec<(Position, f64)>,
+    struck: HashSet<Position>,
     /// Only those that bear on a total.
     formulas: HashMap<Position, Formula>,
 }
@@ -101,6 +104,23 @@ enum Formula {
 }
 
 impl Stored {
+    /// Returns the text to go by. A cell in one look is what it holds; in several, its marks keep "120¹" from being 1201.
+    pub fn add<'a>(&mut self, at: Position, text: &'a str, number: Option<f64>) -> Cow<'a, str> {
+        self.numbers.extend(number.map(|number| (at, number)));
+        if text.is_ascii() || !text.contains(look::is_cue) {
+            return text.into();
+        }
+        let mut looks = look::stretches(text)
+            .filter(|(_, text)| !text.trim().is_empty())
+            .map(|(look, _)| look.unwrap_or_default());
+        let first = looks.next().unwrap_or_default();
+        if looks.any(|look| look != first) {
+            return inline::text(text);
+        }
+        self.struck.extend(first.struck.then_some(at));
+        look::without_cues(text).into()
+    }
+
     pub fn add_formula(&mut self, at: Position, formula: &str, result: super::Outcome) {
         let kind = match result {
             _ if total_rows::sums_own_column(formula, at) => Formula::ColumnTotal,

@@ -22,12 +22,23 @@ pub fn u32s(numbers: &[usize]) -> Vec<u8> {
     numbers.iter().flat_map(|number| (*number as u32).to_le_bytes()).collect()
 }
 
-fn u16s(numbers: &[u16]) -> Vec<u8> {
+pub fn u16s(numbers: &[u16]) -> Vec<u8> {
     numbers.iter().copied().flat_map(u16::to_le_bytes).collect()
 }
 
 /// A Word 97 file of ASCII text, in which `deleted` is a tracked deletion from the body.
 pub fn doc(body: &str, deleted: Range<usize>, comment: &str, text_box: &str) -> Vec<u8> {
+    formatted_doc(body, deleted, [0x00, 0x08, 1], comment, text_box)
+}
+
+/// The same, with one `property` and its value for the `run`.
+pub fn formatted_doc(
+    body: &str,
+    run: Range<usize>,
+    property: [u8; 3],
+    comment: &str,
+    text_box: &str,
+) -> Vec<u8> {
     const TEXT: usize = 1024;
     const FORMATS: usize = 1536;
     let text = format!("{body}\r\u{5}{comment}\r{text_box}\r");
@@ -42,8 +53,8 @@ pub fn doc(body: &str, deleted: Range<usize>, comment: &str, text_box: &str) -> 
         (0x1A2, u32s(&[formats.len(), pieces.len()])),
         (TEXT, text.into_bytes()),
         // One run, whose three bytes of properties stand at byte 200 of the page.
-        (FORMATS, [u32s(&[TEXT + deleted.start, TEXT + deleted.end]), vec![100]].concat()),
-        (FORMATS + 200, vec![3, 0x00, 0x08, 1]),
+        (FORMATS, [u32s(&[TEXT + run.start, TEXT + run.end]), vec![100]].concat()),
+        (FORMATS + 200, [&[3], &property[..]].concat()),
         (FORMATS + 511, vec![1]),
     ] {
         word[at..at + bytes.len()].copy_from_slice(&bytes);
@@ -53,20 +64,23 @@ pub fn doc(body: &str, deleted: Range<usize>, comment: &str, text_box: &str) -> 
 
 /// An Excel 97 file whose sheet "Rates" has `number` in B2, formatted as a percentage.
 pub fn xls(number: f64) -> Vec<u8> {
-    let record = |kind: u16, data: &[u8]| [&u16s(&[kind, data.len() as u16]), data].concat();
-    let begin = |kind| record(0x809, &u16s(&[0x600, kind, 0, 0, 0, 0, 0, 0]));
-    let globals = |sheet_start| {
-        let sheet = [&u32s(&[sheet_start])[..], &[0, 0, 5, 0], b"Rates"].concat();
-        [
-            begin(5),
-            record(0xE0, &u16s(&[0, 10, 0, 0, 0, 0, 0, 0, 0, 0])),
-            record(0x85, &sheet),
-            record(0x0A, &[]),
-        ]
-        .concat()
+    let style = xls_record(0xE0, &u16s(&[0, 10, 0, 0, 0, 0, 0, 0, 0, 0]));
+    xls_of(&style, &xls_record(0x203, &[&u16s(&[1, 1, 0])[..], &number.to_le_bytes()].concat()))
+}
+
+pub fn xls_record(kind: u16, data: &[u8]) -> Vec<u8> {
+    [&u16s(&[kind, data.len() as u16]), data].concat()
+}
+
+/// From the records of the workbook and those of its sheet "Rates".
+pub fn xls_of(globals: &[u8], sheet: &[u8]) -> Vec<u8> {
+    let (begin, end) =
+        (|kind| xls_record(0x809, &u16s(&[0x600, kind, 0, 0, 0, 0, 0, 0])), xls_record(0x0A, &[]));
+    let head = |sheet_start| {
+        let tab = xls_record(0x85, &[&u32s(&[sheet_start])[..], &[0, 0, 5, 0], b"Rates"].concat());
+        [&begin(5)[..], globals, &tab, &end].concat()
     };
-    let cell = record(0x203, &[&u16s(&[1, 1, 0])[..], &number.to_le_bytes()].concat());
-    compound(&[("Workbook", &[globals(globals(0).len()), begin(0x10), cell, record(0x0A, &[])].concat())])
+    compound(&[("Workbook", &[&head(head(0).len())[..], &begin(0x10), sheet, &end].concat())])
 }
 
 /// The same as [`xls`], in Excel's newer binary format.

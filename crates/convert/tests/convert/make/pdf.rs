@@ -1,4 +1,4 @@
-use pdf_extract::{
+use lopdf::{
     Dictionary, Document, EncryptionState, EncryptionVersion, Object, Permissions, Stream, dictionary,
 };
 
@@ -77,7 +77,7 @@ pub fn document(pages: &[Page]) -> Document {
     let catalog = pdf.add_object(dictionary! { "Type" => "Catalog", "Pages" => tree });
     pdf.trailer.set("Root", catalog);
     pdf.trailer.set("ID", vec![Object::string_literal("0123456789abcdef"); 2]);
-    pdf.reference_table.cross_reference_type = pdf_extract::xref::XrefType::CrossReferenceTable;
+    pdf.reference_table.cross_reference_type = lopdf::xref::XrefType::CrossReferenceTable;
     pdf
 }
 

@@ -76,12 +76,39 @@ pub fn pptx(slides: &[&str]) -> Zip {
     })
 }
 
+/// Each chapter is the XHTML of its body. They are read in this order, and stored in the reverse.
+pub fn epub(chapters: &[&str]) -> Zip {
+    let container = r#"<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles><rootfile full-path="book.opf"/></rootfiles></container>"#;
+    let each = |element: &dyn Fn(usize) -> String| (0..chapters.len()).rev().map(element).collect::<String>();
+    let items =
+        each(&|id| format!(r#"<item id="c{id}" href="{id}.xhtml" media-type="application/xhtml+xml"/>"#));
+    let spine = each(&|id| format!(r#"<itemref idref="c{id}"/>"#));
+    let package = format!(
+        r#"<package xmlns="http://www.idpf.org/2007/opf"><manifest>{items}</manifest><spine>{spine}</spine></package>"#
+    );
+    let book = Zip::default()
+        .part("mimetype", "application/epub+zip")
+        .part("META-INF/container.xml", container)
+        .part("book.opf", package);
+    chapters.iter().rev().enumerate().fold(book, |book, (id, body)| {
+        book.part(
+            &format!("{id}.xhtml"),
+            format!(r#"<html xmlns="http://www.w3.org/1999/xhtml"><body>{body}</body></html>"#),
+        )
+    })
+}
+
 /// `kind` is "text" or "spreadsheet".
 pub fn open_document(kind: &str, body: &str) -> Vec<u8> {
+    styled_open_document(kind, "", body)
+}
+
+pub fn styled_open_document(kind: &str, styles: &str, body: &str) -> Vec<u8> {
     let content = format!(
         r#"<office:document-content xmlns:office="{OASIS}:office:1.0" xmlns:text="{OASIS}:text:1.0"
-        xmlns:table="{OASIS}:table:1.0" xmlns:draw="{OASIS}:drawing:1.0" xmlns:dc="http://purl.org/dc/elements/1.1/">
-        <office:body><office:{kind}>{body}</office:{kind}></office:body></office:document-content>"#
+        xmlns:table="{OASIS}:table:1.0" xmlns:draw="{OASIS}:drawing:1.0" xmlns:dc="http://purl.org/dc/elements/1.1/"
+        xmlns:style="{OASIS}:style:1.0" xmlns:fo="{OASIS}:xsl-fo-compatible:1.0" xmlns:form="{OASIS}:form:1.0">
+        <office:automatic-styles>{styles}</office:automatic-styles><office:body><office:{kind}>{body}</office:{kind}></office:body></office:document-content>"#
     );
     let mime = format!("application/vnd.oasis.opendocument.{kind}");
     Zip::default().part("mimetype", mime).part("content.xml", content).bytes()
