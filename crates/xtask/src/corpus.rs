@@ -1,41 +1,50 @@
-//! Scores the converters on a corpus of real documents, which is kept beside the checkout and not in it.
+//! Scores the converters on sets of real documents, which are kept beside the checkout and not in it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::workspace::{self, Run, command};
 
-/// The share of the corpus's facts that must come through, in percent.
-const FLOORS: [&[&str]; 2] = [&["--min", "98"], &["--only", "pdf", "--min", "96"]];
+/// A scored set's folder, and the least that it must score: the percentage of facts for the corpus, F1 for tables.
+const FLOORS: [(&str, &[&str]); 3] = [
+    ("corpus", &["--min", "98"]),
+    ("corpus", &["--only", "pdf", "--min", "96"]),
+    ("tables", &["--min", "0.92"]),
+];
 
-/// If there is none, says that `job` is skipped.
-pub fn find(job: &str) -> Option<PathBuf> {
-    let corpus = workspace::root().with_file_name("shared").join("corpus");
-    if !corpus.is_dir() {
-        eprintln!("\nSkipping {job}: there is no corpus in {}.", corpus.display());
+/// If there is no such `set` of documents, says that `job` is skipped.
+pub fn find(set: &str, job: &str) -> Option<PathBuf> {
+    let folder = workspace::root().with_file_name("shared").join(set);
+    if !folder.is_dir() {
+        eprintln!("\nSkipping {job}: there are no documents in {}.", folder.display());
         return None;
     }
-    Some(corpus)
+    Some(folder)
 }
 
 pub fn score() -> Result<()> {
-    let Some(corpus) = find("the conversion score") else { return Ok(()) };
+    for (set, floor) in FLOORS {
+        if let Some(folder) = find(set, "a conversion score") {
+            score_set(&folder, floor)?;
+        }
+    }
+    Ok(())
+}
 
+fn score_set(folder: &Path, floor: &[&str]) -> Result<()> {
     // The scorer splits its command as a POSIX shell would.
     let convert = format!("'{}' convert {{}}", workspace::server().to_string_lossy().replace('\'', r"'\''"));
     let interpreter = if cfg!(windows) { "python" } else { "python3" };
     // A version manager's `python3` may need the real home folder to find the real one.
     let python = command(interpreter).args(["-c", "import sys; print(sys.executable)"]).read()?;
     let home = tempfile::tempdir()?;
-    FLOORS.into_iter().try_for_each(|floor| {
-        command(python.trim())
-            .arg(corpus.join("score.py"))
-            .arg(&corpus)
-            .arg(&convert)
-            .args(floor)
-            .envs([("HOME", home.path()), ("USERPROFILE", home.path())])
-            .env("PORCHLIGHT_HOME", home.path().join(".porchlight"))
-            .run()
-    })
+    command(python.trim())
+        .arg(folder.join("score.py"))
+        .arg(folder)
+        .arg(&convert)
+        .args(floor)
+        .envs([("HOME", home.path()), ("USERPROFILE", home.path())])
+        .env("PORCHLIGHT_HOME", home.path().join(".porchlight"))
+        .run()
 }

@@ -56,6 +56,8 @@ pub const TO_TEST: &[Package] = &[
 pub const RIPGREP: &[Package] = &[Package("ripgrep", Program("rg"))];
 #[cfg(target_os = "linux")]
 pub const FD: &[Package] = &[Package("fd-find", Program("fdfind"))];
+#[cfg(target_os = "linux")]
+pub const POPPLER: &[Package] = &[Package("poppler-utils", Program("pdftotext"))];
 
 pub const TO_CROSS: &[Package] = &[
     Package("build-essential", Program("cc")),

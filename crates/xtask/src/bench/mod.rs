@@ -10,6 +10,7 @@ mod index;
 mod large;
 #[path = "../../../porchlight/tests/support/pdf.rs"]
 mod pdf;
+mod pdf_time;
 mod peers;
 mod process;
 mod recall;
@@ -29,10 +30,11 @@ use session::Session;
 
 type Part = fn(&Bench) -> Result<()>;
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("calls", calls::run),
     ("searching", searching::run),
     ("conversion", conversion::run),
+    ("pdf", pdf_time::run),
     ("large", large::run),
     ("index", index::run),
     ("recall", recall::run),

@@ -66,3 +66,11 @@ pub fn idle_processor_ms(pid: u32) -> f64 {
     std::thread::sleep(Duration::from_secs(10));
     (used() - before).max(0.0) / 1e6
 }
+
+/// The processor time that the whole machine has spent, which also counts workers that nobody waits for.
+pub fn machine_processor_time() -> anyhow::Result<std::time::Duration> {
+    let stat = std::fs::read_to_string("/proc/stat")?;
+    // User, low-priority and system time, in hundredths of a second.
+    let ticks: u64 = stat.split_whitespace().skip(1).take(3).map(str::parse::<u64>).sum::<Result<_, _>>()?;
+    Ok(std::time::Duration::from_millis(ticks * 10))
+}

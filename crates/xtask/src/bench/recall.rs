@@ -14,7 +14,9 @@ use crate::corpus;
 const FEWEST_WORDS: usize = 3;
 
 pub fn run(bench: &Bench) -> Result<()> {
-    let Some(corpus) = corpus::find("search's recall").filter(|_| bench.scale == 1) else { return Ok(()) };
+    let Some(corpus) = corpus::find("corpus", "search's recall").filter(|_| bench.scale == 1) else {
+        return Ok(());
+    };
     let mut phrases = Vec::new();
     for facts in serde_json::from_slice::<Vec<Value>>(&fs::read(corpus.join("expect.json"))?)? {
         let file = Path::new(facts["file"].as_str().context("facts about no file")?);
