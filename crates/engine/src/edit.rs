@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use porchlight_convert::{Format, is_document};
+use porchlight_convert::{Format, is_document, is_markup};
 use porchlight_sandbox::{Link, Place, Stat};
 
 use crate::checksum::content_hash;
@@ -35,6 +35,8 @@ pub(crate) struct Revision {
     /// As text, for showing.
     pub before: String,
     pub after: String,
+    /// What the assistant should know of how it is written.
+    pub note: Option<String>,
 }
 
 impl Revision {
@@ -67,7 +69,15 @@ impl Draft {
 
     pub fn finish(self) -> Result<Revision> {
         let bytes = self.file.encode(self.place.path())?;
-        Ok(Revision { place: self.place, seen: self.seen, bytes, before: self.before, after: self.file.text })
+        let note = self.file.storage.guess_note(self.place.path());
+        Ok(Revision {
+            place: self.place,
+            seen: self.seen,
+            bytes,
+            before: self.before,
+            after: self.file.text,
+            note,
+        })
     }
 }
 
@@ -117,10 +127,12 @@ impl Call {
 
     pub(crate) fn draft(&self, place: Place) -> Result<Draft> {
         let (bytes, seen) = self.load(&place)?;
-        // Mail and RTF are documents to read, but plain text to change.
+        // Mail, RTF and pages under an Office file's name are documents to read, but plain text to change.
+        let head = &bytes[..bytes.len().min(8192)];
         let is_stored_as_text =
-            matches!(Format::from_extension(&place.extension()), Some(Format::Eml | Format::Rtf));
-        if is_document(&bytes[..bytes.len().min(8192)], &place.extension()) && !is_stored_as_text {
+            matches!(Format::from_extension(&place.extension()), Some(Format::Eml | Format::Rtf))
+                || is_markup(head);
+        if is_document(head, &place.extension()) && !is_stored_as_text {
             let message = format!(
                 "{} is a document, not plain text. Use edit_document for Word, Excel and PowerPoint files.",
                 place.path().display()
@@ -167,7 +179,10 @@ impl Call {
                 rehearsed.and_then(|_| self.seek_approval(&rehearsal, 0))?;
             }
             let outdated = write(self)?;
-            let Some(path) = outdated else { return Ok((revisions, outcome)) };
+            let Some(path) = outdated else {
+                self.add_notes(revisions.iter().filter_map(|revision| revision.note.clone()));
+                return Ok((revisions, outcome));
+            };
             // Those who lost a race for one file take turns, or most of them would lose the next one too.
             if turn.is_none() && !self.may_need_approval([&path]) {
                 let file = blake3::hash(path.as_os_str().as_encoded_bytes()).to_hex();

@@ -1,14 +1,19 @@
 //! The system's allocator, with a limit that a worker process can put on itself.
-//!
-//! Counting costs every thread a contended write for each allocation, so no other process counts.
 #![expect(unsafe_code, reason = "an allocator cannot be written without it")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicIsize, Ordering::Relaxed};
 
 #[global_allocator]
 static ALLOCATOR: Limited = Limited { is_limited: AtomicBool::new(false), left: AtomicIsize::new(0) };
 static EXIT_CODE: AtomicI32 = AtomicI32::new(0);
+/// A thread counts its allocations in amounts of this size, which spares it waiting on the others.
+const BATCH_BYTES: usize = 64 << 10;
+
+thread_local! {
+    static UNCOUNTED: Cell<isize> = const { Cell::new(0) };
+}
 
 struct Limited {
     is_limited: AtomicBool,
@@ -25,10 +30,17 @@ pub fn limit(bytes: usize, exit_code: i32) {
 impl Limited {
     /// Counts a change of size, unless there is no room for it.
     fn admits(&self, before: usize, after: usize) -> bool {
-        let take = |left: isize| {
-            left.checked_sub(after.cast_signed() - before.cast_signed()).filter(|&left| left >= 0)
-        };
-        !self.is_limited.load(Relaxed) || self.left.fetch_update(Relaxed, Relaxed, take).is_ok()
+        if !self.is_limited.load(Relaxed) {
+            return true;
+        }
+        let growth = UNCOUNTED.replace(0).saturating_add(after.cast_signed() - before.cast_signed());
+        if growth.unsigned_abs() < BATCH_BYTES {
+            UNCOUNTED.set(growth);
+            return true;
+        }
+        self.left
+            .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(growth).filter(|&left| left >= 0))
+            .is_ok()
     }
 
     fn grant(&self, before: usize, after: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
@@ -67,8 +79,12 @@ mod tests {
 
     #[test]
     fn room_is_refused_past_the_limit_and_comes_back_when_freed() {
-        let limited = Limited { is_limited: true.into(), left: 100.into() };
-        assert!(limited.admits(0, 60) && !limited.admits(0, 41) && !limited.admits(60, 101));
-        assert!(limited.admits(60, 0) && limited.admits(0, 100));
+        const MB: usize = 1 << 20;
+        let limited = Limited { is_limited: true.into(), left: (100 << 20).into() };
+        assert!(
+            limited.admits(0, 60 * MB) && !limited.admits(0, 41 * MB) && !limited.admits(60 * MB, 101 * MB)
+        );
+        assert!(limited.admits(60 * MB, 0) && limited.admits(0, 99 * MB));
+        assert!(!(0..2 * MB).all(|_| limited.admits(0, 1)));
     }
 }

@@ -229,7 +229,10 @@ impl Payload<'_> {
         let text = if text.contains('\r') { text.to_string() } else { text::with_line_end(text, line_end) };
         let text = text.strip_prefix('\u{feff}').filter(|_| storage.mark > 0).unwrap_or(&text);
         match storage.encode(text) {
-            Ok(bytes) => Ok([&sample[..if appending { 0 } else { storage.mark }], &bytes].concat().into()),
+            Ok(bytes) => {
+                notes.extend(storage.guess_note(place.path()));
+                Ok([&sample[..if appending { 0 } else { storage.mark }], &bytes].concat().into())
+            }
             Err(character) if appending => Err(storage.cannot_hold(character, place.path())),
             Err(character) => {
                 notes.push(format!(

@@ -44,6 +44,8 @@ pub(crate) struct Context {
     pub effects: Mutex<Vec<Effect>>,
     /// Something that the person should know, although it worked.
     pub remark: Mutex<Option<String>>,
+    /// The same for the assistant.
+    notes: Mutex<Vec<String>>,
     pub running: Mutex<Option<Running>>,
     pub watch: Arc<Watch>,
     authority: Authority,
@@ -88,6 +90,7 @@ impl Call {
             authority,
             effects: Mutex::default(),
             remark: Mutex::default(),
+            notes: Mutex::default(),
             running: Mutex::default(),
             consent: Mutex::default(),
         };
@@ -128,6 +131,15 @@ impl Call {
         let id = self.watch().control.entry()?;
         let entry = self.engine.history().ok()?.entry(id).ok()??;
         (entry.undo != porchlight_api::UndoState::Nothing).then_some(id)
+    }
+
+    /// What the assistant should know of the changes so far, although they worked.
+    pub fn notes(&self) -> Vec<String> {
+        locked(&self.context.notes).clone()
+    }
+
+    pub(crate) fn add_notes(&self, notes: impl Iterator<Item = String>) {
+        locked(&self.context.notes).extend(notes);
     }
 
     pub(crate) fn is_person(&self) -> bool {

@@ -44,7 +44,7 @@ impl Call {
                 let (texts, _) = workers.run(&MarkdownOfEach, vec![&mut old, &mut new], self.deadline())?;
                 let [before, after] =
                     texts.try_into().map_err(|_| Error::internal("a version was not read"))?;
-                Ok((vec![Revision { place: place.clone(), seen, before, after, bytes }], notes))
+                Ok((vec![Revision { place: place.clone(), seen, before, after, bytes, note: None }], notes))
             })?;
             Ok(DocumentEdit { diff: revisions.iter().map(Revision::diff).collect(), notes })
         })

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use porchlight_api::CacheEntry;
-use porchlight_convert::{Format, Section, Summary};
+use porchlight_convert::{Format, Section, SectionKind, Summary};
 use regex::Regex;
 
 use super::Missing;
@@ -68,6 +68,22 @@ impl Extracted {
         text.page(span, offset, budget, &|| watch.check()).map_err(|error| read_failure(&self.name, error))
     }
 
+    /// The notes that hold for `page` and stand outside it: those of the document, and of the sheet that it starts in.
+    pub fn notices_for(&mut self, page: &Page) -> Vec<String> {
+        let Some(summary) = &self.summary else { return Vec::new() };
+        let mut notices = summary.notices.clone();
+        let sheet = summary.outline.iter().rfind(|section| section.offset <= page.start);
+        if let Some(sheet) = sheet.filter(|section| section.kind == SectionKind::Sheet) {
+            let earlier =
+                summary.asides.iter().filter(|aside| (sheet.offset..page.start).contains(&aside.start));
+            let notes =
+                earlier.filter_map(|aside| self.data.slice(aside.start, aside.end - aside.start).ok());
+            notices.extend(notes.filter_map(|note| String::from_utf8(note).ok()));
+        }
+        notices.retain(|notice| !page.text.contains(notice));
+        notices
+    }
+
     /// All of it, unless it is plain text of over `limit` bytes.
     pub fn text(&mut self, limit: u64) -> Result<Cow<'_, str>> {
         if self.summary.is_none() {
@@ -94,7 +110,7 @@ impl Extracted {
     /// The document's own words in `markdown`, which is this text from the byte `start` on.
     pub fn prose(&self, markdown: &str, start: u64) -> String {
         static MARKS: LazyLock<Regex> = LazyLock::new(|| {
-            let marks = r"(?m)^[|: -]*---[|: -]*$|^\| \|( [A-Z]{1,3} \|)+$|^#+ |\*\*|\\(?<escaped>[[:punct:]])|\[(?<label>[^\]\n]*)\]\([^)\n]*\)";
+            let marks = r"(?m)^[|: -]*---[|: -]*$|^\| \|( [A-Z]{1,3} \|)+$|^#+ |\*\*|</?su[pb]>|\\(?<escaped>[[:punct:]])|\[(?<label>[^\]\n]*)\]\([^)\n]*\)";
             Regex::new(marks).expect("the pattern is valid")
         });
         let Some(Summary { asides, .. }) = &self.summary else { return markdown.to_owned() };

@@ -23,7 +23,15 @@ pub(super) fn searchable(text: &str) -> String {
         return text.replace(MARKS, " ");
     }
     let mut prepared = String::with_capacity(text.len());
-    for character in text.nfkc().filter(|&character| character != '\u{ad}') {
+    // A footnote's or a price's raised digits are no part of what they follow.
+    let is_raised = |character: char| matches!(character, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹');
+    let mut last = ' ';
+    let parted = text.chars().flat_map(|character| {
+        let starts_raised = is_raised(character) && !is_raised(last);
+        last = character;
+        starts_raised.then_some('^').into_iter().chain([character])
+    });
+    for character in parted.nfkc().filter(|&character| character != '\u{ad}') {
         match character {
             _ if is_unspaced(character) => {
                 prepared.extend((!prepared.ends_with(BREAK)).then_some(BREAK));

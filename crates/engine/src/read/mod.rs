@@ -92,6 +92,8 @@ pub struct Markdown {
     pub outline: Option<String>,
     /// The pages in this part that have no text, with their pictures as far as those fit.
     pub scans: Vec<(u32, Option<Picture>)>,
+    /// Notes that hold for this part and stand in another, each in its brackets.
+    pub notices: Vec<String>,
 }
 
 pub struct Bytes {
@@ -212,6 +214,7 @@ impl Call {
             extracted => extracted?,
         };
         let mut page = text.page(reading.span, reading.offset, reading.budget, self.watch())?;
+        let notices = text.notices_for(&page);
         let Some(summary) = text.summary.take() else { return Ok(Content::Text(page)) };
         let mut outline = None;
         if from_the_top && page.next.is_some() && reading.budget.bytes >= 4000 {
@@ -233,7 +236,7 @@ impl Call {
             .map(|page| (page, self.draw_within(opened, page, &mut room).ok().flatten()))
             .collect();
         self.note_sent(&text, Stretch { start: page.start, end: page.end });
-        Ok(Content::Markdown(Markdown { page, summary, outline, scans }))
+        Ok(Content::Markdown(Markdown { page, summary, outline, scans, notices }))
     }
 
     /// For the window, which shows how much of a readable copy an assistant has had.

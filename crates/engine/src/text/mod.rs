@@ -65,6 +65,17 @@ impl Storage {
         }
     }
 
+    /// For a text that was written in an encoding that had to be guessed.
+    pub fn guess_note(self, path: &std::path::Path) -> Option<String> {
+        (self.encoding != UTF_8).then(|| {
+            let (name, encoding) = (words::name(path), self.encoding.name());
+            match self.mark {
+                0 => format!("{name} is not UTF-8. It was read and written as {encoding}, which is a guess: if its letters looked wrong, undo this."),
+                _ => format!("{name} was written as {encoding}, as it was saved."),
+            }
+        })
+    }
+
     pub fn cannot_hold(self, character: char, path: &std::path::Path) -> Error {
         let (path, encoding) = (path.display(), self.encoding.name());
         let message = format!(
@@ -78,7 +89,7 @@ impl Storage {
 #[derive(Clone)]
 pub(crate) struct TextFile {
     pub text: String,
-    storage: Storage,
+    pub storage: Storage,
     mark: Vec<u8>,
 }
 

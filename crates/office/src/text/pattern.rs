@@ -73,6 +73,11 @@ pub fn plain(c: char, loose: bool) -> Option<char> {
         '\u{2011}' => Some('-'),
         '‘' | '’' if loose => Some('\''),
         '“' | '”' | '„' if loose => Some('"'),
+        // The Markdown spells digits that are raised or lowered by their formatting as these.
+        '¹' | '²' | '³' | '⁰' | '⁴'..='⁹' | '₀'..='₉' if loose => {
+            let digit = "⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉".chars().position(|small| small == c)?;
+            char::from_digit(digit as u32 % 10, 10)
+        }
         _ if loose && c.is_whitespace() => Some(' '),
         _ => Some(c),
     }

@@ -200,3 +200,41 @@ fn unsharing_a_folder_removes_its_conversions() {
     assert!(home.list(&["cache", "list"]).is_empty());
     assert!(!server.refusal("read_file", call).contains("Private."));
 }
+
+#[test]
+fn a_note_on_the_whole_document_comes_with_any_part_of_it() {
+    let (home, mut server) = serving(&[]);
+    home.write("R/a.docx", docx(&format!("Rent is 800.\n\n{}", "Many words follow.\n\n".repeat(50))));
+    let edits = json!([{ "oldText": "800", "newText": "900" }]);
+    server.call("edit_document", json!({ "path": "a.docx", "edits": edits, "trackChanges": true }));
+    for part in
+        [json!({}), json!({ "tail": 3 }), json!({ "offset": 300 }), json!({ "startLine": 9, "endLine": 11 })]
+    {
+        let text = server.call("read_file", with(json!({ "path": "a.docx" }), part));
+        assert_eq!(text.matches("has tracked changes").count(), 1, "{text}");
+    }
+    assert_has(text(&read(&mut server, "a.docx", json!({ "offset": 300 }))["note"]), &["tracked changes"]);
+}
+
+#[test]
+fn a_page_named_as_a_workbook_is_read_as_one_and_edited_as_text() {
+    let (_home, mut server) =
+        serving(&[("bank.xls", "<table><tr><td>Item<td>Amount<tr><td>Tea<td>2.50</td></table>")]);
+    server
+        .call("edit_file", json!({ "path": "bank.xls", "edits": [{ "oldText": "Tea", "newText": "Jam" }] }));
+    assert_has(&server.call("read_file", json!({ "path": "bank.xls" })), &["| 2 | Jam | 2.50 |"]);
+}
+
+#[test]
+fn a_change_to_text_that_is_not_utf8_names_the_encoding_it_wrote() {
+    let (home, mut server) = serving(&[("plain.txt", "Café au lait\n")]);
+    home.write("R/old.txt", b"Caf\xe9 cr\xe8me au lait\n");
+    let mut edit = |path| {
+        server.call("edit_file", json!({ "path": path, "edits": [{ "oldText": "lait", "newText": "thé" }] }))
+    };
+    assert_has(&edit("old.txt"), &["written as windows-1252"]);
+    assert!(!edit("plain.txt").contains("written as"));
+    let appended =
+        write(&mut server, "put", json!([{ "path": "old.txt", "content": "à", "write_mode": "append" }]));
+    assert_has(&appended.to_string(), &["written as windows-1252"]);
+}

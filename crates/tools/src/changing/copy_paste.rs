@@ -3,9 +3,9 @@ use porchlight_engine::{Error, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Reply;
 use crate::Toolset::{Clipboard, Everyday};
 use crate::arguments::required;
+use crate::reply::{Reply, noted};
 use crate::tool::{About, Context, Effect, Tool};
 
 /// Copy or cut whole lines between text files on the user's computer by landmarks, without retyping them. Example:
@@ -82,7 +82,7 @@ impl Tool for CopyPaste {
         } else {
             String::new()
         };
-        Ok(Reply::text(format!("{dry}{told}{diff}")))
+        Ok(Reply::text(noted(format!("{dry}{told}{diff}"), context.call.notes())))
     }
 }
 

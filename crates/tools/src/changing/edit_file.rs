@@ -1,5 +1,5 @@
-use crate::Reply;
 use crate::Toolset::{Everyday, Fileport};
+use crate::reply::{Reply, noted};
 use crate::tool::{About, Context, Effect, Tool};
 use porchlight_engine::Result;
 use porchlight_engine::edit::Replacement;
@@ -37,11 +37,12 @@ impl Tool for EditFile {
             .collect();
         let diff = context.call.edit_text(&self.path, &replacements, self.dry_run)?;
         let outcome = if self.dry_run { "Dry run, nothing written: would apply" } else { "Applied" };
-        Ok(Reply::text(format!(
+        let text = format!(
             "{outcome} {} edit(s) to {}\n\n{}",
             replacements.len(),
             self.path,
             context.fenced(&diff, context.room())
-        )))
+        );
+        Ok(Reply::text(noted(text, context.call.notes())))
     }
 }

@@ -127,7 +127,8 @@ impl ReadFile {
                 let (pictures, scan_note) = scans(markdown.scans);
                 let notes = scan_note.into_iter().chain(cut(&markdown.page, markdown.summary.complete));
                 let outline = markdown.outline.map(|outline| format!("[{outline}]\n\n")).unwrap_or_default();
-                (noted(outline + &markdown.page.text, notes), pictures)
+                let notices: String = markdown.notices.iter().map(|notice| format!("\n\n{notice}")).collect();
+                (noted(outline + &markdown.page.text + &notices, notes), pictures)
             }
             Content::Pictures(pictures, next) => {
                 (noted(String::new(), next.map(|page| more_pages(&reading.selection, page, go_on))), pictures)

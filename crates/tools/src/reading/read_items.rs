@@ -38,6 +38,8 @@ pub(super) fn content_item(read: Read, form: Form, go_on: impl Fn(u64) -> Value)
         Content::Markdown(markdown) => {
             let note;
             (next, (pictures, note)) = (markdown.page.next, scans(markdown.scans));
+            let note =
+                markdown.notices.into_iter().chain(note).reduce(|first, next| format!("{first} {next}"));
             let size = markdown.page.text.len();
             json!({ "output_format_used": "markdown", "outline": markdown.outline, "content": markdown.page.text, "size_bytes": size, "markdown_conversion_status": "success", "note": note })
         }
