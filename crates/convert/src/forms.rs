@@ -2,6 +2,7 @@
 
 use crate::binary::{self, u16_at, u32_at};
 use crate::package::{Package, attribute};
+use crate::symbols;
 
 /// A list of all countries would bury the form that it is in.
 const MAX_CHOICES: usize = 30;
@@ -17,7 +18,8 @@ pub fn radio_button(is_chosen: bool) -> char {
 
 /// The sign of a list's bullet, if it is one that answers a question.
 pub fn ticking_bullet(bullet: &str) -> Option<char> {
-    bullet.trim().parse().ok().filter(|sign| "☐☑☒✓✔✗✘".contains(*sign))
+    let sign = bullet.trim().parse().ok()?;
+    symbols::borrowed_tick(sign).or("☐☑☒✓✔✗✘".contains(sign).then_some(sign))
 }
 
 /// What is chosen in a drop-down, and what could be.

@@ -62,7 +62,7 @@ impl SymbolFont {
     pub fn named(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
         Some(Self(match name.trim_end_matches("regular") {
-            "symbol" | "symbolmt" => SYMBOL,
+            "symbol" | "symbolmt" | "symbolps" | "symbolneu" | "standardsymbolsps" | "standardsyml" => SYMBOL,
             "wingdings" => WINGDINGS,
             "wingdings2" => WINGDINGS_2,
             "wingdings3" => WINGDINGS_3,
@@ -95,6 +95,12 @@ impl SymbolFont {
     }
 }
 
+/// A tick, cross or marked box of Wingdings whose font is not named, or has a stand-in. Symbol has only pieces of tall
+/// brackets at these codes.
+pub fn borrowed_tick(stored: char) -> Option<char> {
+    ('\u{f0fb}'..='\u{f0fe}').contains(&stored).then(|| SymbolFont(WINGDINGS).sign(stored))
+}
+
 /// Whether only some font knows what `c` stands for.
 pub fn is_private(c: char) -> bool {
     matches!(c, '\u{e000}'..='\u{f8ff}')
@@ -114,6 +120,8 @@ mod tests {
         let read = |font, stored| SymbolFont::named(font).unwrap().read(stored);
         assert_eq!(read("SymbolMT", "50 m\u{f06d}\u{f0b3} ж"), "50 μμ≥ ж");
         assert_eq!(read("Wingdings-Regular", "¨þ\u{f0fc}\u{f0fb}Ÿ"), "☐☑✓✗•");
+        assert_eq!(read("StandardSymbolsPS", "m"), "μ");
+        assert_eq!(['\u{f0fe}', '\u{f0a3}'].map(borrowed_tick), [Some('☑'), None]);
         assert_eq!(read("Wingdings 2", "£R"), "☐☑");
         assert_eq!(SymbolFont::named("Segoe UI Symbol"), None);
         for table in [SYMBOL, WINGDINGS, WINGDINGS_2, WINGDINGS_3, WEBDINGS] {

@@ -12,6 +12,7 @@ static EXIT_CODE: AtomicI32 = AtomicI32::new(0);
 const BATCH_BYTES: usize = 64 << 10;
 
 thread_local! {
+    #[allow(clippy::missing_const_for_thread_local, reason = "it is const, which the lint misses for MinGW")]
     static UNCOUNTED: Cell<isize> = const { Cell::new(0) };
 }
 

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use cssparser::{ParseError, Parser, Token};
 use dom_query::{Matcher, NodeRef};
 
-const PROPERTIES: [&str; 11] = [
+const PROPERTIES: [&str; 12] = [
+    "content",
     "display",
     "visibility",
     "font-size",
@@ -25,7 +26,7 @@ const MAX_NESTING: usize = 8;
 #[derive(Clone)]
 struct Declaration {
     property: &'static str,
-    /// In lower case.
+    /// In lower case, but for the text of `content`.
     value: String,
     is_important: bool,
 }
@@ -106,9 +107,12 @@ impl StyleSheet {
         let declarations = declarations(block);
         while !declarations.is_empty() && !selectors.is_exhausted() {
             let (selector, specificity, class) = next_selector(&mut selectors);
-            let Ok(matcher) = Matcher::new(selector) else { continue };
+            let (selector, declarations) = of_element(selector, &declarations);
+            let Some(matcher) = Matcher::new(selector).ok().filter(|_| !declarations.is_empty()) else {
+                continue;
+            };
             self.count += 1;
-            let rule = Rule { matcher, rank: (specificity, self.count), declarations: declarations.clone() };
+            let rule = Rule { matcher, rank: (specificity, self.count), declarations };
             match class {
                 Some(class) => self.by_class.entry(class).or_default().push(rule),
                 None if self.general.len() < MAX_GENERAL_RULES => self.general.push(rule),
@@ -116,6 +120,18 @@ impl StyleSheet {
             }
         }
     }
+}
+
+/// What a rule adds before or after an element becomes that element's property "before" or "after".
+fn of_element<'s>(selector: &'s str, declarations: &[Declaration]) -> (&'s str, Vec<Declaration>) {
+    for side in ["before", "after"] {
+        if let Some(element) = selector.strip_suffix(side).filter(|element| element.ends_with(':')) {
+            let content = declarations.iter().filter(|found| found.property == "content");
+            let added = content.map(|found| Declaration { property: side, ..found.clone() });
+            return (element.trim_end_matches(':'), added.collect());
+        }
+    }
+    (selector, declarations.to_vec())
 }
 
 /// Reads the block that the last token opened.
@@ -163,13 +179,12 @@ fn declarations(parser: &mut Parser) -> Vec<Declaration> {
         let Some((name, value)) = parser.slice_from(start).split_once(':') else { continue };
         let name = name.rsplit("*/").next().unwrap_or(name).trim();
         if let Some(property) = PROPERTIES.into_iter().find(|known| known.eq_ignore_ascii_case(name)) {
-            let value = value.trim_end_matches(';').to_ascii_lowercase();
-            let (value, flag) = value.split_once('!').unwrap_or((&value, ""));
-            found.push(Declaration {
-                property,
-                value: value.trim().to_owned(),
-                is_important: !flag.is_empty(),
-            });
+            let (value, flag) = value.split_once('!').unwrap_or((value.trim_end_matches(';'), ""));
+            let value = match property {
+                "content" => Parser::new(value).expect_string().map(ToString::to_string).unwrap_or_default(),
+                _ => value.trim().to_ascii_lowercase(),
+            };
+            found.push(Declaration { property, value, is_important: !flag.is_empty() });
         }
     }
     found

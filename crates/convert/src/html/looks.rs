@@ -8,8 +8,9 @@ use roxmltree::Node;
 use super::css::{Declared, StyleSheet};
 use crate::look::Look;
 use crate::markdown::inline::Script;
+use crate::number::Typed;
 use crate::rewrite::Edits;
-use crate::symbols::SymbolFont;
+use crate::symbols::{SymbolFont, is_private};
 
 /// Longer text that is small and out of line is a label or a badge, not an exponent or the cents of a price.
 const MAX_NUDGED_CHARS: usize = 4;
@@ -23,7 +24,7 @@ struct Inherited {
 }
 
 pub fn mark(page: &Document) {
-    each_look(page.root(), "", |text, look| text.set_text(&*look.apply(&text.text())));
+    each_look(page.root(), "", |text, shown| text.set_text(shown));
 }
 
 /// The same for a chapter of a book, which is XML. `css` is that of the book.
@@ -43,30 +44,48 @@ pub fn mark_xml(root: Node, css: &str, edits: &mut Edits) {
         copies.insert(node.id(), copy);
         texts.insert(copy.id, node);
     }
-    each_look(page.root(), css, |text, look| edits.set_text(texts[&text.id], &look.apply(&text.text())));
+    each_look(page.root(), css, |text, shown| edits.set_text(texts[&text.id], shown));
 }
 
-/// Visits each text that does not look plain.
-fn each_look(root: NodeRef, css: &str, mut visit: impl FnMut(NodeRef, Look)) {
+/// Visits each text that does not look plain, with what to put in its place.
+fn each_look(root: NodeRef, css: &str, mut visit: impl FnMut(NodeRef, &str)) {
     let mut sheet = StyleSheet::default();
     sheet.add(css);
     let is_for_screens = |style: &NodeRef| style.attr("media").is_none_or(|media| media.trim() != "print");
     for style in root.descendants_it().filter(|node| node.has_name("style")).filter(is_for_screens) {
         sheet.add(&style.text());
     }
-    let mut pending = vec![(root, Inherited::default())];
-    while let Some((parent, outer)) = pending.pop() {
+    let mut pending = vec![(root, Inherited::default(), None)];
+    while let Some((parent, outer, signed)) = pending.pop() {
         let look =
             Look { hidden: outer.look.hidden || outer.is_invisible || outer.has_no_size, ..outer.look };
         for node in parent.children() {
             match node.node_name().as_deref() {
                 Some("head" | "script" | "style" | "option") => {}
-                Some(name) => pending.push((node, inherit(node, name, &sheet.declared(node), outer))),
-                None if node.is_text() && look != Look::default() => visit(node, look),
+                Some(name) => {
+                    let style = sheet.declared(node);
+                    pending.push((node, inherit(node, name, &style, outer), with_added_signs(node, &style)));
+                }
+                None if node.is_text() && (look != Look::default() || signed.is_some()) => {
+                    visit(node, &look.apply(signed.as_deref().unwrap_or(&node.text())))
+                }
                 None => {}
             }
         }
     }
+}
+
+/// The text of an element that is only a figure, with the minus, brackets or unit that its style adds.
+/// What a style adds to words is decoration.
+fn with_added_signs(element: NodeRef, style: &Declared) -> Option<String> {
+    let [before, after] =
+        ["before", "after"].map(|side| style.get(side).unwrap_or_default().replace(is_private, ""));
+    let has_signs = !(before.trim().is_empty() && after.trim().is_empty());
+    let text = element
+        .first_child()
+        .filter(|only| has_signs && only.is_text() && only.next_sibling().is_none())?
+        .text();
+    Typed::parse(text.trim()).map(|_| format!("{before}{}{after}", text.trim()))
 }
 
 fn inherit(element: NodeRef, name: &str, style: &Declared, outer: Inherited) -> Inherited {

@@ -22,6 +22,8 @@ const LITTLE_TEXT: usize = 300;
 /// Article extraction takes time that grows faster than a page's depth.
 const MAX_ARTICLE_DEPTH: usize = 100;
 const MAX_BYTES: usize = 64 << 20;
+const ONLY_THE_ARTICLE: &str =
+    "This is the page's article. Its menus, side boxes, forms and footers are left out.";
 
 pub fn write(bytes: &[u8], request: &Request, out: &mut Writer) -> Result<(), Error> {
     let source = decode(bytes, request.charset.as_deref())?;
@@ -122,12 +124,13 @@ fn article(page: &Document, reader: Reader, whole: &[Block]) -> Option<(String, 
     let kept = weight(&blocks);
     let lost_tables = table_weight(whole).saturating_sub(table_weight(&blocks));
     // A site surrounds its articles with links; a report or an invoice has few, and all of it matters.
-    let is_site = page.select("a[href]").length() > 10 || page.select_single("article, main, nav").exists();
+    let is_site = page.select("a[href]").length() > 10;
     if !is_site || kept < LITTLE_TEXT || kept * 10 < weight(whole) || lost_tables * 5 > kept {
         return None;
     }
     let credit: Vec<String> = article.byline.into_iter().chain(article.published_time).collect();
     blocks.insert(0, Block::Paragraph(inline::shorten(&inline::text(&credit.join(", ")), 200)));
+    blocks.push(Block::Note(ONLY_THE_ARTICLE.into()));
     Some((article.title, blocks))
 }
 

@@ -2,6 +2,7 @@
 //! and hand it a copy of the file without what it would misread.
 
 mod body;
+mod chart;
 mod doc;
 mod docx;
 pub mod drawing_text;
@@ -81,6 +82,8 @@ fn prepare(
     let embedded = &mut body.embedded;
     match (format, package) {
         (Format::Docx, Some(package)) => {
+            let main = package.main_part();
+            chart::prepare(package, &main);
             let tracks_changes = docx::prepare(package, embedded);
             (package.copy(&[]), Margins { tracks_changes, ..docx::margins(package) })
         }

@@ -7,7 +7,7 @@ use quick_xml::escape::escape;
 use roxmltree::Node;
 
 use super::body::Body;
-use super::drawing_text;
+use super::{chart, drawing_text};
 use crate::markdown::{Block, Writer};
 use crate::package::{self, Package, attribute, elements, relationship_id, visible_text};
 use crate::{Error, Format, SectionKind, Selection};
@@ -30,6 +30,7 @@ pub fn write(bytes: &[u8], selection: &Selection, out: &mut Writer) -> Result<()
         for part in package.related(slide, "notesSlide").iter().chain([slide]) {
             package.rewrite(part, drawing_text::rewrite);
         }
+        chart::prepare(&mut package, slide);
     }
     let document =
         super::read(&with_every_slide_linked(&mut package, &parts).ok_or_else(damaged)?, Format::Pptx)?;

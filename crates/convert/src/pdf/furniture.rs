@@ -1,4 +1,4 @@
-//! Drops page numbers, and lines at a page's edge that the pages before it have in the same place.
+//! Drops page numbers, and lines at a page's edge that the pages around it have in the same place.
 //!
 //! A repeated line stays where it first appears, because a letterhead or a bank's footer holds facts found
 //! nowhere else. When in doubt a line stays: a stray page number is harmless, and a lost invoice number is not.
@@ -140,13 +140,23 @@ impl Neighbourhood<'_> {
                     rest.push(phrase);
                 }
             }
-            let is_repeated = |(page, twin): (u32, &Line)| {
-                page < self.number
-                    && rest
-                        .iter()
-                        .all(|ours| twin.phrases.iter().any(|theirs| self.repeats(ours, theirs, page)))
+            let is_alike = |page: u32, twin: &Line| {
+                rest.iter().all(|ours| twin.phrases.iter().any(|theirs| self.repeats(ours, theirs, page)))
             };
-            if rest.iter().any(|phrase| states_a_figure(phrase)) || !twins().any(is_repeated) {
+            // Left and right pages may have a running head each, which then carries the page's number.
+            let is_numbered = |twin: &Line| {
+                twin.phrases.iter().zip(&line.phrases).any(|(theirs, ours)| theirs.text != ours.text)
+            };
+            let is_repeated = twins().any(|(page, twin)| {
+                (page + 1 == self.number || page < self.number && is_numbered(twin)) && is_alike(page, twin)
+            });
+            // Where other pages say something else, as in "Paid" and "Overdue", each page needs its own.
+            let is_in_its_place = |theirs: &Phrase| {
+                rest.iter().any(|ours| ours.area.x0 < theirs.area.x1 && theirs.area.x0 < ours.area.x1)
+            };
+            let varies =
+                twins().any(|(page, twin)| twin.phrases.iter().any(is_in_its_place) && !is_alike(page, twin));
+            if rest.iter().any(|phrase| states_a_figure(phrase)) || !is_repeated || varies {
                 kept.extend(rest.into_iter().cloned());
             }
         }
@@ -216,20 +226,12 @@ impl Neighbourhood<'_> {
 
 /// An amount, or a number with a short label. Each page that has one is about it.
 fn states_a_figure(phrase: &Phrase) -> bool {
-    let is_amount = |word: &str| {
-        let word = word.trim_end_matches(|c: char| !c.is_ascii_digit());
-        let cents = word.rsplit_once(['.', ',']).filter(|(_, cents)| cents.len() == 2);
-        cents.is_some_and(|(whole, _)| {
-            whole.ends_with(|c: char| c.is_ascii_digit())
-                && whole.rsplit('.').next().is_none_or(|last| last.len() != 2 || last == whole)
-        })
-    };
     let is_serial = |part: &&str| {
         part.len() >= 3 && part.parse::<u64>().is_ok_and(|number| !(1900..2100).contains(&number))
     };
     let parts = parts(&phrase.text);
     phrase.text.contains(['$', '€', '£', '¥'])
-        || phrase.text.split(' ').any(is_amount)
+        || phrase.text.split(' ').any(text::has_cents)
         || phrase.word_count() <= MAX_LABEL_WORDS + 1
             && parts.iter().any(is_serial)
             && !parts.iter().any(|part| PAGE_WORDS.contains(&part.to_lowercase().as_str()))

@@ -180,6 +180,7 @@ fn read_worksheet(worksheet: Node, styles: &Styles, sheet: &mut Sheet) -> Option
         (first, last)
     };
     let (mut next_row, mut next_column) = (0, 0);
+    let mut column_styles = Vec::new();
     for line in child(worksheet, "Table").into_iter().flat_map(|table| table.children()) {
         let is_hidden = attribute(line, "Hidden") == Some("1");
         let (next, hidden) = match line.tag_name().name() {
@@ -190,6 +191,9 @@ fn read_worksheet(worksheet: Node, styles: &Styles, sheet: &mut Sheet) -> Option
         let (row, last) = stretch(line, next, "Span");
         if is_hidden {
             hidden.add(row, last);
+        }
+        if line.tag_name().name() == "Column" {
+            column_styles.extend(attribute(line, "StyleID").map(|id| (row..=last, id)));
         }
         let mut next_cell = 0;
         for cell in line.children().filter(|cell| cell.tag_name().name() == "Cell") {
@@ -203,8 +207,10 @@ fn read_worksheet(worksheet: Node, styles: &Styles, sheet: &mut Sheet) -> Option
                 },
             };
             sheet.merged.extend((!area.is_one_cell()).then_some(area));
+            let of_column = || column_styles.iter().find(|(columns, _)| columns.contains(&column));
             let style = attribute(cell, "StyleID")
                 .or(attribute(line, "StyleID"))
+                .or_else(|| of_column().map(|(_, id)| *id))
                 .and_then(|id| styles.index_by_id.get(id));
             read_cell(cell, at, &styles.formats, style.copied().unwrap_or(usize::MAX), sheet)?;
         }

@@ -5,7 +5,7 @@ mod delimited;
 mod dialect;
 mod excel_binary;
 mod exported;
-mod number_format;
+pub(crate) mod number_format;
 mod ods;
 mod overlay;
 mod rich_text;

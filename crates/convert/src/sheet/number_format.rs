@@ -47,23 +47,29 @@ impl NumberFormat {
         if number.abs() >= 1e17 {
             return None;
         }
-        // It cuts a whole number short when it scales it, and rounds any other.
-        let number = if self.is_scaled && number != 0.0 && number.fract() == 0.0 {
-            number + number.signum() / 1024.0
-        } else {
-            number
+        let number = match number.fract() == 0.0 {
+            // It cuts a whole number short when it scales it, and rounds any other.
+            true if self.is_scaled && number != 0.0 => number + number.signum() / 1024.0,
+            // 8.325 is stored as a little less, and a sheet still rounds it up.
+            false if !self.is_date => number.abs().next_up().next_up().copysign(number),
+            _ => number,
         };
         let apply = |number| {
             self.format.try_format(number, &self.options).ok().filter(|shown| !shown.trim().is_empty())
         };
         let shown = apply(number)?;
-        // Some formats tell a loss from a gain by its colour alone.
         let lost_sign = number < 0.0
-            && !shown.contains(['-', '('])
-            && shown.contains(|c| matches!(c, '1'..='9'))
+            && looks_like_a_gain(&shown)
             && apply(-number).is_some_and(|gain| gain.trim() == shown.trim());
         Some(if lost_sign { format!("-{}", shown.trim()) } else { shown })
     }
+}
+
+/// Some formats tell a loss from a gain by its colour alone.
+pub fn looks_like_a_gain(shown: &str) -> bool {
+    shown.contains(|c| matches!(c, '1'..='9'))
+        && !shown.contains(['-', '−', '(', '▲', '△', '▼'])
+        && !["CR", "DR"].iter().any(|side| shown.trim_end().to_ascii_uppercase().ends_with(side))
 }
 
 /// A code in lower case without its literal text and brackets, and what its `[$-…]` brackets name.

@@ -6,6 +6,7 @@ use std::io::Read;
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
+use super::number_format::looks_like_a_gain;
 use super::{Comment, Control, Outcome, Sheet, Tab, Workbook};
 use crate::address::{Area, Position};
 use crate::look::{Look, is_cue};
@@ -286,7 +287,10 @@ impl Walk {
         } else {
             Outcome::Current
         };
-        let text = self.stored.take().filter(|_| raw || is_lost).unwrap_or(displayed);
+        let mut text = self.stored.take().filter(|_| raw || is_lost).unwrap_or(displayed);
+        if self.number.is_some_and(|number| number < 0.0) && looks_like_a_gain(&text) {
+            text.insert(0, '-');
+        }
         // A formula opens with the name of its language, as in "of:=SUM([.A1:.A3])".
         let body = |formula: String| formula.split_once('=').map_or(&*formula, |(_, body)| body).to_owned();
         Cell {

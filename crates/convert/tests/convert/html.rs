@@ -14,8 +14,27 @@ fn an_article_is_lifted_out_of_its_site() {
     );
     let request = Request { url: Some("https://example.org/news/".into()), ..request("html") };
     let text = convert(page.as_bytes(), &request).unwrap().markdown;
-    assert_has(&text, &["# The flood", "The river rose", "[map](https://example.org/news/map.html)"]);
+    assert_has(
+        &text,
+        &["# The flood", "The river rose", "[map](https://example.org/news/map.html)", "are left out"],
+    );
     assert_lacks(&text, &["More stories"]);
+}
+
+#[test]
+fn a_page_with_few_links_keeps_its_side_boxes_and_footer() {
+    let prose = format!("<p>{}</p>", SENTENCE.repeat(4)).repeat(5);
+    let page = format!(
+        "<html><article>{prose}<aside>Deposit: 300.00</aside><footer>Pay to GB11 2222</footer></article>"
+    );
+    assert_has(&markdown(page, "html"), &["Deposit: 300.00", "Pay to GB11 2222"]);
+}
+
+#[test]
+fn signs_that_a_style_adds_to_a_figure_are_read() {
+    let page = r#"<html><style>.loss::before { content: "-" } .sum:after { content: "\a0 EUR" }</style>
+        <p>Refund <span class="loss sum">45.00</span> of <span class=loss>the deposit</span>"#;
+    assert_eq!(markdown(page, "html").trim().replace('\u{a0}', " "), "Refund -45.00 EUR of the deposit");
 }
 
 #[test]

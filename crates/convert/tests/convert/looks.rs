@@ -90,7 +90,12 @@ fn open_document_texts_and_sheets_show_looks() {
         r#"<table:table table:name="S"><table:table-column/><table:table-column table:default-cell-style-name="T2"/><table:table-row>
         <table:table-cell>{paragraph}</table:table-cell><table:table-cell><text:p>40</text:p></table:table-cell></table:table-row></table:table>"#
     );
-    assert_has(&markdown(styled_open_document("spreadsheet", &styles, &table), "ods"), &[LINE, "| ~~40~~ |"]);
+    for styles in [&styles, &styles.replace(r#"style="solid""#, r#"type="single""#)] {
+        assert_has(
+            &markdown(styled_open_document("spreadsheet", styles, &table), "ods"),
+            &[LINE, "| ~~40~~ |"],
+        );
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The converter's public interface, on small documents that `make` generates.
 #![allow(clippy::unwrap_used)]
 
+mod charts;
 mod damage;
 mod delimited;
 mod exports;

@@ -111,3 +111,34 @@ fn content_outranks_the_name() {
     assert_eq!(format(b"<html><table><tr><td>1</td></tr></table></html>", "xls"), Format::Xls);
     assert_eq!(format(b"a\tb\n1\t2\n", "xls"), Format::Csv);
 }
+
+#[test]
+fn a_table_inside_a_table_keeps_its_empty_cells() {
+    assert_has(&markdown(crate::make::binary::inner_row_doc(&["Mon", "", "500"]), "doc"), &["Mon; ; 500"]);
+    let row = |cells: [&str; 3]| {
+        let cells = cells.map(|cell| format!(r"\pard\intbl\itap2 {cell}\nestcell")).concat();
+        format!(r"{cells}{{\*\nesttableprops\trowd\cellx1000\cellx2000\cellx3000\nestrow}}")
+    };
+    let inner = [row(["Day", "In", "Out"]), row(["Mon", "", "500"])].concat();
+    let file = format!(
+        r"{{\rtf1\ansi\trowd\cellx2000\cellx6000\pard\intbl Who\cell Lines\cell\row\pard\intbl Ann\cell{inner}\pard\intbl\cell\row}}"
+    );
+    assert_has(&markdown(file, "rtf"), &["Day; In; Out<br>Mon; ; 500"]);
+}
+
+#[test]
+fn a_ticked_bullet_in_rtf_takes_its_font_from_the_table_of_lists() {
+    let level = |code| {
+        format!(r"{{\list{{\listlevel\levelnfc23{{\leveltext \'01\u{code} ?;}}{{\levelnumbers;}}\f1}}}}")
+    };
+    let item = |code, text| format!(r"{{\listtext\pard\plain  \u{code}\'3f\tab}}{text}\par ");
+    let file = format!(
+        r"{{\rtf1\ansi{{\fonttbl{{\f0 Arial;}}{{\f1 Wingdings;}}}}{{\*\listtable{}{}}}{}{}}}",
+        level(-3842),
+        level(-3928),
+        item(61694, "Fire"),
+        item(61608, "Flood")
+    );
+    assert_has(&markdown(&file, "rtf"), &["☑ Fire", "☐ Flood"]);
+    assert_has(&markdown(file.replace("Wingdings", ""), "rtf"), &["☑ Fire"]);
+}

@@ -261,3 +261,59 @@ fn an_address_is_not_read_across_into_what_stands_beside_it() {
     let text = markdown(pdf(&[page().rows([50, 350], 600, &rows)]), "pdf");
     assert_has(&text, &["Harbour Bakery\nMill Lane 14\n50667 Cologne\n\nDate: 3 May\nCustomer: 731"]);
 }
+
+#[test]
+fn payments_that_share_a_date_keep_their_rows_and_columns_on_every_page() {
+    let sheet = |rows: &[[&str; 5]]| {
+        let cells = rows.iter().zip(0..).flat_map(|(row, index)| {
+            row.iter().zip([50, 130, 330, 410, 490]).map(move |(text, x)| (x, 650 - 13 * index, text))
+        });
+        cells.fold(page(), |page, (x, y, text)| page.text(x, y, text))
+    };
+    let first = [
+        ["Date", "Details", "Paid out", "Paid in", "Balance"],
+        ["01 Mar", "Transfer from the shop", "", "177.11", ""],
+        ["", "Gas and electricity", "83.71", "", "993.40"],
+        ["02 Mar", "Flour", "10.00", "", "983.40"],
+    ];
+    let second = [
+        ["", "Butter", "20.00", "", ""],
+        ["", "Sugar", "30.00", "", "933.40"],
+        ["03 Mar", "Salt", "1.00", "", "932.40"],
+    ];
+    let third = [
+        ["04 Mar", "Yeast", "2.00", "", ""],
+        ["", "Takings", "", "50.00", ""],
+        ["", "Takings", "", "60.00", "1,040.40"],
+    ];
+    let text = markdown(pdf(&[sheet(&first), sheet(&second), sheet(&third)]), "pdf");
+    let line = |row: &[&str; 5]| format!("| {} |", row.join(" | ")).replace("  ", " ");
+    assert_eq!(text.matches(&line(&first[0])).count(), 3, "{text}");
+    for row in first.iter().chain(&second).chain(&third) {
+        assert_has(&text, &[&line(row)]);
+    }
+}
+
+#[test]
+fn a_narrow_gap_parts_two_cells_where_spaces_are_drawn() {
+    let rows = [
+        ["Pay", "Amount", "Deductions", "Sum"],
+        ["Basic pay", "2400.00", "Tax", "310.20"],
+        ["Bonus", "1250.00", "Pension", "96.00"],
+    ];
+    let text = markdown(pdf(&[page().rows([50, 200, 242, 400], 600, &rows)]), "pdf");
+    assert_has(&text, &["| Bonus | 1250.00 | Pension | 96.00 |"]);
+}
+
+#[test]
+fn a_margin_line_that_changes_from_page_to_page_stays_on_each() {
+    let make = |(team, paid)| page().text(50, 775, team).lines(50, 600, &PROSE).text(50, 20, paid);
+    let slips = [
+        ("Sales", "By transfer"),
+        ("Stores", "By cheque"),
+        ("Sales", "By transfer"),
+        ("Stores", "By transfer"),
+    ];
+    let text = markdown(pdf(&slips.map(make)), "pdf");
+    assert_eq!(["Sales", "Stores", "By transfer"].map(|line| text.matches(line).count()), [2, 2, 3]);
+}

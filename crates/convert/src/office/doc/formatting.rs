@@ -19,6 +19,8 @@ const LIST_USES: usize = 0x2EA;
 const IS_DELETED: u16 = 0x0800;
 const IS_INSERTED: u16 = 0x0801;
 const IS_HIDDEN: u16 = 0x083C;
+const ENDS_INNER_CELL: u16 = 0x244B;
+const ENDS_INNER_ROW: u16 = 0x244C;
 const LIST_LEVEL: u16 = 0x260A;
 const SCRIPT: u16 = 0x2A48;
 const IS_DOUBLE_STRUCK: u16 = 0x2A53;
@@ -95,6 +97,20 @@ impl<'a> Formatting<'a> {
             u16_at(own, 0).unwrap_or(0).into(),
             self.ticking_bullets.get(&(list, value(LIST_LEVEL).map_or(0, |level| level[0]))).copied(),
         )
+    }
+
+    /// Whether the paragraph mark at a place in the stream ends a cell of a table that is inside another.
+    pub fn ends_inner_cell(&self, at: u32) -> bool {
+        self.has_paragraph_flag(at, ENDS_INNER_CELL) && !self.ends_inner_row(at)
+    }
+
+    pub fn ends_inner_row(&self, at: u32) -> bool {
+        self.has_paragraph_flag(at, ENDS_INNER_ROW)
+    }
+
+    fn has_paragraph_flag(&self, at: u32, flag: u16) -> bool {
+        let own = find(&self.paragraphs, at).get(2..).unwrap_or_default();
+        properties(own).any(|(id, value)| id == flag && value[0] != 0)
     }
 
     pub fn format(&self, own: &[u8], paragraph_style: usize) -> Format {

@@ -43,6 +43,7 @@ pub fn prepare(bytes: &[u8], embedded: &mut Embedded) -> Option<(Vec<u8>, bool)>
             start += run.len();
         }
     }
+    join_inner_cells(&characters, &formatting, &mut text);
     let Text { mut changes, tracks_changes, .. } = text;
     if let Some(at) = formatting::title_style(&streams) {
         streams.table[at] = FIRST_HEADING_STYLE;
@@ -52,6 +53,17 @@ pub fn prepare(bytes: &[u8], embedded: &mut Embedded) -> Option<(Vec<u8>, bool)>
         streams.rewrite(&characters, &changes)?;
     }
     Some((streams.saved_in(bytes)?, tracks_changes))
+}
+
+/// `anydoc` makes a line of each cell of a table inside a table, and drops the empty ones. This makes one of each row.
+fn join_inner_cells(characters: &[Character], formatting: &Formatting, text: &mut Text) {
+    let marks = characters.iter().enumerate().filter(|(_, character)| character.unit == PARAGRAPH_END);
+    for (place, _) in marks.filter(|(_, mark)| formatting.ends_inner_cell(mark.at)) {
+        let ends_row = characters.get(place + 1).is_some_and(|next| formatting.ends_inner_row(next.at));
+        if !ends_row {
+            text.replace(place..place + 1, "; ");
+        }
+    }
 }
 
 fn is_text(character: &Character) -> bool {

@@ -67,7 +67,11 @@ impl Styles {
             let style = Style {
                 parent: attribute(node, "parent-style-name").map(str::to_owned),
                 position: of_text("text-position").map(position),
-                struck: of_text("text-line-through-style").map(|line| line != "none"),
+                struck: [of_text("text-line-through-style"), of_text("text-line-through-type")]
+                    .into_iter()
+                    .flatten()
+                    .map(|line| line != "none")
+                    .reduce(|style, kind| style && kind),
                 // LibreOffice has long written "true" for text that is not displayed.
                 hidden: of_text("display")
                     .map(|shown| shown != "condition")

@@ -10,7 +10,7 @@ use crate::look::{Look, PLAIN};
 use crate::markdown::inline::Script;
 use crate::office::embedded::Embedded;
 use crate::office::fields::Field;
-use crate::symbols::SymbolFont;
+use crate::symbols::{self, SymbolFont};
 
 /// Control words that stand for a character.
 const CHARACTERS: [&[u8]; 11] = [
@@ -37,6 +37,8 @@ enum Role {
     FieldCode,
     Choice,
     Bullet,
+    /// The bullet of a list's level, in the table of lists.
+    LevelText,
     ObjectClass,
     Other,
 }
@@ -49,6 +51,7 @@ struct Group {
     /// How many characters after a `\u` are for readers that do not know it.
     stand_ins: usize,
     opens_field: bool,
+    describes_inner_row: bool,
 }
 
 struct Copy<'a> {
@@ -58,6 +61,10 @@ struct Copy<'a> {
     outer: Vec<Group>,
     fonts: HashMap<i32, SymbolFont>,
     font: i32,
+    /// The font that the table of lists gives each bullet, which LibreOffice does not repeat in the text.
+    bullet_fonts: HashMap<char, SymbolFont>,
+    /// The bullet of the level being read, whose font is still to come.
+    level_bullet: Option<char>,
     /// The text of a group that is read here, such as a font's name.
     gathered: String,
     fields: Vec<Field>,
@@ -77,6 +84,8 @@ pub fn prepare(bytes: &[u8], embedded: &mut Embedded) -> Vec<u8> {
         outer: Vec::new(),
         fonts: HashMap::new(),
         font: 0,
+        bullet_fonts: HashMap::new(),
+        level_bullet: None,
         gathered: String::new(),
         fields: Vec::new(),
         cue: PLAIN,
@@ -146,7 +155,12 @@ impl Copy<'_> {
                 .into_iter()
                 .for_each(|choice| choice.push_str(text)),
             Role::Bullet => {
-                self.gathered.push_str(&Look { font: self.group.look.font, ..Look::default() }.apply(text))
+                let listed = || self.bullet_fonts.get(&text.parse().ok()?).copied();
+                let font = self.group.look.font.or_else(listed);
+                self.gathered.push_str(&Look { font, ..Look::default() }.apply(text))
+            }
+            Role::LevelText => {
+                self.level_bullet = text.chars().find(|c| symbols::is_private(*c)).or(self.level_bullet)
             }
             Role::ObjectClass => self.gathered.push_str(text),
             Role::Fonts => {
@@ -176,7 +190,13 @@ impl Copy<'_> {
     fn mark(&mut self, token: Token, written: &[u8]) {
         self.skipping.0 = 0;
         self.set_cue(PLAIN);
-        if !(self.group.is_deleted && token == Token::Control(b"par", None)) {
+        let is_dropped = match token {
+            Token::Control(b"par", None) => self.group.is_deleted,
+            // An inner table's widths follow each row's cells, and `anydoc` would give them to the next row.
+            Token::Control(b"cellx", _) => self.group.describes_inner_row,
+            _ => false,
+        };
+        if !is_dropped {
             self.bytes.extend(written);
         }
         match token {
@@ -225,10 +245,12 @@ impl Copy<'_> {
             b"dn" => group.look.shift_by(f64::from(number.unwrap_or(6)) / -2.0),
             b"v" => group.look.hidden = is_on,
             b"deleted" => group.is_deleted = is_on,
+            b"nesttableprops" => group.describes_inner_row = true,
             b"uc" => group.stand_ins = count,
             b"f" => {
                 self.font = number.unwrap_or(0);
                 group.look.font = self.fonts.get(&self.font).copied();
+                self.bullet_fonts.extend(self.level_bullet.take().zip(group.look.font));
             }
             b"field" => {
                 group.opens_field = true;
@@ -259,6 +281,7 @@ fn role(name: &[u8]) -> Option<Role> {
         b"fldinst" => Role::FieldCode,
         b"ffl" => Role::Choice,
         b"listtext" | b"pntext" => Role::Bullet,
+        b"leveltext" => Role::LevelText,
         b"objclass" => Role::ObjectClass,
         b"footnote" | b"annotation" | b"shptxt" | b"result" => Role::Shown,
         b"*" | b"colortbl" | b"info" | b"pict" | b"object" | b"mmath" | b"shp" | b"xe" | b"tc" => Role::Other,

@@ -216,7 +216,9 @@ pub(super) fn letters(text: &str) -> Vec<char> {
             '\u{ad}' => plain.push('-'),
             '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' => {}
             _ if c.is_whitespace() => plain.push(' '),
-            _ if symbols::is_private(c) || c.is_control() => plain.push(UNKNOWN),
+            _ if symbols::is_private(c) || c.is_control() => {
+                plain.push(symbols::borrowed_tick(c).unwrap_or(UNKNOWN))
+            }
             _ => plain.push(c),
         }
     }

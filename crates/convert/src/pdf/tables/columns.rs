@@ -102,7 +102,14 @@ fn join_halves(borders: &mut Vec<f64>, lines: &[&Line]) {
         let is_above = |upper: &[usize], lower: &[usize]| upper.len() <= 3 && upper.last() < lower.first();
         // With no heading of their own, two columns that are never both filled are one.
         let is_headed = |column: &[usize]| column.first().is_some_and(|first| *first < 2);
-        let are_halves = !left.iter().any(|line| right.contains(line))
+        let has_figure = |column: usize| {
+            let mut phrases = lines.iter().flat_map(|line| &line.phrases);
+            phrases.any(|phrase| {
+                span(phrase, borders) == (column..column + 1) && phrase.is_figure() && !phrase.is_year()
+            })
+        };
+        let are_two = left.iter().any(|line| right.contains(line)) || has_figure(at) && has_figure(at + 1);
+        let are_halves = !are_two
             && (is_above(&left, &right) && !is_headed(&right[..])
                 || is_above(&left, &right) && left.len() == 1 && right.first() == Some(&1)
                 || is_above(&right, &left)

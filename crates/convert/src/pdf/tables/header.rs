@@ -3,23 +3,17 @@
 use std::ops::Range;
 
 use super::grid::{Cell, Entry, Frame};
-use crate::pdf::text::Phrase;
 
 const MAX_LINES: usize = 10;
+/// The longest step between two lines of one heading, as a share of their size.
+const MAX_WRAP: f64 = 2.2;
 
 /// How many lines the header has. None if the table starts with data.
 pub(super) fn length(entries: &[Entry], frame: &Frame) -> usize {
-    let is_year = |phrase: &Phrase| {
-        phrase.text.len() >= 4
-            && phrase.text.starts_with(['1', '2'])
-            && phrase.text.split(['-', '–', '/']).next().is_some_and(|year| {
-                year.len() == 4 && year.parse::<u16>().is_ok_and(|year| (1900..2100).contains(&year))
-            })
-    };
     let is_data = |entry: &Entry| {
         let mut figures =
-            entry.cells().filter(|(span, phrase)| span.start > 0 && phrase.is_figure() && !is_year(phrase));
-        entry.spans[0].start == 0 && figures.next().is_some()
+            entry.cells().filter(|(span, phrase)| span.start > 0 && phrase.is_figure() && !phrase.is_year());
+        entry.spans[0].start == 0 && figures.next().is_some() || entry.line.is_payment()
     };
     let is_full_rule = |entry: &Entry| {
         entry.rule_above.is_some_and(|y| {
@@ -90,11 +84,12 @@ pub(super) fn rows(entries: &[Entry], frame: &Frame) -> Vec<Vec<Cell>> {
                 let is_cut = |above: &Cell| {
                     let (top, middle) =
                         (above.last().map_or(0.0, |last| last.baseline), phrase.area.center());
-                    frame.rules.level_between(top, middle.y).iter().any(|rule| {
-                        rule.reaches(middle.x)
-                            && (frame.is_ruled
-                                || rule.length() > 1.5 * phrase.area.width().max(above[0].area.width()))
-                    })
+                    phrase.baseline - top > MAX_WRAP * phrase.size
+                        || frame.rules.level_between(top, middle.y).iter().any(|rule| {
+                            rule.reaches(middle.x)
+                                && (frame.is_ruled
+                                    || rule.length() > 1.5 * phrase.area.width().max(above[0].area.width()))
+                        })
                 };
                 match stacks[column].last_mut() {
                     Some((above, cell)) if *above == span && !is_cut(cell) => cell.push(phrase.clone()),

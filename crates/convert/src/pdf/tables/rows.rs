@@ -54,12 +54,18 @@ fn clashes<'a>(row: &'a [Entry], entry: &'a Entry) -> impl Iterator<Item = usize
     entry.cells().filter(|(_, phrase)| phrase.is_figure()).map(|(span, _)| span.start).filter(has_figure)
 }
 
+/// A payment in and a payment out share no column of figures, and the second may have no date.
+fn is_next_payment(row: &[Entry], entry: &Entry) -> bool {
+    entry.line.is_payment() && row.iter().any(|above| above.line.is_payment())
+}
+
 /// Whether the lines between two rules are several rows, each with figures of its own.
 fn has_records(band: &[Entry]) -> bool {
     let is_record = |at: usize| {
         let count = clashes(&band[at.saturating_sub(4)..at], &band[at]).count();
         let is_remark = band[at].line.last().text.starts_with('(');
         count >= 2 && !is_remark
+            || is_next_payment(&band[at.saturating_sub(4)..at], &band[at])
             || count >= 1
                 && band[at].spans[0].start == 0
                 && band[at].spans.len() > 1
@@ -116,7 +122,10 @@ impl Spacing {
         if step < 0.8 * size {
             return false;
         }
-        if step > 1.62 * size || last.line.is_bold() && last.spans.len() == 1 && !entry.line.is_bold() {
+        if step > 1.62 * size
+            || is_next_payment(row, entry)
+            || last.line.is_bold() && last.spans.len() == 1 && !entry.line.is_bold()
+        {
             return true;
         }
         let (label, has_label) = (entry.line.first(), entry.spans[0].start == 0);

@@ -1,5 +1,7 @@
 //! Phrases, which are words with no wide gap between them, and lines, which are phrases side by side.
 
+use std::collections::HashMap;
+
 use hayro::kurbo::Rect;
 
 use super::words::{SPACE, is_unspaced_script};
@@ -57,6 +59,11 @@ impl Phrase {
         is_figure(&self.text)
     }
 
+    pub fn is_year(&self) -> bool {
+        let first = self.text.split(['-', '–', '/']).next().unwrap_or_default();
+        first.len() == 4 && first.parse::<u16>().is_ok_and(|year| (1900..2100).contains(&year))
+    }
+
     pub fn is_bold(&self) -> bool {
         self.words.iter().all(|word| {
             word.face.bold || word.script != Script::Level || !word.text.contains(char::is_alphanumeric)
@@ -98,6 +105,12 @@ impl Line {
         self.phrases.iter().map(Phrase::word_count).sum()
     }
 
+    /// Whether it has words and then a sum of money, as a payment in a statement has.
+    pub fn is_payment(&self) -> bool {
+        let mut after_words = self.phrases.iter().skip_while(|phrase| phrase.is_figure());
+        after_words.any(|phrase| phrase.is_figure() && has_cents(&phrase.text))
+    }
+
     pub fn is_bold(&self) -> bool {
         self.phrases.iter().all(|phrase| phrase.is_bold() || !phrase.text.contains(char::is_alphabetic))
             && self.phrases.iter().any(Phrase::is_bold)
@@ -108,6 +121,16 @@ impl Line {
 pub fn is_figure(text: &str) -> bool {
     let digits = text.chars().filter(|c| c.is_numeric()).count();
     digits > 0 && text.chars().filter(|c| c.is_alphabetic()).count() <= (digits - 1).min(3)
+}
+
+/// As in "1,199.00" or "12,50 €", but not the date "01.03.26".
+pub fn has_cents(figure: &str) -> bool {
+    let figure = figure.trim_end_matches(|c: char| !c.is_ascii_digit());
+    let cents = figure.rsplit_once(['.', ',']).filter(|(_, cents)| cents.len() == 2);
+    cents.is_some_and(|(whole, _)| {
+        whole.ends_with(|c: char| c.is_ascii_digit())
+            && whole.rsplit('.').next().is_none_or(|last| last.len() != 2 || last == whole)
+    })
 }
 
 pub fn is_bullet(text: &str) -> bool {
@@ -133,6 +156,7 @@ pub fn is_enumerator(text: &str) -> bool {
 }
 
 pub fn phrases(mut words: Vec<Word>, rules: &Rules) -> Vec<Phrase> {
+    let spacing_fonts = spacing_fonts(&words);
     scripts::settle(&mut words);
     words.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     let (mut phrases, mut rest) = (Vec::new(), words.into_iter().peekable());
@@ -143,13 +167,24 @@ pub fn phrases(mut words: Vec<Word>, rules: &Rules) -> Vec<Phrase> {
             rest.next_if(|word| word.baseline - baseline < 0.2 * size.min(word.size))
         }));
         level.sort_by(|a, b| a.left.total_cmp(&b.left));
-        split(level, rules, &mut phrases);
+        split(level, rules, &spacing_fonts, &mut phrases);
     }
     phrases
 }
 
+/// The fonts whose spaces are all drawn, so that a gap without one parts two texts.
+fn spacing_fonts(words: &[Word]) -> Vec<u32> {
+    let mut all_drawn: HashMap<u32, bool> = HashMap::new();
+    for [before, after] in words.array_windows() {
+        if (SPACE..0.4).contains(&((after.left - before.right) / after.size)) {
+            *all_drawn.entry(after.face.id).or_insert(true) &= after.spaced;
+        }
+    }
+    all_drawn.into_iter().filter_map(|(font, drawn)| drawn.then_some(font)).collect()
+}
+
 /// Parts the words on one baseline at their wide gaps.
-fn split(mut words: Vec<Word>, rules: &Rules, phrases: &mut Vec<Phrase>) {
+fn split(mut words: Vec<Word>, rules: &Rules, spacing_fonts: &[u32], phrases: &mut Vec<Phrase>) {
     let led_from = take_leaders(&mut words);
     let gaps: Vec<f64> = words
         .windows(2)
@@ -191,7 +226,9 @@ fn split(mut words: Vec<Word>, rules: &Rules, phrases: &mut Vec<Phrase>) {
         });
         let is_unspaced =
             before.text.ends_with(is_unspaced_script) && after.text.starts_with(is_unspaced_script);
+        let lacks_space = !after.spaced && !is_unspaced && spacing_fonts.contains(&after.face.id);
         !is_in_turn
+            || lacks_space && gap > 0.55 && !is_enumerator(&before.text)
             || gap > if after.spaced || after.face.mono || is_unspaced { 1.15 } else { 0.9 }
             || gap > 1.75 * usual && !is_unspaced && !before.text.ends_with(['.', ',', ':', ';'])
             || is_figure(&before.text)

@@ -39,7 +39,30 @@ pub fn formatted_doc(
     comment: &str,
     text_box: &str,
 ) -> Vec<u8> {
-    const TEXT: usize = 1024;
+    // One run, whose three bytes of properties stand at byte 200 of the page.
+    let mut page = [u32s(&[TEXT + run.start, TEXT + run.end]), vec![100]].concat();
+    page.resize(200, 0);
+    page.extend([&[3], &property[..]].concat());
+    word_file([body, comment, text_box], 0xFA, page, 1)
+}
+
+/// One row of a table inside a table.
+pub fn inner_row_doc(cells: &[&str]) -> Vec<u8> {
+    let body = format!("{}\r", cells.join("\r"));
+    let row_end = TEXT + body.len();
+    let place = |byte: u8| [&[byte / 2][..], &[0; 12]].concat();
+    let mut page = [u32s(&[TEXT, row_end, row_end + 1]), place(200), place(220)].concat();
+    page.resize(200, 0);
+    page.extend([3, 0, 0, 0x4B, 0x24, 1]);
+    page.resize(220, 0);
+    page.extend([0, 4, 0, 0, 0x4B, 0x24, 1, 0x4C, 0x24, 1]);
+    word_file([&body, "", ""], 0x102, page, 2)
+}
+
+const TEXT: usize = 1024;
+
+/// `page` formats `count` stretches, and is named at byte `named_at` of the header.
+fn word_file([body, comment, text_box]: [&str; 3], named_at: usize, page: Vec<u8>, count: u8) -> Vec<u8> {
     const FORMATS: usize = 1536;
     let text = format!("{body}\r\u{5}{comment}\r{text_box}\r");
     let formats = u32s(&[TEXT, TEXT + text.len(), FORMATS / 512]);
@@ -49,13 +72,11 @@ pub fn formatted_doc(
     for (at, bytes) in [
         (0, u16s(&[0xA5EC, 0xC1])),
         (0x4C, u32s(&[body.len() + 1, 0, 0, 0, comment.len() + 2, 0, text_box.len() + 1])),
-        (0xFA, u32s(&[0, formats.len()])),
+        (named_at, u32s(&[0, formats.len()])),
         (0x1A2, u32s(&[formats.len(), pieces.len()])),
         (TEXT, text.into_bytes()),
-        // One run, whose three bytes of properties stand at byte 200 of the page.
-        (FORMATS, [u32s(&[TEXT + run.start, TEXT + run.end]), vec![100]].concat()),
-        (FORMATS + 200, [&[3], &property[..]].concat()),
-        (FORMATS + 511, vec![1]),
+        (FORMATS, page),
+        (FORMATS + 511, vec![count]),
     ] {
         word[at..at + bytes.len()].copy_from_slice(&bytes);
     }
