@@ -38,6 +38,8 @@ pub fn run() -> Result<()> {
 
     let mut test = cargo(&toolchain, "test");
     test.args(WINDOWS).args(["--tests", "--no-fail-fast"]);
+    // `anydoc`'s PDF library also builds itself as a DLL, from which MinGW would export more names than a DLL can hold.
+    test.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS", "-Clink-arg=-Wl,--exclude-all-symbols");
     test.args(TESTED_UNDER_WINE.iter().flat_map(|package| ["--package", package]));
     wine::run_tests(test)?;
 
