@@ -59,6 +59,9 @@ pub(super) fn of_empty_folder() -> String {
 pub(super) struct Mark {
     number: Option<u64>,
     born: Option<i128>,
+    /// Some shares keep no time of creation, and give that of the last change in its place.
+    #[serde(default)]
+    born_when_changed: bool,
     /// A file's length and time.
     state: Option<(u64, i128)>,
 }
@@ -69,6 +72,7 @@ impl Mark {
         Some(Self {
             number: disk.real(place).ok()??.number(),
             born: stat.created.map(nanoseconds),
+            born_when_changed: stat.created == Some(stat.modified),
             state: (stat.kind == Kind::File).then(|| (stat.len, nanoseconds(stat.modified))),
         })
     }
@@ -86,7 +90,9 @@ impl Mark {
     /// over when a program saves by replacing the file, which is then still the same document.
     fn matches(&self, other: &Self, system: &str) -> bool {
         let number_decides = self.born.is_none() || system == "linux";
+        let has_no_birth = system != "linux" && self.born_when_changed && other.born_when_changed;
         self.is_unchanged(other)
+            || (has_no_birth && self.number.is_some() && self.number == other.number)
             || (self.born == other.born && (!number_decides || self.number == other.number))
     }
 }
@@ -97,12 +103,20 @@ mod tests {
 
     #[test]
     fn an_edited_or_renumbered_file_is_the_same_and_a_new_one_is_not() {
-        let mark = |number, born, len| Mark { number: Some(number), born: Some(born), state: Some((len, 1)) };
+        let mark = |number, born, len| Mark {
+            number: Some(number),
+            born: Some(born),
+            born_when_changed: false,
+            state: Some((len, 1)),
+        };
         let first = mark(1, 10, 5);
         for system in ["linux", "macos", "windows"] {
             assert!(first.matches(&mark(1, 10, 9), system) && first.matches(&mark(2, 20, 5), system));
             assert!(!first.matches(&mark(1, 20, 9), system));
             assert_eq!(first.matches(&mark(2, 10, 9), system), system != "linux");
+            let shared = |number, born, len| Mark { born_when_changed: true, ..mark(number, born, len) };
+            assert_eq!(shared(1, 10, 5).matches(&shared(1, 20, 9), system), system != "linux");
+            assert!(!shared(1, 10, 5).matches(&shared(2, 20, 9), system));
         }
     }
 }

@@ -24,7 +24,7 @@ const BEYOND_WINE: &[(&str, &str)] = &[
 /// `cargo_test` is a `cargo test` for Windows.
 pub fn run_tests(mut cargo_test: Command) -> Result<()> {
     let prefix = workspace::tools("wine");
-    workspace::install_once(&prefix, &["bcryptprimitives"], || create_prefix(&prefix))?;
+    workspace::install_once(&prefix, &["bcryptprimitives", "share"], || create_prefix(&prefix))?;
     in_prefix(&mut cargo_test, &prefix).env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine").arg("--");
     for (test, limit) in BEYOND_WINE {
         eprintln!("Skipping {test}: {limit}.");
@@ -38,6 +38,10 @@ pub fn run_tests(mut cargo_test: Command) -> Result<()> {
 
 fn create_prefix(prefix: &Path) -> Result<()> {
     in_prefix(&mut command("wine"), prefix).args(["wineboot", "--init"]).run()?;
+    // Wine finds `\\localhost\C$` here.
+    let shares = prefix.join("dosdevices/unc/localhost");
+    std::fs::create_dir_all(&shares)?;
+    command("ln").arg("-sfn").arg(prefix.join("drive_c")).arg(shares.join("C$")).run()?;
     command("x86_64-w64-mingw32-gcc")
         .args(["-shared", "crates/xtask/src/cross/bcryptprimitives.c", "-ladvapi32", "-o"])
         .arg(prefix.join("drive_c/windows/system32/bcryptprimitives.dll"))
