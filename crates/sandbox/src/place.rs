@@ -199,7 +199,7 @@ impl Place {
     /// The number by which its disk knows the item. It stays the same when the item is moved.
     pub fn number(&self) -> Option<u64> {
         let metadata = self.act(|at| at.dir.symlink_metadata(at.name)).ok()?;
-        os::number(&metadata).filter(|&number| number != 0)
+        Some(metadata.ino()).filter(|&number| number != 0)
     }
 
     /// Opens an ordinary file for reading. Pipes, devices and online-only files are refused unopened.

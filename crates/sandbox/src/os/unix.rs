@@ -248,10 +248,6 @@ pub(crate) fn is_online_only(_: &At, _: &Metadata) -> bool {
     false
 }
 
-pub(crate) fn number(metadata: &Metadata) -> Option<u64> {
-    Some(cap_fs_ext::MetadataExt::ino(metadata))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

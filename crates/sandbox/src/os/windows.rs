@@ -223,8 +223,3 @@ fn long(path: &Path) -> PathBuf {
 fn checked(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
-
-/// Windows tells it only of an open item. An item's time of creation serves there.
-pub(crate) fn number(_: &Metadata) -> Option<u64> {
-    None
-}
