@@ -114,6 +114,22 @@ test("the keyboard alone changes page, changes access, looks at a change and und
   await expect.poll(async () => (await window.sidecar.ask("folders")).shared[0]?.access).toBe("ask");
 });
 
+test("a dialog that has just closed does not take the keyboard's place back", async () => {
+  const window = await AppWindow.open();
+  const path = window.home.write("Documents/soup.md", "leeks");
+  await (await window.assistant()).call("write_file", { path, content: "onions" });
+  await window.button(/^Claude/).click();
+  await window.button("Before and after: soup.md").click();
+  await window.shows("leeks", window.dialog);
+
+  await window.page.evaluate(() => {
+    document.querySelector("dialog")?.close();
+    document.querySelector<HTMLElement>("input[type=search]")?.focus();
+  });
+  await window.page.locator("dialog").waitFor({ state: "detached" });
+  expect(await window.page.locator(":focus").ariaSnapshot()).toContain("searchbox");
+});
+
 test("an idle window sets no timer and runs no animation", async () => {
   const window = await AppWindow.open();
   const { page } = window;

@@ -33,7 +33,9 @@
     const opener = document.activeElement;
     dialog.showModal();
     return () => {
-      if (opener instanceof HTMLElement) opener.focus();
+      // After Escape the browser has given the focus back already, and the person may have moved on.
+      const isAdrift = document.activeElement === document.body || dialog.contains(document.activeElement);
+      if (isAdrift && opener instanceof HTMLElement) opener.focus();
     };
   }
 </script>
