@@ -86,6 +86,7 @@ test("files moved by a pattern, or deleted with their folder, are found by name"
   await claude.call("write", { operation: "move", entries: [move] });
   await claude.call("write", { operation: "delete", entries: [{ path: "Old", recursive: true }] });
 
+  await expect.poll(() => rows(window).count()).toBe(2);
   await page.getByRole("searchbox").fill("photo29");
   await expect.poll(() => rows(window).allInnerTexts()).toEqual([expect.stringMatching(/moved 30 files/)]);
   const moved = items(await openRow(window, /^Claude moved/)).first();
