@@ -44,6 +44,16 @@ fn both_versions_go_back_with_a_move() {
 }
 
 #[test]
+fn a_file_in_the_place_of_a_folder_holds_up_only_what_was_in_that_folder() {
+    let home =
+        after([rename("a.txt", "Old/Deep/a.txt"), put("Old/Deep/a.txt", "edited"), put("new.txt", "draft")]);
+    std::fs::rename(home.path("R/Old"), home.path("R/Kept")).unwrap();
+    home.write("R/Old", "by hand");
+    assert_says(&home.server().does(undo_all()), "a file now has the name of a folder");
+    assert_files(&home, &[("Kept/Deep/a.txt", "edited"), ("Old", "by hand")]);
+}
+
+#[test]
 fn a_name_taken_since_is_not_taken_back() {
     for call in [delete("a.txt"), rename("a.txt", "b.txt")] {
         let home = after([call]);

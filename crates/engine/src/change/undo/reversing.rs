@@ -85,24 +85,13 @@ impl<'a> Reversing<'a> {
             {
                 continue;
             }
-            let made = self.operation.made.borrow().len();
-            match self.reverse(step) {
-                Ok(Ok(())) => {}
-                Ok(Err(left)) => self.leave(step, left),
-                // One document that is open must not hold up the rest.
-                Err(error)
-                    if error.code == Code::Busy
-                        && steps.len() > 1
-                        && self.operation.made.borrow().len() == made =>
-                {
-                    self.leave(step, Left::Blocked(error))
-                }
-                Err(error) => return Err(error),
-            }
+            self.attempt(step, steps.len() > 1, |this| this.reverse(step))?;
         }
         let mut owed = Vec::from_iter(std::mem::take(&mut self.owed).into_values().flatten());
         owed.sort_by_key(|owed| owed.oldest().id);
-        owed.into_iter().try_for_each(|owed| self.put_beside(&owed))?;
+        for owed in owed {
+            self.attempt(owed.oldest(), steps.len() > 1, |this| this.put_beside(&owed))?;
+        }
         for (&entry, &is_blocked) in &self.left {
             // A bare undo keeps coming back to an entry until it has got somewhere with it.
             if !is_blocked || self.reversed.entries.contains(&entry) {
@@ -111,6 +100,33 @@ impl<'a> Reversing<'a> {
             }
         }
         Ok(self.reversed)
+    }
+
+    /// One item that is open in a program, or whose way is barred, must not hold up the rest.
+    fn attempt(
+        &mut self,
+        step: &Journalled,
+        has_company: bool,
+        work: impl FnOnce(&mut Self) -> Result<Attempt>,
+    ) -> Result<()> {
+        let made = self.operation.made.borrow().len();
+        let left = match work(self) {
+            Ok(Ok(())) => return Ok(()),
+            Ok(Err(left)) => left,
+            Err(error) if self.operation.made.borrow().len() != made => return Err(error),
+            Err(error) if error.code == Code::Busy && has_company => Left::Blocked(error),
+            Err(error) if error.code == Code::IsFile => Left::Blocked(Error::plain(
+                Code::CannotUndo,
+                format!(
+                    "The change to {} was left, since a file now has the name of a folder it was in.",
+                    step.step.at().path.display()
+                ),
+                "Rename that file and undo again.",
+            )),
+            Err(error) => return Err(error),
+        };
+        self.leave(step, left);
+        Ok(())
     }
 
     fn reverse(&mut self, journalled: &'a Journalled) -> Result<Attempt> {
@@ -281,11 +297,10 @@ impl<'a> Reversing<'a> {
         Some(owed.swap_remove(index))
     }
 
-    fn put_beside(&mut self, owed: &Owed) -> Result<()> {
+    fn put_beside(&mut self, owed: &Owed) -> Result<Attempt> {
         let oldest = owed.oldest();
         let Some(place) = self.reach(&self.trail.follow(oldest.step.at(), oldest.id).at)? else {
-            self.leave(oldest, out_of_reach(&oldest.step));
-            return Ok(());
+            return Ok(Err(out_of_reach(&oldest.step)));
         };
         let copy = free_name(self.disk, &place, EARLIER_VERSION)?;
         self.operation.copy_earlier_version(
@@ -303,7 +318,7 @@ impl<'a> Reversing<'a> {
         self.note_both_kept(place.path(), &copy, &owed.steps)?;
         self.reversed.restored += u64::from(copy.path() == place.path());
         self.settle(&owed.steps);
-        Ok(())
+        Ok(Ok(()))
     }
 
     /// `None` for a place that this caller may not change.
