@@ -1,7 +1,7 @@
 //! Follows an item through everything that the journal says has happened since.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use porchlight_sandbox::Place;
 use porchlight_store::{History, Journalled, Later, Location, Step};
@@ -14,6 +14,8 @@ use crate::call::Disk;
 pub(crate) struct Trail {
     /// By the path that was left, in order.
     hops: HashMap<PathBuf, Vec<Hop>>,
+    /// The steps that made something new at each path, in order.
+    created: HashMap<PathBuf, Vec<i64>>,
     /// The item that each step left.
     marks: HashMap<i64, Mark>,
     /// Rewriting a file makes it another to the system: before and after, in order.
@@ -60,6 +62,7 @@ impl Trail {
         let (from, to) = match step {
             Step::Move { from, at } | Step::Restore { kept: from, at, .. } => (from, at),
             Step::Remove { at, kept } => (at, kept),
+            Step::Create { at, .. } => return self.created.entry(at.path.clone()).or_default().push(*id),
             _ => return,
         };
         let hop = Hop {
@@ -82,6 +85,10 @@ impl Trail {
                 Some((left, hops.get(hops.partition_point(|hop| hop.step <= since))?))
             });
             let Some((left, hop)) = next.min_by_key(|(_, hop)| hop.step) else { return found };
+            // The person had taken the item away by then, and what was deleted is another of its name.
+            if hop.is_into_a_store && self.was_created_between(&here, since, hop.step) {
+                return found;
+            }
             let inside = here.components().skip(left.components().count());
             let there = Location {
                 root: hop.to.root.clone(),
@@ -95,6 +102,11 @@ impl Trail {
             }
             since = hop.step;
         }
+    }
+
+    fn was_created_between(&self, path: &Path, after: i64, before: i64) -> bool {
+        let steps = self.created.get(path).map_or(&[][..], Vec::as_slice);
+        steps.get(steps.partition_point(|step| *step <= after)).is_some_and(|step| *step < before)
     }
 
     /// The name of `at`, in whatever has become of the folder that it was in just after the step `since`.

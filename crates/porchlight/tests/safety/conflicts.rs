@@ -47,10 +47,21 @@ fn both_versions_go_back_with_a_move() {
 fn a_file_in_the_place_of_a_folder_holds_up_only_what_was_in_that_folder() {
     let home =
         after([rename("a.txt", "Old/Deep/a.txt"), put("Old/Deep/a.txt", "edited"), put("new.txt", "draft")]);
-    std::fs::rename(home.path("R/Old"), home.path("R/Kept")).unwrap();
+    fs::rename(home.path("R/Old"), home.path("R/Kept")).unwrap();
     home.write("R/Old", "by hand");
     assert_says(&home.server().does(undo_all()), "a file now has the name of a folder");
     assert_files(&home, &[("Kept/Deep/a.txt", "edited"), ("Old", "by hand")]);
+}
+
+#[test]
+fn a_version_that_was_put_back_and_taken_away_again_is_still_owed() {
+    let home = after([put("a.txt", "edited")]);
+    fs::rename(home.path("R/a.txt"), home.path("R/b.txt")).unwrap();
+    let mut server = home.server();
+    server.does(undo());
+    server.does(undo_id(home.last_id()));
+    server.does(undo_all());
+    assert_files(&home, &[("a.txt", "original"), ("b.txt", "edited")]);
 }
 
 #[test]
