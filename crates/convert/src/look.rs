@@ -78,7 +78,7 @@ pub fn in_runs(units: &[u16], runs: impl IntoIterator<Item = (usize, Look)>) -> 
     for (start, next) in runs.into_iter().chain([(units.len(), Look::default())]) {
         let end = start.clamp(done, units.len());
         let stored = String::from_utf16_lossy(&units[done..end]);
-        text.push_str(&look.map_or(stored.clone(), |look| look.as_run(&stored)));
+        text.push_str(&look.map(|look| look.as_run(&stored)).unwrap_or(stored));
         (done, look) = (end, Some(next));
     }
     text

@@ -23,6 +23,8 @@ use crate::markdown::{Block, POSSIBLY_INCOMPLETE, Writer, inline};
 use crate::package::Package;
 use crate::{Error, ErrorKind, Format, html, symbols, text};
 
+/// A longer line of styles, each the child of the next, loops.
+const MAX_ANCESTORS: usize = 30;
 const TRACKED_CHANGES: &str = "This document has tracked changes. It is shown as if they were all accepted.";
 
 /// What stands around a document's body. Texts are plain.

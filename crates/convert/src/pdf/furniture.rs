@@ -226,9 +226,7 @@ impl Neighbourhood<'_> {
 
 /// An amount, or a number with a short label. Each page that has one is about it.
 fn states_a_figure(phrase: &Phrase) -> bool {
-    let is_serial = |part: &&str| {
-        part.len() >= 3 && part.parse::<u64>().is_ok_and(|number| !(1900..2100).contains(&number))
-    };
+    let is_serial = |part: &&str| part.len() >= 3 && part.parse::<u64>().is_ok() && !text::is_year(part);
     let parts = parts(&phrase.text);
     phrase.text.contains(['$', '€', '£', '¥'])
         || phrase.text.split(' ').any(text::has_cents)

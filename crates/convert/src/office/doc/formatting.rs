@@ -8,6 +8,7 @@ use crate::binary::{self, u16_at, u32_at};
 use crate::forms;
 use crate::look::Look;
 use crate::markdown::inline::Script;
+use crate::office::MAX_ANCESTORS;
 use crate::symbols::SymbolFont;
 
 // Offsets in the file information block.
@@ -32,7 +33,6 @@ const DATA: u16 = 0x6A03;
 const SIGN: u16 = 0x6A09;
 
 const TITLE_STYLE: u16 = 62;
-const MAX_ANCESTORS: usize = 30;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Format {

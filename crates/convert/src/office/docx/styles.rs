@@ -7,11 +7,9 @@ use roxmltree::Node;
 use crate::forms;
 use crate::look::Look;
 use crate::markdown::inline::Script;
+use crate::office::MAX_ANCESTORS;
 use crate::package::{Package, attribute, child, elements};
 use crate::symbols::SymbolFont;
-
-/// A longer line of styles, each based on the next, loops.
-const MAX_ANCESTORS: usize = 30;
 
 /// What a run or a style says of its look. Word's own reader sees to strokes through text.
 #[derive(Clone, Copy, Default)]

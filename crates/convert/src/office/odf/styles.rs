@@ -7,11 +7,9 @@ use roxmltree::Node;
 use crate::forms;
 use crate::look::Look;
 use crate::markdown::inline::Script;
+use crate::office::MAX_ANCESTORS;
 use crate::package::{attribute, child, elements};
 use crate::symbols::SymbolFont;
-
-/// A longer line of styles, each the child of the next, loops.
-const MAX_ANCESTORS: usize = 30;
 
 #[derive(Default)]
 struct Style {

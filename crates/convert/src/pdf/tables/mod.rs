@@ -15,7 +15,7 @@ use hayro::kurbo::Rect;
 pub use open::open;
 pub use ruled::ruled;
 
-use super::text::is_figure;
+use super::text::{is_figure, is_year};
 use crate::markdown::Block;
 
 #[derive(Clone)]
@@ -51,9 +51,7 @@ impl Table {
                 let digits = word.bytes().take_while(u8::is_ascii_digit).count();
                 let is_british =
                     word.len() == 3 && digits == 1 && word[1..].bytes().all(|byte| byte.is_ascii_uppercase());
-                is_british
-                    || (4..=6).contains(&digits)
-                        && !word.parse().is_ok_and(|year: u32| (1900..2100).contains(&year))
+                is_british || (4..=6).contains(&digits) && !is_year(word)
             };
             line.split(' ').any(is_code) && line.chars().filter(|c| c.is_alphabetic()).count() > 2
         };

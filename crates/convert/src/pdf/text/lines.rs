@@ -61,7 +61,7 @@ impl Phrase {
 
     pub fn is_year(&self) -> bool {
         let first = self.text.split(['-', '–', '/']).next().unwrap_or_default();
-        first.len() == 4 && first.parse::<u16>().is_ok_and(|year| (1900..2100).contains(&year))
+        first.len() == 4 && is_year(first)
     }
 
     pub fn is_bold(&self) -> bool {
@@ -131,6 +131,10 @@ pub fn has_cents(figure: &str) -> bool {
         whole.ends_with(|c: char| c.is_ascii_digit())
             && whole.rsplit('.').next().is_none_or(|last| last.len() != 2 || last == whole)
     })
+}
+
+pub fn is_year(text: &str) -> bool {
+    text.parse::<u16>().is_ok_and(|year| (1900..2100).contains(&year))
 }
 
 pub fn is_bullet(text: &str) -> bool {

@@ -8,7 +8,9 @@ mod scripts;
 mod spelling;
 mod words;
 
-pub use lines::{Line, Phrase, has_cents, is_bullet, is_enumerator, is_figure, is_tick_box, lines, phrases};
+pub use lines::{
+    Line, Phrase, has_cents, is_bullet, is_enumerator, is_figure, is_tick_box, is_year, lines, phrases,
+};
 pub use spelling::{Passage, Vocabulary};
 pub use words::{Word, is_unspaced_script, words};
 
