@@ -4,6 +4,9 @@
 //! only what Excel does, which is how a formula's references are told from its names.
 
 use std::fmt;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
@@ -41,7 +44,7 @@ impl fmt::Display for Position {
 }
 
 /// A rectangle that includes both its corners.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Area {
     pub first: Position,
     pub last: Position,
@@ -50,7 +53,7 @@ pub struct Area {
 impl Area {
     pub const ALL: Self =
         Self { first: Position { row: 0, column: 0 }, last: Position { row: u32::MAX, column: u32::MAX } };
-    const EXCEL_SHEET: Self = Self { last: Position { row: ROWS - 1, column: COLUMNS - 1 }, ..Self::ALL };
+    pub const EXCEL_SHEET: Self = Self { last: Position { row: ROWS - 1, column: COLUMNS - 1 }, ..Self::ALL };
 
     pub fn cell(at: Position) -> Self {
         Self { first: at, last: at }
@@ -70,10 +73,7 @@ impl Area {
 
     /// Reads "B7", "A1:D5", "A:C" or "2:4".
     pub fn from_reference(reference: &str) -> Option<Self> {
-        let Some((from, to)) = reference.split_once(':') else {
-            return Position::from_reference(reference).map(Self::cell);
-        };
-        Some(Self::EXCEL_SHEET.between(Corner::from_reference(from)?, Corner::from_reference(to)?))
+        Reference::parse(reference).map(Reference::area)
     }
 
     /// A corner that leaves out its row or column lies on the edge of `self`.
@@ -95,6 +95,38 @@ impl Area {
             && at.column <= self.last.column
     }
 
+    pub fn overlap(self, other: Self) -> Option<Self> {
+        let first =
+            Position::from((self.first.row.max(other.first.row), self.first.column.max(other.first.column)));
+        let last =
+            Position::from((self.last.row.min(other.last.row), self.last.column.min(other.last.column)));
+        (first.row <= last.row && first.column <= last.column).then_some(Self { first, last })
+    }
+
+    /// Its rows or its columns.
+    pub fn lines(self, axis: Axis) -> RangeInclusive<u32> {
+        axis.of(self.first)..=axis.of(self.last)
+    }
+
+    /// As wide over other rows, or as high over other columns.
+    pub fn with_lines(self, axis: Axis, lines: RangeInclusive<u32>) -> Self {
+        Self {
+            first: axis.moved_to(self.first, *lines.start()),
+            last: axis.moved_to(self.last, *lines.end()),
+        }
+    }
+
+    pub fn cell_count(self) -> u64 {
+        (u64::from(self.last.row - self.first.row) + 1)
+            * (u64::from(self.last.column - self.first.column) + 1)
+    }
+
+    /// Row by row.
+    pub fn cells(self) -> impl Iterator<Item = Position> {
+        self.lines(Axis::Rows)
+            .flat_map(move |row| self.lines(Axis::Columns).map(move |column| Position { row, column }))
+    }
+
     pub fn is_one_cell(self) -> bool {
         self.first == self.last
     }
@@ -114,19 +146,112 @@ pub fn column_name(column: u32) -> String {
 
 /// A reference as it reads once its formula is copied from one cell to another.
 pub fn shifted(reference: &str, from: Position, to: Position) -> Option<String> {
-    let corner = |text| {
-        let corner = Corner::from_reference(text)?;
-        let mut written = String::new();
-        if let Some(line) = corner.column {
-            let column = line.moved(from.column, to.column, COLUMNS)?;
-            written += &format!("{}{}", line.mark(), column_name(column));
+    Some(Reference::parse(reference)?.copied(from, to)?.to_string())
+}
+
+/// Cells as a formula names them, such as "B$7", "$A$1:D5", "A:C" or "2:4".
+#[derive(Clone, Copy)]
+pub struct Reference {
+    from: Corner,
+    to: Option<Corner>,
+}
+
+impl Reference {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (from, to) = match text.split_once(':') {
+            Some((from, to)) => (Corner::from_reference(from)?, Some(Corner::from_reference(to)?)),
+            None => (Corner::from_reference(text).filter(|corner| corner.position().is_some())?, None),
+        };
+        Some(Self { from, to })
+    }
+
+    pub fn area(self) -> Area {
+        Area::EXCEL_SHEET.between(self.from, self.to.unwrap_or(self.from))
+    }
+
+    /// Whether it is written with a colon, as "B2:B2" is.
+    pub fn is_range(self) -> bool {
+        self.to.is_some()
+    }
+
+    /// Whether its start and its end stay where they are when it is copied along `axis`.
+    pub fn fixed(self, axis: Axis) -> [bool; 2] {
+        [self.from, self.to.unwrap_or(self.from)].map(|corner| {
+            let line = if axis == Axis::Rows { corner.row } else { corner.column };
+            line.is_none_or(|line| line.fixed)
+        })
+    }
+
+    /// Other cells, in the same spelling.
+    pub fn pointing_at(self, area: Area) -> Self {
+        let place = |corner: Corner, at: Position| Corner {
+            column: corner.column.map(|line| Line { index: at.column, ..line }),
+            row: corner.row.map(|line| Line { index: at.row, ..line }),
+        };
+        let to = self.to.or((!area.is_one_cell()).then_some(self.from));
+        Self { from: place(self.from, area.first), to: to.map(|to| place(to, area.last)) }
+    }
+
+    /// `None` if it would lie off the sheet.
+    pub fn copied(self, from: Position, to: Position) -> Option<Self> {
+        let copy = |corner: Corner| {
+            let (mut column, mut row) = (corner.column, corner.row);
+            if let Some(line) = &mut column {
+                line.index = line.moved(from.column, to.column, COLUMNS)?;
+            }
+            if let Some(line) = &mut row {
+                line.index = line.moved(from.row, to.row, ROWS)?;
+            }
+            Some(Corner { column, row })
+        };
+        let end = match self.to {
+            Some(corner) => Some(copy(corner)?),
+            None => None,
+        };
+        Some(Self { from: copy(self.from)?, to: end })
+    }
+}
+
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (colon, corner) in ["", ":"].into_iter().zip([Some(self.from), self.to].into_iter().flatten()) {
+            f.write_str(colon)?;
+            if let Some(line) = corner.column {
+                write!(f, "{}{}", line.mark(), column_name(line.index))?;
+            }
+            if let Some(line) = corner.row {
+                write!(f, "{}{}", line.mark(), line.index + 1)?;
+            }
         }
-        if let Some(line) = corner.row {
-            written += &format!("{}{}", line.mark(), line.moved(from.row, to.row, ROWS)? + 1);
-        }
-        Some(written)
-    };
-    Some(reference.split(':').map(corner).collect::<Option<Vec<_>>>()?.join(":"))
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Axis {
+    Rows,
+    Columns,
+}
+
+impl Axis {
+    /// The row or the column of a cell.
+    pub fn of(self, at: Position) -> u32 {
+        if self == Self::Rows { at.row } else { at.column }
+    }
+
+    /// The cell across from `at`, in another row or column.
+    pub fn moved_to(self, at: Position, line: u32) -> Position {
+        if self == Self::Rows { Position { row: line, ..at } } else { Position { column: line, ..at } }
+    }
+
+    pub fn across(self) -> Self {
+        if self == Self::Rows { Self::Columns } else { Self::Rows }
+    }
+
+    /// How many an Excel sheet has.
+    pub fn limit(self) -> u32 {
+        if self == Self::Rows { ROWS } else { COLUMNS }
+    }
 }
 
 /// "B7", "B" or "7".

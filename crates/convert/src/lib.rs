@@ -33,6 +33,7 @@ use serde::{Deserialize, Serialize};
 pub use error::{Error, ErrorKind};
 pub use format::{Format, is_document, is_markup};
 use markdown::Writer;
+pub use markdown::inline::shorten;
 pub use nearest::{NearestMiss, nearest_passage};
 pub use number::Decimal;
 pub use pdf::render_page;
@@ -41,11 +42,11 @@ pub use selection::Selection;
 pub use sheet::totals::{Figures, Group, LeftOut, Skipped, SummaryRequest, Totals, summarize};
 pub use {
     package::{Package, attribute, elements, relationship_id, relationships_part},
-    sheet::{detect_dialect, is_well_quoted},
+    sheet::{calculation, detect_dialect, is_well_quoted, says_total, shown_number},
 };
 
 /// Part of the cache key and of each file's stamp in the index. Raise it whenever the same bytes may give different Markdown.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;
 
 /// What is known of a document besides its bytes, and which part of it is wanted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -81,6 +81,17 @@ impl<L: Layout> Blocks<L> {
         Ok(Self::open(&mut self.parts, &self.layout, package, part)?.root.any(test))
     }
 
+    /// The blocks in the root's container of this name.
+    pub fn children_of(
+        &mut self,
+        package: &mut Package,
+        part: &str,
+        name: &str,
+    ) -> Result<&[Block<L::Facts>]> {
+        let root = &Self::open(&mut self.parts, &self.layout, package, part)?.root;
+        Ok(root.children.iter().find(|block| block.name == name).map_or(&[], |block| &block.children))
+    }
+
     /// Lets `change` read and splice the chosen blocks of a part.
     pub fn splice<T>(
         &mut self,
@@ -101,6 +112,12 @@ impl<L: Layout> Blocks<L> {
             part.is_changed = true;
         }
         Ok(outcome)
+    }
+
+    /// Stores the changes, and forgets the parts so that others may change them.
+    pub fn release(&mut self, package: &mut Package) {
+        self.store(package);
+        self.parts.clear();
     }
 
     pub fn store(&mut self, package: &mut Package) {

@@ -19,28 +19,35 @@ mod xml;
 use error::Result;
 pub use error::{Error, ErrorKind};
 use package::{Kind, Package};
-pub use request::{Cell, Edit, Edited, NewKind};
+pub use request::{Axis, Cell, Edit, Edited, Look, NewKind};
 
 const MAX_TEXT_BYTES: usize = 20 << 20;
-/// One edit can concern the whole document. Setting a cell cannot, and is not counted.
+/// One edit can concern the whole document. Setting or formatting cells cannot, and is not counted.
 const MAX_EDITS: usize = 500;
+
+/// The bytes of what [`make`] makes.
+pub fn create(kind: NewKind, text: &str, formulas: bool) -> Result<Vec<u8>> {
+    make(kind, text, formulas).map(|made| made.bytes)
+}
 
 /// Makes a Word file from Markdown, or a workbook from Markdown tables or CSV.
 /// With `formulas`, a workbook's cells that start with `=` are formulas.
-pub fn create(kind: NewKind, text: &str, formulas: bool) -> Result<Vec<u8>> {
+pub fn make(kind: NewKind, text: &str, formulas: bool) -> Result<Edited> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Error::too_large(&format!("The text for this file is over {} MB", MAX_TEXT_BYTES >> 20)));
     }
     let text = xml::storable(text.trim_start_matches('\u{feff}'));
     match kind {
-        NewKind::Word => create::document(&text),
+        NewKind::Word => Ok(Edited { bytes: create::document(&text)?, notes: Vec::new() }),
         NewKind::Workbook => create::workbook(&text, formulas),
     }
 }
 
 /// Makes each edit in turn, all or none. `tracked_by` names the author of a Word file's tracked changes.
 pub fn edit(bytes: &[u8], edits: &[Edit], tracked_by: Option<&str>) -> Result<Edited> {
-    if edits.iter().filter(|edit| !matches!(edit, Edit::SetCell { .. })).count() > MAX_EDITS {
+    if edits.iter().filter(|edit| !matches!(edit, Edit::SetCell { .. } | Edit::Format { .. })).count()
+        > MAX_EDITS
+    {
         return Err(Error::too_large(&format!("This call has more than {MAX_EDITS} edits")));
     }
     let (mut package, kind) = Package::open(bytes)?;

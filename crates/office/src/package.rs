@@ -82,6 +82,11 @@ impl<'a> Package<'a> {
         Ok((package, kind))
     }
 
+    /// The file as it was opened.
+    pub fn original(&self) -> Result<Self> {
+        Self::open(self.bytes).map(|(package, _)| package)
+    }
+
     pub fn has(&mut self, part: &str) -> bool {
         match self.changed.get(part) {
             Some(changed) => changed.is_some(),
@@ -126,6 +131,16 @@ impl<'a> Package<'a> {
 
     pub fn set_text(&mut self, part: &str, text: String) {
         self.changed.insert(part.to_owned(), Some(text.into()));
+    }
+
+    /// Changes a drawing in Office's old language, which need not be well-formed.
+    pub fn rewrite_vml(&mut self, part: &str, change: impl FnOnce(&str) -> String) -> Result<()> {
+        let old = self.text(part)?;
+        let new = change(&old);
+        if new != *old {
+            self.set_text(part, new);
+        }
+        Ok(())
     }
 
     pub fn read<T>(&mut self, part: &str, read: impl FnOnce(Node) -> Result<T>) -> Result<T> {
@@ -240,8 +255,8 @@ impl<'a> Package<'a> {
         if self.changed.is_empty() {
             return Ok(self.bytes.to_vec());
         }
-        for text in self.changed.values().flatten() {
-            xml::parse(text)?;
+        for (part, text) in &self.changed {
+            text.as_deref().filter(|_| !part.ends_with(".vml")).map(xml::parse).transpose()?;
         }
         self.pack().map_err(|_| Error::damaged())
     }

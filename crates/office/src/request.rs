@@ -1,5 +1,6 @@
 //! What a caller can ask for, and what it gets back.
 
+pub use porchlight_convert::address::Axis;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,13 +28,14 @@ pub enum Edit {
         after: String,
         cells: Vec<String>,
     },
-    /// `sheet` is a name in any case, and may be left out when only one sheet is visible.
+    /// `sheet` is a name in any case, and may be left out when only one sheet is visible. `cell` may be a
+    /// range, over which a formula is filled as it reads in the first cell.
     SetCell {
         sheet: Option<String>,
         cell: String,
         value: Cell,
     },
-    /// Adds rows below the last one in use, styled like it. Tables and filters that end there grow.
+    /// Adds entries to a sheet's list: after the last one, styled like it, and inside its sums and charts.
     AppendRows {
         sheet: Option<String>,
         rows: Vec<Vec<Cell>>,
@@ -42,6 +44,51 @@ pub enum Edit {
         name: String,
         rows: Vec<Vec<Cell>>,
     },
+    /// Inserts a row or column for each of `lines`, which may be empty, before one such as "4" or "C".
+    Insert {
+        sheet: Option<String>,
+        axis: Axis,
+        before: String,
+        lines: Vec<Vec<Cell>>,
+    },
+    /// Deletes rows or columns such as "5:7,10" or "C".
+    Delete {
+        sheet: Option<String>,
+        axis: Axis,
+        lines: String,
+    },
+    /// `by` is one or more letters of columns, such as "C,A".
+    Sort {
+        sheet: Option<String>,
+        range: String,
+        by: String,
+        descending: bool,
+    },
+    /// With a `value`, it also does what [`Edit::SetCell`] does.
+    Format {
+        sheet: Option<String>,
+        cells: String,
+        look: Look,
+        value: Option<Cell>,
+    },
+    RenameSheet {
+        sheet: Option<String>,
+        name: String,
+    },
+}
+
+/// What is `None` stays as it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Look {
+    /// One of Excel's codes, such as `#,##0.00`.
+    pub number_format: Option<String>,
+    pub bold: Option<bool>,
+    /// Of the text, as CSS writes colours.
+    pub color: Option<String>,
+    /// The background, or "none".
+    pub fill: Option<String>,
+    /// Of the columns, in digits.
+    pub width: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

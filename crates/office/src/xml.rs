@@ -137,6 +137,17 @@ impl Splices {
         }
     }
 
+    /// Replaces all that an element holds.
+    pub fn set_text(&mut self, node: Node, text: &str) {
+        match node.first_child() {
+            Some(first) => {
+                let end = node.range().start + source(node).rfind('<').unwrap_or(0);
+                self.replace(first.range().start..end, escape(text));
+            }
+            None => self.append(node, &escape(text)),
+        }
+    }
+
     pub fn remove_attribute(&mut self, node: Node, name: &str) {
         self.0.extend(node.attribute_node(name).map(|old| (old.range(), String::new())));
     }

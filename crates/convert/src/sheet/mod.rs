@@ -1,6 +1,7 @@
 //! Workbooks and delimited text. Cells stay sparse from the reader to the table, so a far-off cell
 //! costs no more than a near one.
 
+pub mod calculation;
 mod delimited;
 mod dialect;
 mod excel_binary;
@@ -19,6 +20,8 @@ pub use delimited::write as write_delimited;
 pub use dialect::{detect as detect_dialect, is_well_quoted};
 use table::{Cells, Extent};
 use totals::Stored;
+pub use totals::says_total;
+pub use value::shown_number;
 
 use crate::look::{self, Look};
 use crate::markdown::{Block, Writer, inline};

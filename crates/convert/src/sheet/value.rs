@@ -64,6 +64,17 @@ fn displayed<'a>(value: &'a DataRef, format: Option<&NumberFormat>) -> Cow<'a, s
     }
 }
 
+/// A number as a cell with this format shows it.
+pub fn shown_number(
+    number: f64,
+    format_id: u32,
+    format_code: Option<&str>,
+    counts_from_1904: bool,
+) -> String {
+    let format = NumberFormat::new(format_id, format_code, counts_from_1904);
+    displayed(&DataRef::Float(number), format.as_ref()).trim().to_owned()
+}
+
 /// The stored value. A date is written in ISO form, as its serial number means nothing to a reader.
 pub fn raw<'a>(value: &'a DataRef) -> Cow<'a, str> {
     match value {

@@ -11,7 +11,7 @@ use roxmltree::Node;
 
 use super::rich_text::{self, LOOK_MARKS, RUN_MARK, SYMBOL_MARK};
 use super::value::{self, Formats, Style};
-use super::{Comment, Outcome, Sheet, Tab, Workbook, overlay};
+use super::{Comment, Outcome, Sheet, Tab, Workbook, calculation, overlay};
 use crate::address::{Area, Position};
 use crate::package::{Package, child, elements, relationship_id, visible_text};
 use crate::{Error, Format};
@@ -51,11 +51,9 @@ impl<'a> Xlsx<'a> {
         let styles_part = package.related(&main, "styles").pop().unwrap_or_default();
         let formats = package.xml(&styles_part, |root| formats(root, from_1904));
         let formats = formats.unwrap_or_else(|| Formats::new(std::iter::empty(), from_1904));
-        let asks = |node: Node| {
-            matches!(node.attribute("fullCalcOnLoad"), Some("1" | "true"))
-                || matches!(node.attribute("calcCompleted"), Some("0" | "false"))
-        };
-        let awaits_calculation = package.xml(&main, |root| elements(root, "calcPr").any(asks)) == Some(true);
+        let awaits_calculation = package
+            .xml(&main, |root| elements(root, "calcPr").any(calculation::awaits_calculation))
+            == Some(true);
         let strings = package.related(&main, "sharedStrings").pop().unwrap_or_default();
         let scanned = package.reader(&strings).map(Scan::of).unwrap_or_default();
         let marked = scanned.needs_cues(&formats).then(|| with_cues(&mut package, &strings)).flatten();

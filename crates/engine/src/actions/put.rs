@@ -79,6 +79,9 @@ impl Call {
             }
         };
         let payload = payload.as_ref().map_err(Error::clone)?;
+        if let Payload::Document { notes, .. } = payload {
+            done.notes.clone_from(notes);
+        }
         if intent.act == Act::Replace {
             super::require_whole_package(&place)?;
         }
@@ -142,7 +145,8 @@ impl Call {
         }
         let mut source = Opened::bytes_named(text.as_bytes().to_vec(), &put.path)?;
         let task = CreateDocument { kind, formulas: put.formulas };
-        Ok(Payload::Document(self.engine.extractor.run(&task, &mut source, self.deadline())?.1))
+        let (notes, bytes) = self.engine.extractor.run(&task, &mut source, self.deadline())?;
+        Ok(Payload::Document { bytes, notes })
     }
 
     pub(super) fn make_folder(&self, path: &str, parents: bool, intent: &mut Effect) -> Result<Done> {
@@ -186,7 +190,10 @@ pub(super) enum Payload<'a> {
     Text(Cow<'a, str>),
     Bytes(&'a [u8]),
     /// A Word or Excel file made from text.
-    Document(Vec<u8>),
+    Document {
+        bytes: Vec<u8>,
+        notes: Vec<String>,
+    },
 }
 
 impl Payload<'_> {
@@ -194,7 +201,7 @@ impl Payload<'_> {
         match self {
             Self::Text(text) => text.as_bytes(),
             Self::Bytes(bytes) => bytes,
-            Self::Document(bytes) => bytes,
+            Self::Document { bytes, .. } => bytes,
         }
     }
 
@@ -207,8 +214,10 @@ impl Payload<'_> {
         notes: &mut Vec<String>,
     ) -> Result<Cow<'_, [u8]>> {
         let text = match self {
-            Self::Document(_) if !put.replace_document && stat.len > 0 => return Err(would_damage(place)),
-            Self::Document(_) | Self::Bytes(_) => return Ok(self.bytes().into()),
+            Self::Document { .. } if !put.replace_document && stat.len > 0 => {
+                return Err(would_damage(place));
+            }
+            Self::Document { .. } | Self::Bytes(_) => return Ok(self.bytes().into()),
             Self::Text(text) => text,
         };
         let mut sample = Vec::new();

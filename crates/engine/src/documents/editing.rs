@@ -1,5 +1,6 @@
 //! Edits Word, Excel and PowerPoint files.
 
+use porchlight_convert::Format;
 use porchlight_office::Edit;
 use porchlight_sandbox::Link;
 
@@ -14,6 +15,8 @@ pub struct DocumentEdit {
     pub diff: String,
     /// Counts for each part, and places left alone.
     pub notes: Vec<String>,
+    /// It is a workbook, whose notes list the cells that changed.
+    pub lists_cells: bool,
 }
 
 impl Call {
@@ -46,7 +49,8 @@ impl Call {
                     texts.try_into().map_err(|_| Error::internal("a version was not read"))?;
                 Ok((vec![Revision { place: place.clone(), seen, before, after, bytes, note: None }], notes))
             })?;
-            Ok(DocumentEdit { diff: revisions.iter().map(Revision::diff).collect(), notes })
+            let lists_cells = Format::from_extension(&place.extension()) == Some(Format::Xlsx);
+            Ok(DocumentEdit { diff: revisions.iter().map(Revision::diff).collect(), notes, lists_cells })
         })
     }
 }

@@ -118,10 +118,12 @@ pub(crate) struct CreateDocument {
 impl Task for CreateDocument {
     const NAME: &str = "create_document";
     const DOING: &str = "Making";
-    type Output = ();
+    /// Notes on what it lacks.
+    type Output = Vec<String>;
 
-    fn perform(self, job: &Job) -> Result<((), Vec<u8>)> {
-        Ok(((), office::create(self.kind, &String::from_utf8_lossy(&job.bytes(0)?), self.formulas)?))
+    fn perform(self, job: &Job) -> Result<(Self::Output, Vec<u8>)> {
+        let made = office::make(self.kind, &String::from_utf8_lossy(&job.bytes(0)?), self.formulas)?;
+        Ok((made.notes, made.bytes))
     }
 }
 

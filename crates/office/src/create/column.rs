@@ -6,7 +6,7 @@ use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, FormatUnderline, Url, W
 use super::markdown::is_web_link;
 use super::tables::Entry;
 use crate::Result;
-use crate::sheet::formula::{self, Input};
+use crate::sheet::formula::{self, Calls};
 use crate::value::{self, Number, Spelling, Value};
 use porchlight_convert::address::Position;
 
@@ -58,13 +58,12 @@ impl<'t> Column<'t> {
         let Some(formula) = first.filter(|text| self.usual_format.is_none() && !changes_unit(text)) else {
             return;
         };
-        self.usual_format = formula::inputs(formula).into_iter().find_map(|input| match input {
-            Input::Cells { sheet: None, area } => earlier
-                .get(area.first.column as usize)?
+        self.usual_format = formula::own_references(formula).find_map(|reference| {
+            earlier
+                .get(reference.area().first.column as usize)?
                 .usual_format
                 .clone()
-                .filter(|code| !code.contains('%')),
-            _ => None,
+                .filter(|code| !code.contains('%'))
         });
     }
 
@@ -118,7 +117,12 @@ impl<'t> Column<'t> {
         if self.is_formula(text) {
             let formula = formula::checked(text, self.address(row))?;
             let format = self.usual_format.iter().fold(format, Format::set_num_format);
-            sheet.write_formula_with_format(row, column, formula.as_str(), &format)?;
+            match Calls::of(&formula).needs_array {
+                true => {
+                    sheet.write_array_formula_with_format(row, column, row, column, formula.as_str(), &format)
+                }
+                false => sheet.write_formula_with_format(row, column, formula.as_str(), &format),
+            }?;
             return Ok(());
         }
         match Value::of(text, self.spelling) {

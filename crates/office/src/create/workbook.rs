@@ -7,7 +7,7 @@ use rust_xlsxwriter::{Format, Shape, Workbook, Worksheet};
 use super::column::{Column, line_count};
 use super::tables::{self, Entry, Table};
 use crate::value::{Number, Spelling, Value};
-use crate::{Error, Result, sheet};
+use crate::{Edited, Error, Result, sheet};
 use porchlight_convert::address::{COLUMNS, ROWS};
 
 const MAX_CELLS: usize = 1_000_000;
@@ -20,7 +20,7 @@ const LINE_HEIGHT: u32 = 15;
 const TALLEST_ROW: u32 = 409;
 const A4: u8 = 9;
 
-pub fn workbook(text: &str, formulas: bool) -> Result<Vec<u8>> {
+pub fn workbook(text: &str, formulas: bool) -> Result<Edited> {
     let tables = tables::read(text)?;
     if tables.iter().flat_map(|table| &table.rows).map(Vec::len).sum::<usize>() > MAX_CELLS {
         return Err(Error::too_large(&format!("This workbook would have more than {MAX_CELLS} cells")));
@@ -35,7 +35,7 @@ pub fn workbook(text: &str, formulas: bool) -> Result<Vec<u8>> {
         write_table(sheet, table, formulas)?;
     }
     let bytes = workbook.save_to_buffer()?;
-    if formulas { sheet::finish_formulas(&bytes) } else { Ok(bytes) }
+    if formulas { sheet::finish_formulas(&bytes) } else { Ok(Edited { bytes, notes: Vec::new() }) }
 }
 
 /// Whether a first row names the columns: it holds words, and at most years.

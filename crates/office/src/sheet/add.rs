@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use porchlight_convert::address::{Axis, Position};
 use rust_xlsxwriter::utility::check_sheet_name;
 
-use super::append::writes_for;
+use super::cells::writes_for;
 use super::{Book, Sheet};
 use crate::create::{column_width, is_header};
 use crate::{Cell, Error, Result, counted, xml};
@@ -14,33 +15,16 @@ const FROZEN_HEADER: &str = r#"<sheetViews><sheetView workbookViewId="0"><pane y
 impl Book<'_, '_> {
     pub(super) fn add_sheet(&mut self, name: &str, rows: &[Vec<Cell>]) -> Result<Vec<String>> {
         let name = name.trim();
-        if check_sheet_name(name).is_err()
-            || name.contains(char::is_control)
-            || name.eq_ignore_ascii_case("history")
-        {
-            return Err(Error::invalid(
-                r"Excel does not allow that name for a sheet. Use 1 to 31 characters without [ ] : * ? / \, other than “History”.",
-            ));
-        }
-        if self.index_of(name).is_some() {
-            return Err(Error::invalid(
-                "The workbook has a sheet of that name. Choose another, or use `sheet` with appendRows.",
-            ));
-        }
-        let mut pending = writes_for(rows, 0)?;
+        self.check_sheet_name(name, None)?;
+        let mut pending = writes_for(rows, Axis::Rows, Position::default())?;
         let has_header = rows.len() > 1 && is_header(rows[0].iter().map(shown));
         if has_header {
-            let bold = Some(self.styles.bold());
-            pending.iter_mut().take_while(|(at, _)| at.row == 0).for_each(|(_, write)| write.style = bold);
+            let header = pending.iter_mut().take_while(|(at, _)| at.row == 0);
+            header.for_each(|(_, write)| write.restyling.font.bold = Some(true));
         }
 
         let (main, links) = (self.package.main.clone(), self.package.link_namespace()?);
-        let has_window = self.package.read(&main, |root| match xml::child(root, "workbookProtection") {
-            Some(lock) if xml::is_on(lock, "lockStructure") => {
-                Err(Error::protected("This workbook's list of sheets"))
-            }
-            _ => Ok(xml::child(root, "bookViews").is_some()),
-        })?;
+        let has_window = self.package.read(&main, |root| Ok(xml::child(root, "bookViews").is_some()))?;
         let (namespace, view) =
             (self.package.main_namespace()?, if has_header && has_window { FROZEN_HEADER } else { "" });
         let empty = format!(
@@ -66,6 +50,29 @@ impl Book<'_, '_> {
         })?;
         self.sheets.push(Sheet { name: name.to_owned(), part: Some(part), hidden: false, pending });
         Ok(vec![format!("Added the sheet “{name}” with {}.", counted(rows.len(), "row"))])
+    }
+
+    /// Whether a new sheet, or the one at `index`, may be given this name.
+    pub(super) fn check_sheet_name(&mut self, name: &str, index: Option<usize>) -> Result<()> {
+        if check_sheet_name(name).is_err()
+            || name.contains(char::is_control)
+            || name.eq_ignore_ascii_case("history")
+        {
+            return Err(Error::invalid(
+                r"Excel does not allow that name for a sheet. Use 1 to 31 characters without [ ] : * ? / \, other than “History”.",
+            ));
+        }
+        if self.index_of(name).is_some_and(|other| Some(other) != index) {
+            return Err(Error::invalid(
+                "The workbook has a sheet of that name. Choose another, or use `sheet` to edit that one.",
+            ));
+        }
+        self.package.read(&self.package.main.clone(), |root| match xml::child(root, "workbookProtection") {
+            Some(lock) if xml::is_on(lock, "lockStructure") => {
+                Err(Error::protected("This workbook's list of sheets"))
+            }
+            _ => Ok(()),
+        })
     }
 }
 

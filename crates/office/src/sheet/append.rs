@@ -1,24 +1,18 @@
-//! Adds rows below the last one in use.
+//! Adds entries to a list.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
-use roxmltree::Node;
+use porchlight_convert::address::{Area, Axis, Position, Reference, column_name};
 
-use super::cells::{self, Content, Write};
-use super::rows::{outermost, with_rows};
+use super::cells::{Content, Write, writes_for};
+use super::list::{List, Outline};
+use super::moving::{self, Shift, spelled};
+use super::report::few;
+use super::rows::{among, with_rows};
 use super::tables::{self, Table};
 use super::{Book, formula, grid};
-use crate::xml::{self, Splices};
-use crate::{Cell, Error, Result, counted};
-use porchlight_convert::address::{Area, COLUMNS, Position, ROWS};
-
-/// Where the filled part of a sheet ends.
-#[derive(Default)]
-struct End {
-    next_row: u32,
-    /// The style of each column's last cell.
-    styles: BTreeMap<u32, u32>,
-}
+use crate::{Cell, Error, Result, xml};
 
 impl Book<'_, '_> {
     pub(super) fn append_rows(&mut self, sheet: Option<&str>, rows: &[Vec<Cell>]) -> Result<Vec<String>> {
@@ -27,124 +21,239 @@ impl Book<'_, '_> {
         }
         let (index, part) = self.choose(sheet)?;
         self.flush(index)?;
-        let mut end =
-            self.rows.splice(self.package, &part, &with_rows(outermost), |sheet, _| Ok(End::of(sheet)))?;
-        let mut writes = writes_for(rows, end.next_row)?;
-        let added = end.next_row..=end.next_row + (rows.len() as u32 - 1);
-        let span = match rows.len() {
-            1 => format!("row {}", added.end() + 1),
-            _ => format!("rows {} to {}", added.start() + 1, added.end() + 1),
-        };
-        let mut notes = vec![format!("Added {span} to “{}”.", self.sheets[index].name)];
+        let (outline, tables) = (self.outline(&part)?, tables::on_sheet(self.package, &part)?);
+        let (first_column, given) = given_columns(&outline, rows)?;
+        let (outline, columns) = outline.around(&given);
+        let list = outline.last_list(columns, &given, &tables);
+        let mut notes = self.add_entries(index, &list, rows, first_column)?;
 
-        // A range grows if it ends at the last row in use, or in the empty rows that are now filled.
-        let grown = |area: Area| {
-            let reaches = area.last.row + 1 >= *added.start() && area.last.row < *added.end();
-            (reaches && area.first.row < *added.start())
-                .then(|| area.including(Position { row: *added.end(), ..area.last }))
+        let others = outline
+            .totals(&tables)
+            .into_iter()
+            .map(|totals| totals.row)
+            .filter(|row| *row < list.entries.end);
+        let others = few(others.map(|row| (row + 1).to_string()));
+        if !others.is_empty() {
+            notes.push(format!(
+                "That is below the totals in row {others}, and not in them. For an entry that belongs to those, use insertRows before that row."
+            ));
+        }
+        Ok(notes)
+    }
+
+    /// Fills the list's spare rows, makes more if need be, and lets all that covers the list cover them.
+    pub(super) fn add_entries(
+        &mut self,
+        index: usize,
+        list: &List,
+        rows: &[Vec<Cell>],
+        first_column: u32,
+    ) -> Result<Vec<String>> {
+        let part = self.part_of(index)?;
+        let mut writes =
+            writes_for(rows, Axis::Rows, Position { row: list.entries.end, column: first_column })?;
+        let added = list.entries.end..=list.entries.end + (rows.len() as u32 - 1);
+        let (model, lacking) = (list.entries.clone().last(), (added.end() + 1).saturating_sub(list.limit));
+        if lacking > 0 {
+            self.shift(index, Shift::inserting(Axis::Rows, list.limit, lacking, model), &BTreeMap::new())?;
+        }
+        let mut notes =
+            vec![format!("Added {} to “{}”", spelled(Axis::Rows, &added), self.sheets[index].name)];
+        match &list.totals {
+            Some(totals) => {
+                notes[0] += &format!(", above the totals, which are now in row {}.", totals.row + lacking + 1)
+            }
+            None => notes[0] += ".",
+        }
+        if list.totals.as_ref().is_some_and(|totals| totals.covers.is_none()) {
+            notes.push(
+                "Those totals are not the sum of a range, so they do not count the new entry. Set them too."
+                    .into(),
+            );
+        }
+        if list.entries.end > 0 {
+            notes.extend(self.stretch(index, list, *added.end())?);
+        }
+        let outline = self.outline(&part)?;
+        let is_free = |at: Position| {
+            outline.line(at.row).is_none_or(|line| line.cells.iter().all(|(column, _)| *column != at.column))
         };
-        for table in tables::on_sheet(self.package, &part)? {
-            let Some(area) =
-                grown(table.area).or(Some(table.area).filter(|area| area.first.row < *added.start()))
-            else {
-                continue;
-            };
-            let is_filled =
-                |(at, write): (&Position, &Write)| area.contains(*at) && !write.content.is_empty();
-            if !writes.iter().any(is_filled) {
-                continue;
+        fill_calculated_columns(&tables::on_sheet(self.package, &part)?, &added, &is_free, &mut writes);
+        if let Some(model) = model {
+            for (column, Example { style, formula }) in
+                self.examples(&part, model)?.into_iter().filter(|(column, _)| list.columns.contains(column))
+            {
+                for at in added.clone().map(|row| Position { row, column }) {
+                    let write = writes.entry(at).or_insert_with(|| Write::new(Content::Kept));
+                    write.style = style;
+                    if let Some(text) =
+                        formula.as_ref().filter(|_| matches!(write.content, Content::Kept) && is_free(at))
+                    {
+                        write.content = Content::stored_formula(formula::copied(
+                            text,
+                            Position { row: model, column },
+                            at,
+                        ));
+                    }
+                }
             }
-            if table.has_totals {
-                notes.push(format!(
-                    "They are not counted in the totals row of the table “{}” above them.",
-                    table.name
-                ));
-                continue;
-            }
-            if table.has_header && table.area.first.row + 1 == end.next_row {
-                end.styles.clear();
-            }
-            added.clone().for_each(|row| fill_calculated_columns(&table, row, &mut writes));
-            self.package.change(&table.part, |root, splices| {
-                root.descendants().for_each(|node| grow(node, "ref", &grown, splices));
-                Ok(())
-            })?;
         }
-        self.rows.splice(self.package, &part, &with_rows(|_| Vec::new()), |sheet, splices| {
-            xml::children(sheet, "autoFilter").for_each(|filter| grow(filter, "ref", &grown, splices));
-            let checks = xml::children(sheet, "dataValidations").flat_map(|list| list.children());
-            let of_a_column = |area: Area| grown(area).filter(|_| area.first.row < area.last.row);
-            for rule in xml::children(sheet, "conditionalFormatting").chain(checks) {
-                grow(rule, "sqref", &of_a_column, splices);
-            }
-            splices.bind(sheet, None)
-        })?;
-        for (row, (&column, &style)) in added.flat_map(|row| end.styles.iter().map(move |style| (row, style)))
-        {
-            let blank = || Write::new(Content::Typed(String::new()));
-            writes.entry(Position { row, column }).or_insert_with(blank).style = Some(style);
-        }
+        writes.retain(|_, write| write.style.is_some() || !matches!(write.content, Content::Kept));
         self.sheets[index].pending = writes;
         self.flush(index)?;
         Ok(notes)
     }
-}
 
-impl End {
-    fn of(sheet: Node) -> Self {
-        let filled = |row: &(u32, Node)| row.1.children().any(grid::is_filled);
-        let mut rows = grid::rows(sheet).filter(filled);
-        let (first, last) = (rows.next(), rows.last());
-        // A lone row is a header, whose look the rows under it should not take.
-        let Some(last) = last else {
-            return Self { next_row: first.map_or(0, |(row, _)| row + 1), ..Self::default() };
+    /// Gives rows that were inserted in the middle of a list the formulas of their neighbour.
+    pub(super) fn fill_inserted_rows(
+        &mut self,
+        index: usize,
+        added: RangeInclusive<u32>,
+        model: u32,
+    ) -> Result<Option<String>> {
+        let (part, mut writes) = (self.part_of(index)?, std::mem::take(&mut self.sheets[index].pending));
+        fill_calculated_columns(&tables::on_sheet(self.package, &part)?, &added, &|_| true, &mut writes);
+        let mut chained = Vec::new();
+        for (column, text) in self
+            .examples(&part, model)?
+            .into_iter()
+            .filter_map(|(column, example)| Some((column, example.formula?)))
+        {
+            if formula::own_references(&text).any(|reference| reads_other_rows(reference, model)) {
+                chained.push(column_name(column));
+                continue;
+            }
+            for at in added.clone().map(|row| Position { row, column }) {
+                let copy =
+                    || Content::stored_formula(formula::copied(&text, Position { row: model, column }, at));
+                writes.entry(at).or_insert_with(|| Write::new(copy()));
+            }
+        }
+        self.sheets[index].pending = writes;
+        Ok((!chained.is_empty()).then(|| format!(
+            "The formulas of column {} build on other rows. They were not filled in, and those below may pass over the new rows. Set them again as a range.",
+            chained.join(", ")
+        )))
+    }
+
+    /// What the cells of a row have that the next row should have too, by column.
+    fn examples(&mut self, part: &str, row: u32) -> Result<BTreeMap<u32, Example>> {
+        self.rows.splice(self.package, part, &with_rows(|rows| among(rows, &(row..=row))), |sheet, _| {
+            let example = |(at, cell): (Position, _)| {
+                (at.column, Example { style: xml::number(cell, "s"), formula: None })
+            };
+            let mut examples: BTreeMap<_, _> =
+                grid::cells(sheet).filter(|(at, _)| at.row == row).map(example).collect();
+            for found in grid::formulas(sheet).into_iter().filter(|found| found.at.row == row) {
+                // Some people add up an amount in its cell, as in =12+7.
+                let reads_cells =
+                    formula::tokens(&found.text).any(|token| !matches!(token.kind, formula::Kind::Constant));
+                if reads_cells && found.node.attribute("t") != Some("array") {
+                    examples.entry(found.at.column).and_modify(|example| example.formula = Some(found.text));
+                }
+            }
+            Ok(examples)
+        })
+    }
+
+    /// Lets the ranges that end with the list's entries reach to `last_row`. Says which cannot be told to.
+    fn stretch(&mut self, index: usize, list: &List, last_row: u32) -> Result<Option<String>> {
+        let last_entry = list.entries.end - 1;
+        let ends_with_list = |area: Area| {
+            let is_alongside =
+                area.first.column <= *list.columns.end() && *list.columns.start() <= area.last.column;
+            is_alongside && area.first.row <= last_entry && (last_entry..last_row).contains(&area.last.row)
         };
-        let width =
-            grid::cells(sheet).filter(|(_, cell)| grid::is_filled(*cell)).map(|(at, _)| at.column).max();
-        let in_use = grid::cells_of(last).filter(|(at, _)| Some(at.column) <= width);
-        let styles = in_use.filter_map(|(at, cell)| Some((at.column, xml::number(cell, "s")?))).collect();
-        Self { next_row: last.0 + 1, styles }
-    }
-}
-
-/// The cells of `rows` from column A of `first_row` on.
-pub fn writes_for(rows: &[Vec<Cell>], first_row: u32) -> Result<BTreeMap<Position, Write>> {
-    if first_row as usize + rows.len() > ROWS as usize || rows.iter().any(|row| row.len() > COLUMNS as usize)
-    {
-        let (rows, columns) = (counted(ROWS as usize, "row"), counted(COLUMNS as usize, "column"));
-        return Err(Error::too_large(&format!("The sheet would have more than {rows} or {columns}")));
-    }
-    let mut writes = BTreeMap::new();
-    for (row, cells) in (first_row..).zip(rows) {
-        for (column, cell) in (0..).zip(cells) {
-            let at = Position { row, column };
-            writes.insert(at, Write::new(Content::of(cell, at)?));
+        let stretched = |area: Area| area.with_lines(Axis::Rows, area.first.row..=last_row);
+        let mut short = Vec::new();
+        self.redirect(index, false, &mut |reference, home| {
+            let area = reference.area();
+            // A running total ends in or near its own row.
+            let is_running = home.cell.is_some_and(|(sheet, at)| {
+                sheet == index
+                    && list.columns.contains(&at.column)
+                    && (area.last.row..=last_row).contains(&at.row)
+            });
+            if !reference.is_range() || !ends_with_list(area) || is_running && !reference.fixed(Axis::Rows)[1]
+            {
+                return Some(reference);
+            }
+            let is_across = area.first.row == area.last.row && area.first.column < area.last.column;
+            if area.first.row <= list.entries.start && !list.entries.is_empty() && !is_across {
+                return Some(reference.pointing_at(stretched(area)));
+            }
+            short.extend((!list.entries.is_empty()).then(|| home.clone()));
+            Some(reference)
+        })?;
+        let part = self.part_of(index)?;
+        for table in tables::on_sheet(self.package, &part)?
+            .into_iter()
+            .filter(|table| !table.has_totals && ends_with_list(table.area))
+        {
+            self.package.change(&table.part, |root, splices| {
+                for node in xml::children(root, "autoFilter").chain([root]) {
+                    splices.set_attribute(node, "ref", &stretched(table.area).to_string());
+                }
+                Ok(())
+            })?;
         }
+        self.rows.splice(self.package, &part, &with_rows(|_| Vec::new()), |sheet, splices| {
+            let grown = |area: Area| if ends_with_list(area) { stretched(area) } else { area };
+            // A rule for one cell may be meant for that cell alone, unless it is the only entry.
+            let of_a_column = |area: Area| {
+                if area.first.row < area.last.row || list.entries.len() == 1 { grown(area) } else { area }
+            };
+            moving::grow_rules(sheet, &grown, &of_a_column, splices);
+            Ok(())
+        })?;
+        Ok((!short.is_empty()).then(|| {
+            format!("These read only a part of the list, and not the new entry: {}.", self.described(&short))
+        }))
     }
-    Ok(writes)
 }
 
-fn fill_calculated_columns(table: &Table, row: u32, writes: &mut BTreeMap<Position, Write>) {
-    for (column, definition) in (table.area.first.column..).zip(&table.columns) {
-        let at = Position { row, column };
-        let is_free =
-            table.area.first.row < row && writes.get(&at).is_none_or(|write| write.content.is_empty());
-        if let Some(text) = definition.formula.as_deref().filter(|_| is_free) {
-            let first = Position { row: table.area.first.row + u32::from(table.has_header), column };
-            let element = cells::formula_element(&formula::copied(text, first, at));
-            writes.insert(at, Write::new(Content::StoredFormula(element)));
+struct Example {
+    style: Option<u32>,
+    formula: Option<String>,
+}
+
+/// Whether a reference in a formula of this row would, in a copy of it, lead to yet another row.
+pub fn reads_other_rows(reference: Reference, row: u32) -> bool {
+    let (area, fixed) = (reference.area(), reference.fixed(Axis::Rows));
+    !fixed[0] && area.first.row != row || !fixed[1] && area.last.row != row
+}
+
+/// The column of each row's first value, and the columns that get one. Rows start in column A, unless the
+/// list starts further right and they fit it.
+pub fn given_columns(outline: &Outline, rows: &[Vec<Cell>]) -> Result<(u32, BTreeSet<u32>)> {
+    let given: BTreeSet<u32> =
+        writes_for(rows, Axis::Rows, Position::default())?.keys().map(|at| at.column).collect();
+    let used = outline.used_columns();
+    let start = used.first().copied().filter(|start| {
+        given.first().is_some_and(|first| first < start)
+            && given.iter().all(|column| used.contains(&(column + start)))
+    });
+    Ok((start.unwrap_or(0), given.into_iter().map(|column| column + start.unwrap_or(0)).collect()))
+}
+
+fn fill_calculated_columns(
+    tables: &[Table],
+    rows: &RangeInclusive<u32>,
+    is_free: &dyn Fn(Position) -> bool,
+    writes: &mut BTreeMap<Position, Write>,
+) {
+    for table in tables {
+        for (column, definition) in (table.area.first.column..).zip(&table.columns) {
+            let (Some(text), first) = (&definition.formula, Position { column, ..table.entries().first })
+            else {
+                continue;
+            };
+            let cells = rows.clone().map(|row| Position { row, column });
+            for at in cells.filter(|at| table.entries().contains(*at) && is_free(*at)) {
+                writes
+                    .entry(at)
+                    .or_insert_with(|| Write::new(Content::stored_formula(formula::copied(text, first, at))));
+            }
         }
-    }
-}
-
-/// Lets the ranges in an attribute grow.
-fn grow(node: Node, attribute: &str, grown: &dyn Fn(Area) -> Option<Area>, splices: &mut Splices) {
-    let Some(old) = node.attribute(attribute) else { return };
-    let range = |text: &str| {
-        Area::from_reference(text).and_then(grown).map_or_else(|| text.to_owned(), |area| area.to_string())
-    };
-    let new = old.split(' ').map(range).collect::<Vec<_>>().join(" ");
-    if new != old {
-        splices.set_attribute(node, attribute, &new);
     }
 }

@@ -2,24 +2,36 @@
 
 use std::collections::BTreeMap;
 
-use regex::Regex;
+use roxmltree::Node;
 use rust_xlsxwriter::Workbook;
 
-use super::styles::Styles;
-use super::{formula, grid};
+use super::formula::Calls;
+use super::styles::{Restyling, Styles};
+use super::{formula, grid, stored};
 use crate::package::Package;
 use crate::value::{self, Spelling, Value};
 use crate::{Cell, Error, Result, xml};
-use porchlight_convert::address::Position;
+use porchlight_convert::address::{Axis, COLUMNS, Position, ROWS};
 
 const DAYS_FROM_1900_TO_1904: f64 = 1462.0;
 
+#[derive(Clone)]
 pub enum Content {
+    /// What the cell holds already.
+    Kept,
+    /// What another cell held, as its attributes and its children.
+    Moved {
+        attributes: String,
+        children: String,
+    },
     Typed(String),
     /// In the spelling that files use, but for the prefixes of newer functions.
     Formula(String),
-    /// An `f` element.
-    StoredFormula(String),
+    /// An `f` element, and the formula in it.
+    StoredFormula {
+        element: String,
+        text: String,
+    },
     /// The content of an `is` element, and its text.
     Rich {
         runs: String,
@@ -35,8 +47,18 @@ impl Content {
         }
     }
 
+    /// A formula that is in the spelling of files already.
+    pub fn stored_formula(text: String) -> Self {
+        Self::StoredFormula { element: formula_element(&text), text }
+    }
+
     pub fn is_empty(&self) -> bool {
         matches!(self, Self::Typed(text) if text.trim().is_empty())
+    }
+
+    /// Whether the caller gave it.
+    pub fn is_typed(&self) -> bool {
+        !matches!(self, Self::Kept | Self::Moved { .. })
     }
 }
 
@@ -44,23 +66,39 @@ pub struct Write {
     pub content: Content,
     /// Takes the place of the style that the cell has.
     pub style: Option<u32>,
+    pub restyling: Restyling,
     /// The names of a table's columns are text, even if they are years.
     pub as_text: bool,
 }
 
 impl Write {
     pub fn new(content: Content) -> Self {
-        Self { content, style: None, as_text: false }
+        Self { content, style: None, restyling: Restyling::default(), as_text: false }
     }
 
     /// `style` is what the cell has now, of its own or from its row or column.
-    pub fn to_xml(&self, at: Position, style: u32, styles: &mut Styles, counts_from_1904: bool) -> String {
-        let mut style = self.style.unwrap_or(style);
+    pub fn to_xml(
+        &self,
+        (at, old): (Position, Option<Node>),
+        style: u32,
+        styles: &mut Styles,
+        counts_from_1904: bool,
+    ) -> String {
+        let mut style = styles.restyled(self.style.unwrap_or(style), self.restyling);
         let inline = |runs: &str| (r#" t="inlineStr""#, format!("<is>{runs}</is>"));
         let number = |number: f64| ("", format!("<v>{number}</v>"));
         let (kind, content) = match &self.content {
+            Content::Kept => match old {
+                Some(old) => {
+                    let start =
+                        xml::start_tag(old, &[("r", Some(&at.to_string())), ("s", Some(&style.to_string()))]);
+                    return start + &xml::children_except(Some(old), &[]) + &xml::end_tag(old);
+                }
+                None => ("", String::new()),
+            },
+            Content::Moved { attributes, children } => (&**attributes, children.clone()),
             Content::Formula(formula) => ("", formula_element(formula)),
-            Content::StoredFormula(element) => ("", element.clone()),
+            Content::StoredFormula { element, .. } => ("", element.clone()),
             Content::Rich { runs, .. } => inline(runs),
             Content::Typed(text) => match Value::of(text, Spelling::ENGLISH) {
                 Value::Empty => ("", String::new()),
@@ -83,20 +121,40 @@ impl Write {
                 }
             },
         };
+        // A format that was asked for wins over the one that the value was typed in.
+        let style = styles.restyled(style, self.restyling);
         let style = if style == 0 { String::new() } else { format!(r#" s="{style}""#) };
         format!(r#"<c r="{at}"{style}{kind}>{content}</c>"#)
     }
+}
+
+/// The cells of some rows, or of some columns, from `first` on. Empty ones are left out.
+pub fn writes_for(lines: &[Vec<Cell>], axis: Axis, first: Position) -> Result<BTreeMap<Position, Write>> {
+    let fits = |axis: Axis, count: usize| axis.of(first) as usize + count <= axis.limit() as usize;
+    if !fits(axis, lines.len()) || !lines.iter().all(|line| fits(axis.across(), line.len())) {
+        return Err(too_many_lines());
+    }
+    let mut writes = BTreeMap::new();
+    for (line, cells) in (axis.of(first)..).zip(lines) {
+        for (across, cell) in (axis.across().of(first)..).zip(cells) {
+            let at = axis.across().moved_to(axis.moved_to(first, line), across);
+            writes.insert(at, Write::new(Content::of(cell, at)?));
+        }
+    }
+    writes.retain(|_, write| !write.content.is_empty());
+    Ok(writes)
+}
+
+pub fn too_many_lines() -> Error {
+    Error::too_large(&format!("The sheet would have more than {ROWS} rows or {COLUMNS} columns"))
 }
 
 pub fn formula_element(formula: &str) -> String {
     format!("<f>{}</f>", xml::escape(formula))
 }
 
-/// Excel reads `_x0041_` as the letter A, unless its first underscore is itself written that way.
-pub fn text_element(text: &str) -> String {
-    static CODE: std::sync::LazyLock<Regex> =
-        std::sync::LazyLock::new(|| Regex::new("_x[[:xdigit:]]{4}_").expect("the pattern is fixed"));
-    format!(r#"<t xml:space="preserve">{}</t>"#, xml::escape(&CODE.replace_all(text, "_x005F$0")))
+fn text_element(text: &str) -> String {
+    format!(r#"<t xml:space="preserve">{}</t>"#, stored::encoded(text))
 }
 
 /// Functions newer than 2007 are stored under prefixed names. The writer of new workbooks keeps the list
@@ -106,7 +164,11 @@ pub fn store_formulas(writes: &mut BTreeMap<Position, Write>) -> Result<()> {
     let sheet = scratch.add_worksheet();
     for (at, write) in writes.iter() {
         if let Content::Formula(formula) = &write.content {
-            sheet.write_formula(at.row, at.column as u16, formula.as_str())?;
+            let (row, column) = (at.row, at.column as u16);
+            match Calls::of(formula).needs_array {
+                true => sheet.write_array_formula(row, column, row, column, formula.as_str()),
+                false => sheet.write_formula(row, column, formula.as_str()),
+            }?;
             any = true;
         }
     }
@@ -118,9 +180,9 @@ pub fn store_formulas(writes: &mut BTreeMap<Position, Write>) -> Result<()> {
     let part = package.related_to_main("worksheet").pop().ok_or_else(Error::damaged)?;
     package.read(&part, |sheet| {
         for stored in grid::formulas(sheet) {
-            writes
-                .entry(stored.at)
-                .and_modify(|write| write.content = Content::StoredFormula(xml::source(stored.node).into()));
+            let content =
+                Content::StoredFormula { element: xml::source(stored.node).into(), text: stored.text };
+            writes.entry(stored.at).and_modify(|write| write.content = content);
         }
         Ok(())
     })

@@ -1,6 +1,7 @@
 //! Reads a sheet's rows and cells, whose addresses may be left out where they follow on.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use roxmltree::Node;
 
@@ -52,6 +53,17 @@ pub fn text_holder<'a, 'i>(cell: Node<'a, 'i>, shared_texts: &[Node<'a, 'i>]) ->
 /// The range in an element's `ref`.
 pub fn area(node: Node) -> Option<Area> {
     Area::from_reference(node.attribute("ref")?)
+}
+
+/// The columns that a `col` element describes.
+pub fn columns_of(node: Node) -> Option<RangeInclusive<u32>> {
+    let (first, last) =
+        (xml::number(node, "min")?.checked_sub(1)?, xml::number(node, "max")?.checked_sub(1)?);
+    Some(first..=last.min(COLUMNS - 1)).filter(|columns| !columns.is_empty())
+}
+
+pub fn merged(sheet: Node) -> impl Iterator<Item = Area> {
+    xml::children(sheet, "mergeCells").flat_map(|list| list.children()).filter_map(area)
 }
 
 pub struct Formula<'a, 'i> {

@@ -2,7 +2,7 @@
 
 use roxmltree::Node;
 
-use super::cells::Write;
+use super::cells::{Content, Write};
 use super::grid;
 use crate::{Error, Result, xml};
 use porchlight_convert::address::{Area, Position};
@@ -18,10 +18,7 @@ impl Guards {
     pub fn of(sheet: Node, formulas: &[grid::Formula]) -> Self {
         Self {
             protected: is_protected(sheet),
-            merged: xml::children(sheet, "mergeCells")
-                .flat_map(|list| list.children())
-                .filter_map(grid::area)
-                .collect(),
+            merged: grid::merged(sheet).collect(),
             arrays: formulas.iter().map(grid::Formula::results).filter(|area| !area.is_one_cell()).collect(),
         }
     }
@@ -29,6 +26,9 @@ impl Guards {
     pub fn check(&self, at: Position, write: &Write, is_locked: bool) -> Result<()> {
         if self.protected && is_locked {
             return Err(Error::protected(&format!("The sheet with cell {at}")));
+        }
+        if matches!(write.content, Content::Kept) {
+            return Ok(());
         }
         if let Some(area) = self.arrays.iter().find(|area| area.contains(at)) {
             let message = format!(

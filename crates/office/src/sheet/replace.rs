@@ -11,7 +11,7 @@ impl Book<'_, '_> {
     pub(super) fn replace(&mut self, old: &str, new: &str, all: bool) -> Result<Vec<String>> {
         let pattern = Pattern::new("oldText", old)?;
         (0..self.sheets.len()).try_for_each(|index| self.flush(index))?;
-        let (sieve, shared) = (self.rows.layout.sieve, self.rows.layout.shared_texts.clone()?);
+        let (sieve, shared) = (self.rows.layout.sieve, self.rows.layout.shared_texts.clone());
 
         let mut tally = Tally::of(pattern, sieve, |tally| {
             let replacement = Replacement::new(&tally.pattern, new)?;

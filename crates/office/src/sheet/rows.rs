@@ -1,20 +1,21 @@
 //! Cuts a sheet into rows, and chooses those that an edit has to see.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use porchlight_convert::address::Position;
 use roxmltree::Node;
 
 use super::grid::{self, Formula};
+use super::list::Line;
 use crate::blocks::{Block, Layout};
 use crate::text::{Needle, Needles, Paragraph, Sieve};
-use crate::{Result, xml};
+use crate::xml;
 
 pub struct Rows<'s> {
     pub sieve: &'s Sieve,
-    /// The workbook's table of texts. Only a replacement reads it, so only that fails if it is damaged.
-    pub shared_texts: Result<Rc<[Node<'s, 's>]>>,
+    pub shared_texts: Rc<[Node<'s, 's>]>,
 }
 
 #[derive(Default)]
@@ -22,8 +23,8 @@ pub struct Facts {
     pub needles: Needles,
     /// `None` for a row that only follows on from the one before.
     row: Option<u32>,
-    is_filled: bool,
-    last_filled_column: Option<u32>,
+    pub line: Line,
+    pub has_formula: bool,
     has_array_formula: bool,
     shared_formulas: Vec<SharedFormula>,
 }
@@ -57,7 +58,7 @@ impl Rows<'_> {
     fn facts_of_row(&self, node: Node) -> Facts {
         let row = xml::number(node, "r").map(|number| number.saturating_sub(1));
         let cells: Vec<(Position, Node)> = grid::cells_of((row.unwrap_or(0), node)).collect();
-        let shared_texts = self.shared_texts.as_deref().unwrap_or_default();
+        let shared_texts = &self.shared_texts;
         let needles = self.sieve.needles_in(|search| {
             for (_, cell) in &cells {
                 match grid::text_holder(*cell, shared_texts) {
@@ -66,11 +67,10 @@ impl Rows<'_> {
                 }
             }
         });
-        let mut facts =
-            Facts { needles, row, is_filled: node.children().any(grid::is_filled), ..Facts::default() };
-        for (at, cell) in cells.into_iter().filter(|(_, cell)| grid::is_filled(*cell)) {
-            facts.last_filled_column = facts.last_filled_column.max(Some(at.column));
+        let mut facts = Facts { needles, row, line: Line::of(&cells, shared_texts), ..Facts::default() };
+        for (at, cell) in cells {
             let Some(node) = xml::child(cell, "f") else { continue };
+            facts.has_formula = true;
             let formula = Formula { at, node, text: String::new() };
             facts.has_array_formula |= !formula.results().is_one_cell();
             if let Some(id) = formula.shared_id() {
@@ -90,7 +90,7 @@ pub fn with_rows(pick: impl Fn(&[Block<Facts>]) -> Vec<usize>) -> impl Fn(&Block
     move |container| {
         let children = &container.children;
         if container.name != "sheetData" {
-            // No edit reads the links, of which there can be one for each row.
+            // Few edits read the links, of which there can be one for each row.
             return (0..children.len()).filter(|index| children[*index].name != "hyperlinks").collect();
         }
         let mut picked = pick(children);
@@ -107,18 +107,36 @@ pub fn with_rows(pick: impl Fn(&[Block<Facts>]) -> Vec<usize>) -> impl Fn(&Block
     }
 }
 
+/// Like [`with_rows`], and the links too.
+pub fn with_links_and_rows(
+    pick: impl Fn(&[Block<Facts>]) -> Vec<usize>,
+) -> impl Fn(&Block<Facts>) -> Vec<usize> {
+    let rows = with_rows(pick);
+    move |container| if container.name == "sheetData" { rows(container) } else { container.every_child() }
+}
+
 pub fn holding(rows: &[Block<Facts>], needle: Needle) -> Vec<usize> {
     matching(rows, |facts| facts.needles.has(needle))
 }
 
-/// The first, the last and the widest of the filled rows.
-pub fn outermost(rows: &[Block<Facts>]) -> Vec<usize> {
-    let is_filled = |block: &Block<Facts>| block.facts.is_filled;
-    let widest = (0..rows.len()).max_by_key(|index| rows[*index].facts.last_filled_column);
-    [rows.iter().position(is_filled), rows.iter().rposition(is_filled), widest]
-        .into_iter()
-        .flatten()
-        .collect()
+pub fn with_formulas(rows: &[Block<Facts>]) -> Vec<usize> {
+    matching(rows, |facts| facts.has_formula)
+}
+
+/// These rows, and those that hold the originals of formulas.
+pub fn among(rows: &[Block<Facts>], wanted: &RangeInclusive<u32>) -> Vec<usize> {
+    let has_original = |facts: &Facts| facts.shared_formulas.iter().any(|formula| formula.is_original);
+    let is_chosen = |(row, _, facts): &(u32, usize, &Facts)| wanted.contains(row) || has_original(facts);
+    numbered(rows).filter(is_chosen).map(|(_, index, _)| index).collect()
+}
+
+/// Each row with its number and its index among the blocks.
+pub fn numbered(rows: &[Block<Facts>]) -> impl Iterator<Item = (u32, usize, &Facts)> {
+    rows.iter().enumerate().filter(|(_, block)| block.name == "row").scan(0, |next, (index, block)| {
+        let number = block.facts.row.unwrap_or(*next);
+        *next = number.saturating_add(1);
+        Some((number, index, &block.facts))
+    })
 }
 
 /// The rows that `cells` go into or in front of, and those with a formula that writing them could break.

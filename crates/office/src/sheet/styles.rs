@@ -29,13 +29,53 @@ const LISTS: [(&str, &str); 11] = [
     ("extLst", ""),
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Style {
     /// The style of the file that this one is, or is a copy of.
     base: usize,
     format: u32,
     locked: bool,
-    made_bold: bool,
+    font: Font,
+    fill: Option<Fill>,
+}
+
+/// How a font differs from that of the base.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Font {
+    pub bold: Option<bool>,
+    pub color: Option<Rgb>,
+}
+
+pub type Rgb = [u8; 3];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Fill {
+    Clear,
+    Solid(Rgb),
+}
+
+/// What is to change of a cell's style.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Restyling {
+    pub format: Option<u32>,
+    pub font: Font,
+    pub fill: Option<Fill>,
+}
+
+impl Font {
+    fn over(self, earlier: Self) -> Self {
+        Self { bold: self.bold.or(earlier.bold), color: self.color.or(earlier.color) }
+    }
+}
+
+impl Restyling {
+    pub fn over(self, earlier: Self) -> Self {
+        Self {
+            format: self.format.or(earlier.format),
+            font: self.font.over(earlier.font),
+            fill: self.fill.or(earlier.fill),
+        }
+    }
 }
 
 pub struct Styles {
@@ -57,7 +97,7 @@ impl Styles {
                         format: xml::number(xf, "numFmtId").unwrap_or(GENERAL),
                         locked: xml::child(xf, "protection")
                             .is_none_or(|own| !own.has_attribute("locked") || xml::is_on(own, "locked")),
-                        made_bold: false,
+                        ..Style::default()
                     }
                 }));
                 let code = |node: Node| {
@@ -68,7 +108,7 @@ impl Styles {
             })?;
         }
         if all.is_empty() {
-            all.push(Style { base: 0, format: GENERAL, locked: true, made_bold: false });
+            all.push(Style { locked: true, ..Style::default() });
         }
         Ok(Self { stored: all.len(), all, codes, new_codes: Vec::new() })
     }
@@ -117,18 +157,33 @@ impl Styles {
         if self.is_date(index) { index } else { self.with_code(index, format) }
     }
 
-    pub fn bold(&mut self) -> u32 {
-        self.index_of(Style { made_bold: true, ..self.all[0] })
+    pub fn show(&self, index: u32, number: f64, counts_from_1904: bool) -> String {
+        porchlight_convert::shown_number(number, self.get(index).format, self.code(index), counts_from_1904)
     }
 
-    fn with_code(&mut self, index: u32, code: &str) -> u32 {
+    pub fn restyled(&mut self, index: u32, change: Restyling) -> u32 {
+        let old = self.get(index);
+        let format = change.format.unwrap_or(old.format);
+        let new = Style { format, font: change.font.over(old.font), fill: change.fill.or(old.fill), ..old };
+        if new == old { index } else { self.index_of(new) }
+    }
+
+    /// The number under which the workbook knows a format's code.
+    pub fn format_id(&mut self, code: &str) -> u32 {
+        if code.eq_ignore_ascii_case("general") {
+            return GENERAL;
+        }
         let added = self.new_codes.iter().copied().find(|id| self.codes[id] == code);
-        let format = added.unwrap_or_else(|| {
+        added.unwrap_or_else(|| {
             let id = self.codes.keys().map(|id| id.saturating_add(1)).fold(FIRST_CUSTOM_FORMAT, u32::max);
             self.codes.insert(id, code.to_owned());
             self.new_codes.push(id);
             id
-        });
+        })
+    }
+
+    fn with_code(&mut self, index: u32, code: &str) -> u32 {
+        let format = self.format_id(code);
         self.index_of(Style { format, ..self.get(index) })
     }
 
@@ -165,26 +220,69 @@ impl Styles {
             let code =
                 |id| format!(r#"<numFmt numFmtId="{id}" formatCode="{}"/>"#, xml::escape(&self.codes[id]));
             extend(root, "numFmts", &self.new_codes.iter().map(code).collect::<Vec<_>>(), splices);
-            let bold_font = entries(root, "fonts").count().to_string();
-            if added.iter().any(|style| style.made_bold) {
-                let usual = xml::children_except(entries(root, "fonts").next(), &["b"]);
-                extend(root, "fonts", &[format!("<font><b/>{usual}</font>")], splices);
-            }
-            let copy = |style: &Style| {
+            let (mut fonts, mut fills, mut copies) = (Vec::new(), Vec::new(), Vec::new());
+            let number_in = |list: &str, added: &mut Vec<String>, entry: String| {
+                let known = added.iter().position(|other| *other == entry);
+                let number = entries(root, list).count() + known.unwrap_or(added.len());
+                added.extend(known.is_none().then_some(entry));
+                number.to_string()
+            };
+            for style in added {
                 let base = entries(root, "cellXfs").nth(style.base).ok_or_else(Error::damaged)?;
+                let base_font = entries(root, "fonts").nth(xml::number(base, "fontId").unwrap_or(0) as usize);
+                let font = (style.font != Font::default())
+                    .then(|| number_in("fonts", &mut fonts, font_xml(base_font, style.font)));
+                let fill = style.fill.map(|fill| number_in("fills", &mut fills, fill_xml(fill)));
                 let format = style.format.to_string();
                 let mut changed = vec![("numFmtId", Some(&*format)), ("applyNumberFormat", Some("1"))];
-                if style.made_bold {
-                    changed.extend([("fontId", Some(&*bold_font)), ("applyFont", Some("1"))]);
-                }
-                Ok(xml::start_tag(base, &changed)
-                    + &xml::children_except(Some(base), &[])
-                    + &xml::end_tag(base))
-            };
-            extend(root, "cellXfs", &added.iter().map(copy).collect::<Result<Vec<_>>>()?, splices);
+                changed.extend(
+                    font.iter().flat_map(|font| [("fontId", Some(&**font)), ("applyFont", Some("1"))]),
+                );
+                changed.extend(
+                    fill.iter().flat_map(|fill| [("fillId", Some(&**fill)), ("applyFill", Some("1"))]),
+                );
+                copies.push(
+                    xml::start_tag(base, &changed)
+                        + &xml::children_except(Some(base), &[])
+                        + &xml::end_tag(base),
+                );
+            }
+            for (list, added) in [("fonts", fonts), ("fills", fills), ("cellXfs", copies)] {
+                extend(root, list, &added, splices);
+            }
             Ok(())
         })
     }
+}
+
+fn font_xml(base: Option<Node>, font: Font) -> String {
+    /// What Excel writes after a font's colour.
+    const LATER: [&str; 4] = ["name", "family", "charset", "scheme"];
+    let is_kept = |node: &Node| match xml::name(*node) {
+        "b" => font.bold.is_none(),
+        "color" => font.color.is_none(),
+        _ => node.is_element(),
+    };
+    let kept = base.into_iter().flat_map(|base| base.children()).filter(is_kept);
+    let (later, earlier): (Vec<Node>, Vec<Node>) = kept.partition(|node| LATER.contains(&xml::name(*node)));
+    let [earlier, later] =
+        [earlier, later].map(|nodes| nodes.into_iter().map(xml::source).collect::<String>());
+    let color = font.color.map(|color| format!(r#"<color rgb="{}"/>"#, opaque(color))).unwrap_or_default();
+    format!("<font>{}{earlier}{color}{later}</font>", if font.bold == Some(true) { "<b/>" } else { "" })
+}
+
+fn fill_xml(fill: Fill) -> String {
+    match fill {
+        Fill::Clear => r#"<fill><patternFill patternType="none"/></fill>"#.into(),
+        Fill::Solid(color) => format!(
+            r#"<fill><patternFill patternType="solid"><fgColor rgb="{}"/><bgColor indexed="64"/></patternFill></fill>"#,
+            opaque(color)
+        ),
+    }
+}
+
+fn opaque([red, green, blue]: Rgb) -> String {
+    format!("FF{red:02X}{green:02X}{blue:02X}")
 }
 
 fn entries<'a, 'i>(root: Node<'a, 'i>, list: &str) -> impl Iterator<Item = Node<'a, 'i>> {

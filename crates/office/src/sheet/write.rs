@@ -7,7 +7,8 @@ use roxmltree::Node;
 use super::cells::{self, Content, Write};
 use super::guards::Guards;
 use super::rows::{bearing_on, with_rows};
-use super::{Book, grid};
+use super::stored::Stored;
+use super::{Book, Was, grid};
 use crate::xml::{self, Splices};
 use crate::{Error, Result};
 use porchlight_convert::address::{Area, Position};
@@ -16,26 +17,34 @@ type Writes = BTreeMap<Position, Write>;
 
 impl Book<'_, '_> {
     pub(super) fn flush(&mut self, index: usize) -> Result<()> {
-        let mut writes = std::mem::take(&mut self.sheets[index].pending);
+        // A cell that keeps its formula may first have to be given one of its own, so it goes second.
+        let is_kept = |(_, write): &(Position, Write)| matches!(write.content, Content::Kept);
+        let (kept, replaced) = std::mem::take(&mut self.sheets[index].pending).into_iter().partition(is_kept);
+        self.write(index, replaced)?;
+        self.write(index, kept)
+    }
+
+    fn write(&mut self, index: usize, mut writes: Writes) -> Result<()> {
         let Some(part) = self.sheets[index].part.clone().filter(|_| !writes.is_empty()) else {
             return Ok(());
         };
-        self.rename_columns(&part, &mut writes)?;
-        for (at, write) in &writes {
-            if let Content::Formula(formula) = &write.content {
-                self.new_formulas.push((*at, formula.clone()));
-            }
-        }
         cells::store_formulas(&mut writes)?;
-        let Self { package, rows, styles, counts_from_1904, .. } = self;
+        self.keep_tables_in_step(&part, &mut writes)?;
+        let Self { package, rows, styles, counts_from_1904, written, .. } = self;
+        let texts = rows.layout.shared_texts.clone();
         let cells: Vec<Position> = writes.keys().copied().collect();
         let choice = with_rows(|rows| bearing_on(rows, &cells));
         let replaced_formula = rows.splice(package, &part, &choice, |sheet, splices| {
             let formulas = grid::formulas(sheet);
             let guards = Guards::of(sheet, &formulas);
-            splice_cells(sheet, &writes, splices, &mut |at, write, style| {
+            splice_cells(sheet, &writes, splices, &mut |(at, old), write, style| {
                 guards.check(at, write, styles.is_locked(style))?;
-                Ok(write.to_xml(at, style, styles, *counts_from_1904))
+                if !matches!(write.content, Content::Kept) {
+                    let before =
+                        || Was { value: old.and_then(|old| Stored::of(old, &texts)), style, is_typed: false };
+                    written.entry((index, at)).or_insert_with(before).is_typed = write.content.is_typed();
+                }
+                Ok(write.to_xml((at, old), style, styles, *counts_from_1904))
             })?;
             unshare(&formulas, &writes, splices);
             if let Some((dimension, used)) =
@@ -48,31 +57,25 @@ impl Book<'_, '_> {
                 );
             }
             splices.bind(sheet, None)?;
-            Ok(formulas.iter().any(|formula| writes.contains_key(&formula.at)))
+            Ok(formulas.iter().any(|formula| is_replaced(formula, &writes)))
         })?;
         if replaced_formula {
             // Excel takes a listed cell without a formula for damage, and rebuilds a list that is missing.
             package.remove("calcChain")?;
         }
-        self.written.extend(writes.keys().map(|at| (index, *at)));
         Ok(())
     }
 }
 
-/// `render` gets each cell with the style that is in force there.
-fn splice_cells(
-    sheet: Node,
-    writes: &Writes,
-    splices: &mut Splices,
-    render: &mut dyn FnMut(Position, &Write, u32) -> Result<String>,
-) -> Result<()> {
+/// Gets a cell with its old element, and the style that is in force there.
+type Render<'r> = &'r mut dyn FnMut((Position, Option<Node>), &Write, u32) -> Result<String>;
+
+fn splice_cells(sheet: Node, writes: &Writes, splices: &mut Splices, render: Render) -> Result<()> {
     let data = xml::child(sheet, "sheetData").ok_or_else(Error::damaged)?;
     let columns: Vec<Node> =
         xml::children(sheet, "cols").flat_map(|list| xml::children(list, "col")).collect();
     let column_style = |at: Position| {
-        let covers = |span: &&Node| {
-            (xml::number(**span, "min")..=xml::number(**span, "max")).contains(&Some(at.column + 1))
-        };
+        let covers = |span: &&Node| grid::columns_of(**span).is_some_and(|span| span.contains(&at.column));
         columns.iter().find(covers).and_then(|span| xml::number(*span, "style")).unwrap_or(0)
     };
     let rows: BTreeMap<u32, Node> = grid::rows(sheet).collect();
@@ -90,10 +93,15 @@ fn splice_cells(
             let inherited = || row_style.unwrap_or_else(|| column_style(at));
             match present.range(at..).next() {
                 Some((found, old)) if *found == at => {
-                    splices.replace(old.range(), render(at, write, xml::number(*old, "s").unwrap_or(0))?);
+                    splices.replace(
+                        old.range(),
+                        render((at, Some(*old)), write, xml::number(*old, "s").unwrap_or(0))?,
+                    );
                 }
-                Some((_, next)) => splices.insert(next.range().start, render(at, write, inherited())?),
-                None => last_cells += &render(at, write, inherited())?,
+                Some((_, next)) => {
+                    splices.insert(next.range().start, render((at, None), write, inherited())?)
+                }
+                None => last_cells += &render((at, None), write, inherited())?,
             }
         }
         match row {
@@ -117,10 +125,14 @@ fn splice_cells(
     Ok(())
 }
 
+fn is_replaced(formula: &grid::Formula, writes: &Writes) -> bool {
+    writes.get(&formula.at).is_some_and(|write| !matches!(write.content, Content::Kept))
+}
+
 /// A formula that was filled down is stored in its first cell only. If that goes, the others need their own.
 fn unshare(formulas: &[grid::Formula], writes: &Writes, splices: &mut Splices) {
     let (replaced, kept): (Vec<_>, Vec<_>) =
-        formulas.iter().partition(|formula| writes.contains_key(&formula.at));
+        formulas.iter().partition(|formula| is_replaced(formula, writes));
     let originals = replaced.iter().filter(|formula| formula.node.text().is_some());
     let lost: HashSet<&str> = originals.filter_map(|formula| formula.shared_id()).collect();
     for formula in kept.iter().filter(|formula| formula.shared_id().is_some_and(|id| lost.contains(id))) {

@@ -45,7 +45,7 @@ impl Sieve {
             Edit::Replace { old, .. } => Some(old),
             Edit::InsertParagraph { after, .. } => after.as_ref(),
             Edit::InsertRow { after, .. } => Some(after),
-            Edit::SetCell { .. } | Edit::AppendRows { .. } | Edit::AddSheet { .. } => None,
+            _ => None,
         });
         let mut keys: Vec<String> = sought.map(|text| key(&xml::storable(text))).collect();
         keys.retain(|key| !key.is_empty());

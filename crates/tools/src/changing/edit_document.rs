@@ -1,4 +1,4 @@
-use porchlight_engine::office::{Cell, Edit};
+use porchlight_engine::office::{Axis, Cell, Edit, Look};
 use porchlight_engine::{Error, Result, words};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -7,10 +7,14 @@ use crate::Reply;
 use crate::Toolset::Everyday;
 use crate::tool::{About, Context, Effect, Tool};
 
-/// Edit a Word, Excel or PowerPoint file on the user's computer, keeping its formatting; returns a diff. Each
-/// edit is one of: oldText + newText (also in headers, notes and tables; plain text, no Markdown marks);
-/// paragraph or row, with after (Word); cell + value or formula; appendRows; addSheet. Replacing needs no
-/// read first.
+/// One new row or column changes every line of a sheet's diff, so beside the list of cells only a short one is of use.
+const SHORT_DIFF_BYTES: usize = 1500;
+
+/// Edit a Word, Excel or PowerPoint file on the user's computer, keeping its formatting. Each edit is one of:
+/// oldText + newText (also in headers, notes and tables; plain text; needs no read first); paragraph or row,
+/// with after (Word); or for a workbook: cell with value, formula or a format; appendRows (goes above any
+/// totals); insertRows, deleteRows, insertColumns, deleteColumns (formulas and charts follow); sort; addSheet;
+/// renameSheet. Edits apply in turn. Returns what changed, recalculated results too.
 /// Example: {"path":"Offer.docx","edits":[{"oldText":"Acme","newText":"Apex","replaceAll":true}]}
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -34,14 +38,60 @@ struct Change {
     paragraph: Option<String>,
     row: Option<Vec<Given>>,
     sheet: Option<String>,
-    /// Like B7
+    /// B7, or B2:B9 to fill or format a range
     cell: Option<String>,
     /// Number, date or text; never a formula
     value: Option<Given>,
+    /// As in the range's first cell
     formula: Option<String>,
+    number_format: Option<String>,
+    bold: Option<bool>,
+    #[serde(alias = "colour")]
+    color: Option<String>,
+    /// Background colour
+    fill: Option<String>,
+    width: Option<f64>,
     append_rows: Option<Vec<Vec<Given>>>,
+    insert_rows: Option<NewRows>,
+    insert_columns: Option<NewColumns>,
+    /// Like 5:7 or 5,9
+    delete_rows: Option<Given>,
+    delete_columns: Option<String>,
+    sort: Option<Sort>,
     /// Its name; appendRows fills it
     add_sheet: Option<String>,
+    /// The new name of sheet
+    rename_sheet: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct NewRows {
+    before: Given,
+    rows: Option<Vec<Vec<Given>>>,
+    #[schemars(extend("x-unlisted" = true))]
+    count: Option<u16>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct NewColumns {
+    before: String,
+    /// Each from row 1 down
+    columns: Option<Vec<Vec<Given>>>,
+    #[schemars(extend("x-unlisted" = true))]
+    count: Option<u16>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Sort {
+    /// Without the heading
+    range: String,
+    /// Column letter
+    by: String,
+    #[serde(default)]
+    descending: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -81,7 +131,7 @@ impl Tool for EditDocument {
 
     fn run(self, context: &Context) -> Result<Reply> {
         let unclear = |index| {
-            let kinds = "oldText and newText, with no sheet; paragraph; after and row; cell and value or formula; appendRows; addSheet";
+            let kinds = "oldText and newText, with no sheet; paragraph; after and row; cell with value, formula or a format; appendRows; insertRows; deleteRows; insertColumns; deleteColumns; sort; addSheet; renameSheet";
             Error::invalid(format!(
                 "Edit {} is incomplete or mixes kinds, so nothing was written. Give exactly one of: {kinds}.",
                 index + 1
@@ -96,46 +146,81 @@ impl Tool for EditDocument {
         let edited = context.call.edit_document(&self.path, &edits, self.track_changes, self.dry_run)?;
         let notes = words::clipped(&edited.notes.join("\n"), context.room() / 3);
         let outcome = if self.dry_run { "Dry run, nothing written: would apply" } else { "Applied" };
-        let diff = context.fenced(&edited.diff, context.room() - notes.len());
-        Ok(Reply::text(format!("{outcome} {} edit(s) to {}\n{notes}\n\n{diff}", edits.len(), self.path)))
+        let mut reply = format!("{outcome} {} edit(s) to {}\n{notes}", edits.len(), self.path);
+        if !edited.lists_cells || (1..=SHORT_DIFF_BYTES).contains(&edited.diff.len()) {
+            reply += &format!("\n\n{}", context.fenced(&edited.diff, context.room() - notes.len()));
+        }
+        Ok(Reply::text(reply))
     }
 }
 
 impl Change {
+    /// `None` unless it is exactly one kind of edit, and complete.
     fn edit(self) -> Option<Edit> {
-        let kinds = [
-            self.old_text.is_some(),
-            self.paragraph.is_some(),
-            self.row.is_some(),
-            self.cell.is_some(),
-            self.append_rows.is_some() || self.add_sheet.is_some(),
-        ];
-        if kinds.into_iter().filter(|&given| given).count() != 1 {
+        let sheet = || self.sheet.clone();
+        let look = Look {
+            number_format: self.number_format,
+            bold: self.bold,
+            color: self.color,
+            fill: self.fill,
+            width: self.width,
+        };
+        let values: Vec<Cell> =
+            self.value.map(Given::cell).into_iter().chain(self.formula.map(Cell::Formula)).collect();
+        let is_formatted = look != Look::default();
+        if values.len() > 1 || is_formatted && self.cell.is_none() {
             return None;
         }
-        let rows = self
-            .append_rows
-            .into_iter()
-            .flatten()
-            .map(|row| row.into_iter().map(Given::cell).collect())
-            .collect();
-        Some(if let Some(old) = self.old_text {
+        let insert = |axis, before, lines: Option<Vec<Vec<Given>>>, count: Option<u16>| {
+            let blank = || vec![Vec::new(); count.unwrap_or(1).into()];
+            let lines = lines.map_or_else(blank, cells);
+            count.is_none_or(|count| usize::from(count) == lines.len()).then(|| Edit::Insert {
+                sheet: sheet(),
+                axis,
+                before,
+                lines,
+            })
+        };
+        let delete = |axis, lines| Some(Edit::Delete { sheet: sheet(), axis, lines });
+        let rows = self.append_rows.map(cells);
+        let kinds = [
             // Replacing in one sheet only is not offered, and must not quietly become replacing in all.
-            Edit::Replace { old, new: self.new_text.filter(|_| self.sheet.is_none())?, all: self.replace_all }
-        } else if let Some(text) = self.paragraph {
-            Edit::InsertParagraph { after: self.after, text }
-        } else if let Some(cells) = self.row {
-            Edit::InsertRow { after: self.after?, cells: cells.into_iter().map(Given::text).collect() }
-        } else if let Some(cell) = self.cell {
-            Edit::SetCell {
-                sheet: self.sheet,
-                cell,
-                value: self.value.map(Given::cell).xor(self.formula.map(Cell::Formula))?,
-            }
-        } else if let Some(name) = self.add_sheet {
-            Edit::AddSheet { name, rows }
-        } else {
-            Edit::AppendRows { sheet: self.sheet, rows }
-        })
+            self.old_text.map(|old| {
+                Some(Edit::Replace {
+                    old,
+                    new: self.new_text.filter(|_| self.sheet.is_none())?,
+                    all: self.replace_all,
+                })
+            }),
+            self.paragraph.map(|text| Some(Edit::InsertParagraph { after: self.after.clone(), text })),
+            self.row.map(|cells| {
+                Some(Edit::InsertRow {
+                    after: self.after.clone()?,
+                    cells: cells.into_iter().map(Given::text).collect(),
+                })
+            }),
+            self.cell.map(|cell| match values.into_iter().next() {
+                value if is_formatted => Some(Edit::Format { sheet: sheet(), cells: cell, look, value }),
+                value => Some(Edit::SetCell { sheet: sheet(), cell, value: value? }),
+            }),
+            match self.add_sheet {
+                Some(name) => Some(Some(Edit::AddSheet { name, rows: rows.unwrap_or_default() })),
+                None => rows.map(|rows| Some(Edit::AppendRows { sheet: sheet(), rows })),
+            },
+            self.insert_rows.map(|new| insert(Axis::Rows, new.before.text(), new.rows, new.count)),
+            self.insert_columns.map(|new| insert(Axis::Columns, new.before, new.columns, new.count)),
+            self.delete_rows.map(|lines| delete(Axis::Rows, lines.text())),
+            self.delete_columns.map(|lines| delete(Axis::Columns, lines)),
+            self.sort.map(|Sort { range, by, descending }| {
+                Some(Edit::Sort { sheet: sheet(), range, by, descending })
+            }),
+            self.rename_sheet.map(|name| Some(Edit::RenameSheet { sheet: sheet(), name })),
+        ];
+        let mut given = kinds.into_iter().flatten();
+        given.next().filter(|_| given.next().is_none())?
     }
+}
+
+fn cells(lines: Vec<Vec<Given>>) -> Vec<Vec<Cell>> {
+    lines.into_iter().map(|line| line.into_iter().map(Given::cell).collect()).collect()
 }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use self::column::Table;
 pub use self::result::{Figures, Group, LeftOut, Skipped, Totals};
+pub use self::total_rows::says_total;
 use super::delimited::Delimited;
 use super::{Sheet, choose, open, sheet_names};
 use crate::address::Position;

@@ -57,6 +57,11 @@ pub fn is_label(text: &str) -> bool {
     !is_plain_number && Typed::parse(text).is_none()
 }
 
+/// Whether a label says "Total" or the like, and nothing else.
+pub fn says_total(label: &str) -> bool {
+    wording(label) == Wording::OnlyTotal
+}
+
 #[derive(PartialEq)]
 enum Wording {
     /// "Grand total:"
