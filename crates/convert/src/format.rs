@@ -113,7 +113,7 @@ impl Format {
         }
     }
 
-    pub(crate) fn has_cells(self) -> bool {
+    pub fn has_cells(self) -> bool {
         matches!(self, Self::Xlsx | Self::Xls | Self::Xlsb | Self::Ods | Self::Csv | Self::Tsv)
     }
 }

@@ -2,12 +2,13 @@
 //!
 //! Start at [`convert`]. It tells the format from the content and hands the bytes to that format's
 //! reader. Every reader writes through `markdown::Writer`, so all formats come out in one style and
-//! with an outline. [`summarize`] totals a column of a sheet.
+//! with an outline. [`records`] reads a table as typed rows, and [`summarize`] totals a column of one.
 //!
 //! Whatever is missing or doubtful is said in the Markdown itself, as `[Note: ...]`.
 
 pub mod address;
 mod binary;
+pub mod date;
 mod error;
 mod format;
 mod forms;
@@ -39,6 +40,7 @@ pub use number::Decimal;
 pub use pdf::render_page;
 pub use picture::Picture;
 pub use selection::Selection;
+pub use sheet::records;
 pub use sheet::totals::{Figures, Group, LeftOut, Skipped, SummaryRequest, Totals, summarize};
 pub use {
     package::{Package, attribute, elements, relationship_id, relationships_part},

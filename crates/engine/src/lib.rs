@@ -33,6 +33,7 @@ pub mod secrets;
 mod serve;
 mod shared;
 mod source;
+pub mod tables;
 pub mod text;
 mod watch;
 pub mod web;

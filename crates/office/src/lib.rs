@@ -16,6 +16,7 @@ mod value;
 mod word;
 mod xml;
 
+pub use create::{Datum, rows_as_csv, rows_as_workbook};
 use error::Result;
 pub use error::{Error, ErrorKind};
 use package::{Kind, Package};

@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 use crate::tool::{Entry, Tool};
 use crate::{Options, browsing, changing, finding, other, reading, schema, undoing};
 
-pub(crate) static TOOLS: [Entry; 28] = [
+pub(crate) static TOOLS: [Entry; 29] = [
     Entry::of::<browsing::list_allowed_directories::ListAllowedDirectories>(),
     Entry::of::<browsing::list_directory::ListDirectory>(),
     Entry::of::<reading::read_file::ReadFile>(),
     Entry::of::<finding::search_documents::SearchDocuments>(),
     Entry::of::<finding::find::Find>(),
     Entry::of::<reading::read::Read>(),
+    Entry::of::<reading::query_tables::QueryTables>(),
     Entry::of::<changing::write::Write>(),
     Entry::of::<changing::edit_file::EditFile>(),
     Entry::of::<changing::edit_document::EditDocument>(),
@@ -47,7 +48,8 @@ Use it, not a cloud workspace, whenever they mean their files. The user sees eve
 Use it for Office files even if you have a file reader of your own.
 - Find a document by what it says: search_documents. By name, size or date, or duplicates: find.
 - Tidy a folder: find with compact and max_results 0 counts the kinds; then write moves each kind by name_pattern.
-- Skim many files, total a spreadsheet column, compare two files or fetch a URL: read.
+- Any question about figures in sheets, CSV files or statements: query_tables. Never add up by eye.
+- Skim many files, compare two files or fetch a URL: read.
 - Change text: edit_file. Change Word, Excel or PowerPoint: edit_document. Move lines between files: copy_paste.
 - Create, append, move, copy, delete, zip: write. Put many entries in one call, so that one undo takes them all back.
 - Take something back: undo; history shows the IDs.

@@ -32,6 +32,26 @@ impl Decimal {
         Self::fitted(&text.parse().ok()?)
     }
 
+    /// `digits` with the last `places` of them after the point.
+    pub(super) fn from_digits(digits: i64, places: u32) -> Option<Self> {
+        let scale = 10_i128.pow((SCALE as u32).checked_sub(places)?);
+        Some(Self { units: i128::from(digits).checked_mul(scale)?, places: places.into() })
+    }
+
+    pub(crate) fn negated(self) -> Self {
+        Self { units: -self.units, ..self }
+    }
+
+    pub(crate) fn has_places(self) -> bool {
+        self.places > 0
+    }
+
+    /// The nearest, for up to 15 digits.
+    pub(crate) fn to_float(self) -> f64 {
+        let digits = self.units / 10_i128.pow((SCALE - self.places) as u32);
+        digits as f64 / 10_u64.pow(self.places as u32) as f64
+    }
+
     /// Keeps the 15 significant digits that a spreadsheet does, so 0.1 + 0.2 is 0.3.
     pub(crate) fn from_float(number: f64) -> Option<Self> {
         Self::fitted(&format!("{number:.14e}").parse::<BigDecimal>().ok()?.normalized())

@@ -7,5 +7,5 @@ mod typed;
 mod written;
 
 pub use decimal::Decimal;
-pub use typed::Typed;
+pub use typed::{Side, Typed};
 pub use written::{Digits, Mark, Written};

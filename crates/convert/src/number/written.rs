@@ -8,6 +8,7 @@ const CURRENCY_SIGNS: &str = "$€£¥₹₩₽₺₪₫₴₦₱฿￥円元";
 const CURRENCY_NAMES: &str = "AED ARS AUD BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR \
     ISK JPY KES KRW MXN MYR NGN NOK NZD PHP PKR PLN RMB RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR \
     R$ US$ A$ AU$ C$ CA$ NZ$ HK$ S$ MX$ Euro Fr Ft Kč kr lei Rp Rs zł руб грн";
+const LONGEST_NAME_BYTES: usize = 6;
 const MINUS: [char; 3] = ['-', '−', '–'];
 /// These only ever separate thousands.
 const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
@@ -15,7 +16,7 @@ const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 const FULL_WIDTH: RangeInclusive<char> = '！'..='～';
 
 /// What separates the whole part of a number from its fraction.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Mark {
     Point,
     Comma,
@@ -59,6 +60,12 @@ impl Written {
     fn parse_narrow(text: &str) -> Option<Self> {
         let mut start = text.find(|c: char| c.is_ascii_digit())?;
         let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
+        // Most text with digits in it is told from a number here.
+        let is_foreign =
+            |c: char| c.is_ascii_alphabetic() && !matches!(c, 'e' | 'E') || matches!(c, '/' | ':');
+        if text[start..end].contains(is_foreign) {
+            return None;
+        }
         // ".5" is a half, but "Rs.5" is five.
         if text[..start].strip_suffix(['.', ',']).is_some_and(|rest| !rest.ends_with(char::is_alphabetic)) {
             start -= 1;
@@ -118,7 +125,8 @@ fn unit(side: &str) -> &str {
 fn is_currency(unit: &str) -> bool {
     static NAMES: LazyLock<HashSet<String>> =
         LazyLock::new(|| CURRENCY_NAMES.split(' ').map(str::to_lowercase).collect());
-    unit.chars().count() == 1 && CURRENCY_SIGNS.contains(unit) || NAMES.contains(&unit.to_lowercase())
+    unit.chars().count() == 1 && CURRENCY_SIGNS.contains(unit)
+        || unit.len() <= LONGEST_NAME_BYTES && NAMES.contains(&unit.to_lowercase())
 }
 
 /// The digits of a whole number, if any groups are thousands or India's lakhs.

@@ -39,7 +39,7 @@ pub fn write(bytes: &[u8], format: Format, request: &Request, out: &mut Writer) 
     }
 }
 
-pub(super) struct Delimited<'a> {
+pub(in crate::sheet) struct Delimited<'a> {
     text: Cow<'a, str>,
     dialect: Dialect,
     /// Rows above this one are not part of the table.

@@ -9,18 +9,21 @@ mod exported;
 pub(crate) mod number_format;
 mod ods;
 mod overlay;
+pub mod records;
 mod rich_text;
 mod table;
 pub mod totals;
 mod value;
 mod xlsx;
 
+use jiff::civil::DateTime;
+
 use crate::address::{self, Area, Position};
 pub use delimited::write as write_delimited;
 pub use dialect::{detect as detect_dialect, is_well_quoted};
+use records::Stored;
+pub use records::says_total;
 use table::{Cells, Extent};
-use totals::Stored;
-pub use totals::says_total;
 pub use value::shown_number;
 
 use crate::look::{self, Look};
@@ -59,7 +62,7 @@ struct Sheet {
     has_drawings: bool,
     has_objects: bool,
     has_unknown_signs: bool,
-    /// Kept only for totalling.
+    /// Kept only for reading it as a table.
     stored: Option<Stored>,
     has_missing_results: bool,
     has_stale_results: bool,
@@ -96,6 +99,13 @@ impl Sheet {
         let look = Look { font: look.font.filter(|_| !self.raw), ..look };
         let (first, runs) = text.split_at(text.find(look::is_cue).unwrap_or(text.len()));
         self.add(at, &format!("{}{runs}", look.apply(first)), number)
+    }
+
+    /// Says that a cell stores a date, however it shows it.
+    fn add_date(&mut self, at: Position, date: impl FnOnce() -> Option<DateTime>) {
+        if let Some(stored) = &mut self.stored {
+            stored.add_date(at, date());
+        }
     }
 
     /// Shows a cell's formula in its place, if it was asked for or the result cannot be trusted.

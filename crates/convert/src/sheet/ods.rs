@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
+use jiff::civil::DateTime;
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
@@ -159,6 +160,7 @@ struct Walk {
 struct Cell {
     text: String,
     number: Option<f64>,
+    date: Option<DateTime>,
     formula: Option<(String, Outcome)>,
 }
 
@@ -259,6 +261,7 @@ impl Walk {
                         rows.clone().flat_map(|row| (first..end).map(move |column| Position { row, column }))
                     {
                         sheet.add(at, &cell.text, cell.number)?;
+                        sheet.add_date(at, || cell.date);
                         if let Some((formula, outcome)) = &cell.formula {
                             sheet.add_formula(at, formula, &cell.text, *outcome)?;
                         }
@@ -287,6 +290,8 @@ impl Walk {
         } else {
             Outcome::Current
         };
+        let date =
+            self.stored.as_deref().filter(|_| self.number.is_none()).and_then(|date| date.parse().ok());
         let mut text = self.stored.take().filter(|_| raw || is_lost).unwrap_or(displayed);
         if self.number.is_some_and(|number| number < 0.0) && looks_like_a_gain(&text) {
             text.insert(0, '-');
@@ -295,6 +300,7 @@ impl Walk {
         let body = |formula: String| formula.split_once('=').map_or(&*formula, |(_, body)| body).to_owned();
         Cell {
             text,
+            date,
             number: self.number,
             formula: self.formula.take().map(|formula| (body(formula), outcome)),
         }

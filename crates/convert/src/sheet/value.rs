@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 
-use calamine::DataRef;
+use calamine::{DataRef, ExcelDateTime, ExcelDateTimeType};
+use jiff::civil::DateTime;
 
 use super::Sheet;
 use super::number_format::NumberFormat;
 use crate::address::Position;
 use crate::look::Look;
+
+/// In days.
+const HALF_A_SECOND: f64 = 0.5 / 86_400.0;
 
 /// What a workbook says of one cell style.
 pub struct Style<'a> {
@@ -20,6 +24,7 @@ pub struct Style<'a> {
 /// The number format and look of each cell style in a workbook.
 pub struct Formats {
     by_style: Vec<(Option<NumberFormat>, Look)>,
+    counts_from_1904: bool,
 }
 
 impl Formats {
@@ -31,7 +36,7 @@ impl Formats {
                 Look { hidden: shows_nothing, ..style.look },
             )
         };
-        Self { by_style: styles.map(parse).collect() }
+        Self { by_style: styles.map(parse).collect(), counts_from_1904 }
     }
 
     pub fn has_looks(&self) -> bool {
@@ -46,6 +51,9 @@ impl Formats {
             .map_or((None, Look::default()), |(format, look)| (format.as_ref(), *look));
         let text = if sheet.raw { raw(value) } else { displayed(value, format) };
         let is_date = format.is_some_and(NumberFormat::is_date);
+        if is_date {
+            sheet.add_date(at, || moment(value, self.counts_from_1904));
+        }
         sheet.add_in_look(at, &text, amount(value).filter(|_| !is_date), look)
     }
 }
@@ -96,6 +104,21 @@ pub fn raw<'a>(value: &'a DataRef) -> Cow<'a, str> {
             }
         },
     }
+}
+
+/// `None` for a time of day or a duration.
+fn moment(value: &DataRef, counts_from_1904: bool) -> Option<DateTime> {
+    let days = match value {
+        DataRef::DateTime(moment) if !moment.is_duration() => moment.as_f64(),
+        DataRef::DateTimeIso(text) => return text.trim_end_matches('Z').parse().ok(),
+        _ => amount(value)?,
+    };
+    let (year, month, day, hour, minute, second, _) =
+        ExcelDateTime::new(days + HALF_A_SECOND, ExcelDateTimeType::DateTime, counts_from_1904)
+            .to_ymd_hms_milli();
+    DateTime::new(year as i16, month as i8, day as i8, hour as i8, minute as i8, second as i8, 0)
+        .ok()
+        .filter(|_| (1.0..3e6).contains(&days))
 }
 
 /// The number that a cell adds to a total. Dates are not amounts.

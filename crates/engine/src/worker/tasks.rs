@@ -5,6 +5,7 @@ use porchlight_office as office;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::querying::Query;
 use super::unpacking::ReadArchive;
 use super::{Job, Task};
 use crate::{Error, Result};
@@ -13,6 +14,7 @@ pub(super) fn perform(name: &str, arguments: Value, job: &Job) -> Result<(Value,
     match name {
         Convert::NAME => job.perform::<Convert>(arguments),
         Summarize::NAME => job.perform::<Summarize>(arguments),
+        Query::NAME => job.perform::<Query>(arguments),
         Draw::NAME => job.perform::<Draw>(arguments),
         DateTaken::NAME => job.perform::<DateTaken>(arguments),
         CreateDocument::NAME => job.perform::<CreateDocument>(arguments),

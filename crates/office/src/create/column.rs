@@ -34,7 +34,8 @@ pub struct Column<'t> {
 
 impl<'t> Column<'t> {
     pub fn new(index: u16, entries: Vec<(u32, &'t Entry)>, spelling: Spelling, formulas: bool) -> Self {
-        let texts = || entries.iter().map(|(_, entry)| &*entry.text).filter(|text| !text.is_empty());
+        let filled = || entries.iter().map(|(_, entry)| entry).filter(|entry| !entry.text.is_empty());
+        let texts = || filled().filter(|entry| !entry.is_text).map(|entry| &*entry.text);
         let spelling = spelling.of(texts());
         let is_like = |code: &str, text: &str| text.len() == code.len() && is_digits(text);
         let padded = texts().find(|text| text.len() > 1 && text.starts_with('0'));
@@ -44,7 +45,7 @@ impl<'t> Column<'t> {
             _ => None,
         };
         let figures = texts().filter(|text| formulas && text.starts_with('=') || number(text).is_some());
-        let holds_figures = 2 * figures.count() > texts().count();
+        let holds_figures = 2 * figures.count() > filled().count();
         let usual_format =
             texts().take_while(|_| formulas).filter_map(number).find_map(|n| number_format(&n));
         Self { index, entries, spelling, formulas, holds_codes, holds_figures, usual_format }
@@ -125,7 +126,7 @@ impl<'t> Column<'t> {
             }?;
             return Ok(());
         }
-        match Value::of(text, self.spelling) {
+        match if entry.is_text { Value::Text(text) } else { Value::of(text, self.spelling) } {
             Value::Empty => return Ok(()),
             Value::Truth(truth) => sheet.write_boolean_with_format(row, column, truth, &format),
             Value::Date(days, code) => {

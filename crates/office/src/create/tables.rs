@@ -29,6 +29,8 @@ pub struct Table {
 #[derive(Default)]
 pub struct Entry {
     pub text: String,
+    /// Whatever it reads like.
+    pub is_text: bool,
     pub bold: bool,
     pub link: Option<String>,
 }

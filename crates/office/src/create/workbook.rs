@@ -28,8 +28,12 @@ pub fn workbook(text: &str, formulas: bool) -> Result<Edited> {
     if tables.len() > MAX_SHEETS {
         return Err(Error::too_large(&format!("This workbook would have more than {MAX_SHEETS} sheets")));
     }
+    of_tables(&tables, formulas)
+}
+
+pub fn of_tables(tables: &[Table], formulas: bool) -> Result<Edited> {
     let (mut workbook, mut taken) = (Workbook::new(), HashSet::from(["history".to_owned()]));
-    for (number, table) in (1..).zip(&tables) {
+    for (number, table) in (1..).zip(tables) {
         let sheet =
             workbook.add_worksheet().set_name(sheet_name(table.title.as_deref(), number, &mut taken))?;
         write_table(sheet, table, formulas)?;

@@ -122,8 +122,10 @@ fn content(file: &[u8]) -> Vec<(String, String)> {
 
 fn check(files: impl Strategy<Value = Vec<u8>>, edits: impl Strategy<Value = Edit>, author: Option<&str>) {
     const CASES: usize = 12;
-    let is_about_the_call =
-        |note: &String| ["Set ", "tracked", "calculated"].iter().any(|word| note.contains(word));
+    // Results of formulas are brought up to date at the end of a call.
+    let is_about_the_call = |note: &String| {
+        ["Set ", "tracked", "alculated", "Changed ", "in formulas"].iter().any(|word| note.contains(word))
+    };
     let cases = (files, prop::collection::vec(edits, 20));
     let (mut runner, mut made, mut refusals) = (TestRunner::deterministic(), 0, 0);
     for _ in 0..CASES {

@@ -2,10 +2,14 @@
 #![cfg(test)]
 
 mod batches;
+mod books;
+mod calculation;
 mod files;
+mod lists;
 mod new_documents;
 mod new_workbooks;
 mod packages;
 mod slides;
+mod structure;
 mod word;
 mod workbooks;

@@ -137,11 +137,10 @@ fn each_table_is_a_sheet_and_prose_is_kept() {
 }
 
 #[test]
-fn formulas_are_written_only_on_request_and_without_a_made_up_result() {
+fn formulas_are_written_only_on_request() {
     let text = "| a | b |\n|---|---|\n| 2 | =A2*A2*A2 |\n| 3 | =concat(A2,A3) |";
     assert_lacks(&part(&workbook(text), SHEET), "<f>");
     let file = create(NewKind::Workbook, text, true).unwrap();
-    assert_has(&part(&file, SHEET), "<f>A2*A2*A2</f></c>");
-    assert_has(&part(&file, SHEET), "<f>_xlfn.CONCAT(A2,A3)</f></c>");
-    assert_has(&markdown(&file), "=A2*A2*A2");
+    assert_has(&part(&file, SHEET), "<f>A2*A2*A2</f><v>8</v>");
+    assert_has(&part(&file, SHEET), "<f>_xlfn.CONCAT(A2,A3)</f><v>23</v>");
 }

@@ -1,51 +1,8 @@
 use porchlight_office::{Cell, Edit, ErrorKind};
-use rust_xlsxwriter::{Chart, ChartType, Format, Formula, Table, TableColumn, Workbook, Worksheet};
+use rust_xlsxwriter::{Chart, ChartType, Format};
 
+use crate::books::*;
 use crate::files::*;
-
-const STYLES: &str = "xl/styles.xml";
-const BOOK: &str = "xl/workbook.xml";
-const TABLE: &str = "xl/tables/table1.xml";
-
-/// A sheet "Data" with a header and two priced rows, and whatever `more` adds.
-fn book(more: impl FnOnce(&mut Worksheet)) -> Vec<u8> {
-    let (mut book, money) = (Workbook::new(), Format::new().set_num_format("#,##0.00"));
-    let sheet = book.add_worksheet().set_name("Data").unwrap();
-    sheet.write_row(0, 0, ["Item", "Cost"]).unwrap().write_column(1, 0, ["Tea", "Green Tea"]).unwrap();
-    sheet.write_column_with_format(1, 1, [3, 4], &money).unwrap();
-    more(sheet);
-    book.save_to_buffer().unwrap()
-}
-
-/// A workbook whose one sheet holds these rows.
-fn with_rows(rows: &str) -> Vec<u8> {
-    let namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
-    with_part(
-        &book(|_| {}),
-        SHEET,
-        format!(r#"<worksheet xmlns="{namespace}"><sheetData>{rows}</sheetData></worksheet>"#),
-    )
-}
-
-fn cell(text: &str) -> Cell {
-    if text.starts_with('=') { Cell::Formula(text.into()) } else { Cell::Typed(text.into()) }
-}
-
-fn set(address: &str, value: &str) -> Edit {
-    Edit::SetCell { sheet: None, cell: address.into(), value: cell(value) }
-}
-
-fn rows(rows: &[&[&str]]) -> Vec<Vec<Cell>> {
-    rows.iter().map(|row| row.iter().copied().map(cell).collect()).collect()
-}
-
-fn append(added: &[&[&str]]) -> Edit {
-    Edit::AppendRows { sheet: None, rows: rows(added) }
-}
-
-fn sheet_after(file: &[u8], edits: &[Edit]) -> String {
-    part(&edited(file, edits).bytes, SHEET)
-}
 
 #[test]
 fn one_cell_changes_and_the_chart_macros_and_styles_stay() {
@@ -58,7 +15,7 @@ fn one_cell_changes_and_the_chart_macros_and_styles_stay() {
     let result = edited(&file, &[set("b2", "1250.5")]);
     assert_eq!(changed_parts(&file, &result.bytes), [SHEET]);
     assert_has(&markdown(&result.bytes), "1,250.50");
-    assert_eq!(result.notes, ["Set B2 in “Data”."]);
+    assert_eq!(result.notes, ["Set B2 in “Data”.", "Changed in “Data”:\nB2: 3.00 → 1,250.50"]);
 }
 
 #[test]
@@ -112,53 +69,6 @@ fn dates_follow_the_1904_system() {
 }
 
 #[test]
-fn only_the_results_that_depend_on_a_change_are_taken_away() {
-    let mut workbook = Workbook::new();
-    let result = |formula: &str, result: &str| Formula::new(formula).set_result(result);
-    let inputs = workbook.add_worksheet().set_name("My inputs").unwrap();
-    inputs.write(0, 0, 1).unwrap().write(1, 0, 2).unwrap();
-    inputs
-        .write(0, 1, result("=Sums!A1+1", "901"))
-        .unwrap()
-        .write(1, 1, result("=A2&\"A1\"", "555"))
-        .unwrap();
-    let sums = workbook.add_worksheet().set_name("Sums").unwrap();
-    let stale = ["=SUM('My inputs'!A:A)", "=Rate*2", "=INDIRECT(\"A1\")", "=SUM('My inputs:Apart'!A1)"];
-    sums.write_column(0, 0, stale.map(|formula| result(formula, "902"))).unwrap();
-    sums.write_array_formula(0, 2, 1, 2, result("='My inputs'!A1:A2", "903")).unwrap();
-    workbook
-        .add_worksheet()
-        .set_name("Apart")
-        .unwrap()
-        .write(0, 0, result("=Other+LOG10(B1)", "556"))
-        .unwrap();
-    workbook
-        .define_name("Rate", "='My inputs'!$A$1")
-        .unwrap()
-        .define_name("Other", "='My inputs'!$A$2")
-        .unwrap();
-    let file = amended(&workbook.save_to_buffer().unwrap(), BOOK, r#" fullCalcOnLoad="1""#, "");
-
-    let result = edited(&file, &[set("'My inputs'!A1", "5")]);
-    let read = markdown(&result.bytes);
-    assert_lacks(&read, "90");
-    ["=Sums!A1+1", "555", "556"].iter().for_each(|shown| assert_has(&read, shown));
-    assert_lacks(&part(&result.bytes, "xl/worksheets/sheet2.xml"), "<v>");
-    assert_has(&part(&result.bytes, BOOK), r#"fullCalcOnLoad="1""#);
-    assert_eq!(changed_parts(&file, &result.bytes), [BOOK, SHEET, "xl/worksheets/sheet2.xml"]);
-    assert_has(&result.notes[1], "6 formulas will be calculated");
-}
-
-#[test]
-fn a_long_chain_that_runs_upwards_is_followed_to_its_end() {
-    let row = |n: u32| format!(r#"<row r="{n}"><c r="A{n}"><f>A{}</f><v>999</v></c></row>"#, n + 1);
-    assert_lacks(
-        &sheet_after(&with_rows(&(1..100).map(row).collect::<String>()), &[set("A100", "1")]),
-        "999",
-    );
-}
-
-#[test]
 fn replacing_the_first_of_a_filled_formula_keeps_the_rest_and_drops_the_calculation_chain() {
     let file = with_rows(
         r#"<row r="1"><c r="B1"><f t="shared" ref="B1:B2" si="0">A1*$A$1+LOG10(C$1)&amp;"A1"</f><v>1</v></c></row><row r="2"><c r="B2"><f t="shared" si="0"/><v>2</v></c></row>"#,
@@ -171,7 +81,7 @@ fn replacing_the_first_of_a_filled_formula_keeps_the_rest_and_drops_the_calculat
         "<calcChain/>",
     );
     let result = edited(&file, &[set("B1", "9")]).bytes;
-    assert_has(&part(&result, SHEET), "<f>A2*$A$1+LOG10(C$1)&amp;&quot;A1&quot;</f><v>2</v>");
+    assert_has(&part(&result, SHEET), "<f>A2*$A$1+LOG10(C$1)&amp;&quot;A1&quot;</f>");
     assert!(!parts(&result).contains_key("xl/calcChain.xml"));
     assert_lacks(&part(&result, "xl/_rels/workbook.xml.rels"), "calcChain");
     assert_lacks(&sheet_after(&file, &[set("A2", "9")]), "<v>2</v>");
@@ -186,7 +96,7 @@ fn formulas_are_stored_as_excel_spells_them() {
         ("=IFERROR('Data'!A1,#N/A)&\"(\"", "IFERROR('Data'!A1,#N/A)&amp;\"(\""),
     ];
     for (typed, formula) in stored {
-        assert_has(&sheet_after(&book(|_| {}), &[set("C1", typed)]), &format!("<f>{formula}</f></c>"));
+        assert_has(&sheet_after(&with_table(), &[set("E2", typed)]), &format!("<f>{formula}</f>"));
     }
 }
 
@@ -203,6 +113,11 @@ fn formulas_that_would_break_the_file_or_reach_outside_are_refused() {
         ("=[@Cost]", "table's name"),
         ("=LET(x,1,x)", "LET"),
         ("='It''s (gone'!A1", "not there"),
+        ("=SUMME(A1:A2)", "not one of Excel's"),
+        ("=ROUND(A1)", "gives ROUND 1 argument"),
+        ("=IF(A1,TODAY(1))", "gives TODAY 1 argument"),
+        ("=Missing[Cost]", "workbook lacks"),
+        ("=[1]Data!A1", "another workbook"),
         ("=webservice(A1)", "network"),
         ("=app|x!A1", "sign"),
     ];
@@ -222,7 +137,7 @@ fn cells_that_excel_guards_are_refused() {
     });
     assert_has(&refusal(&file, set("B6", "x")).message, "Set A6 instead");
     assert_has(&refusal(&file, set("D2", "x")).message, "array formula in D1:D2");
-    ["A0", "XFE1", "A1048577", "A1:B2", ""]
+    ["A0", "XFE1", "A1048577", "A1:", ""]
         .iter()
         .for_each(|bad| assert_has(&refusal(&file, set(bad, "x")).message, "like B7"));
     let protected = book(|sheet| {
@@ -233,20 +148,12 @@ fn cells_that_excel_guards_are_refused() {
     assert_has(&markdown(&edited(&protected, &[set("C1", "allowed")]).bytes), "allowed");
 }
 
-fn with_table() -> Vec<u8> {
-    book(|sheet| {
-        let named = |name: &str| TableColumn::new().set_header(name);
-        let columns = [named("Item"), named("Cost"), named("Double").set_formula("T[@Cost]*2")];
-        sheet.add_table(0, 0, 2, 2, &Table::new().set_name("T").set_columns(&columns)).unwrap();
-    })
-}
-
 #[test]
 fn appended_rows_take_the_style_above_and_grow_the_table() {
     let result = edited(&with_table(), &[append(&[&["Jam", "5"], &["Oil", "1200"]])]);
     assert_has(&markdown(&result.bytes), "1,200.00");
     assert_eq!(part(&result.bytes, TABLE).matches(r#"ref="A1:C5""#).count(), 2);
-    assert_has(&part(&result.bytes, SHEET), r#"<c r="C5"><f>T[[#This Row],Cost]*2</f></c>"#);
+    assert_has(&part(&result.bytes, SHEET), r#"<c r="C5"><f>T[[#This Row],Cost]*2</f><v>2400</v></c>"#);
     assert_eq!(result.notes[0], "Added rows 4 to 5 to “Data”.");
 }
 
@@ -276,9 +183,7 @@ fn a_sheet_is_added_and_can_be_used_in_the_same_call() {
     };
     let file = book(|_| {});
     let result = edited(&file, &[add("R&D"), set("R&D!C1", "More")]).bytes;
-    ["R&D", "2024-02-29", "=SUM(Data!B:B)", "More"]
-        .iter()
-        .for_each(|shown| assert_has(&markdown(&result), shown));
+    ["R&D", "2024-02-29 | 7", "More"].iter().for_each(|shown| assert_has(&markdown(&result), shown));
     assert_eq!(part(&result, SHEET), part(&file, SHEET));
     assert_has(&part(&result, STYLES), "<font><b/>");
     assert_eq!(refusal(&result, set("A1", "x")).excerpt.unwrap(), "Sheets: “Data”, “R&D”");
@@ -324,7 +229,7 @@ fn text_is_replaced_cell_by_cell_and_keeps_its_runs() {
     );
     assert_has(&markdown(&result.bytes), "Coffee pot");
     assert_has(&part(&result.bytes, SHEET), "<r><rPr><b/>");
-    assert_eq!(changed_parts(&file, &result.bytes), [SHEET]);
+    assert_eq!(changed_parts(&file, &result.bytes), [BOOK, SHEET]);
 }
 
 #[test]

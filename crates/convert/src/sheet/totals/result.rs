@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::sheet::records::{Skipped, add_currency};
 use crate::{Decimal, Error};
 
-const MAX_EXAMPLES: usize = 5;
 const MAX_GROUPS: usize = 10_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,13 +53,6 @@ pub struct LeftOut {
     pub total_rows: Skipped,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Skipped {
-    pub count: u64,
-    /// The first few, like `B7 “n/a”`.
-    pub examples: Vec<String>,
-}
-
 impl Totals {
     /// The overall figures of several files. What belongs to one file alone is left empty: its sheet,
     /// header row, example cells and notes.
@@ -99,15 +92,6 @@ impl Figures {
     }
 }
 
-impl Skipped {
-    pub(super) fn add(&mut self, example: impl FnOnce() -> String) {
-        self.count += 1;
-        if self.examples.len() < MAX_EXAMPLES {
-            self.examples.push(example());
-        }
-    }
-}
-
 /// [`Totals`] in the making.
 #[derive(Default)]
 pub struct Tally {
@@ -132,16 +116,7 @@ impl Tally {
     }
 
     pub fn add_currency(&mut self, name: &str) {
-        let name = name.to_uppercase();
-        let sign = match name.as_str() {
-            "EUR" | "EURO" => "€",
-            "USD" | "US$" => "$",
-            "GBP" => "£",
-            other => other,
-        };
-        if !self.totals.currencies.iter().any(|known| known == sign) {
-            self.totals.currencies.push(sign.to_owned());
-        }
+        add_currency(&mut self.totals.currencies, name);
     }
 
     pub fn finish(self) -> Totals {

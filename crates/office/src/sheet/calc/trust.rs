@@ -82,13 +82,13 @@ impl<'s> Evidence<'s> {
             match before.saved_result(formula.place()) {
                 None => {}
                 Some(_) if !formula.places().all(agrees) || tried.resized.contains(&formula.place()) => {
-                    drop(failed.insert(index))
+                    _ = failed.insert(index)
                 }
-                Some(Stored::Error(name)) => drop(evidence.errors.insert((shape.key(), name))),
+                Some(Stored::Error(name)) => _ = evidence.errors.insert((shape.key(), name)),
                 // A blank, or one of the formula's own words, shows little of what it can do.
                 Some(Stored::Text(text)) if shape.text.contains(&format!("\"{text}\"")) => {}
                 Some(saved) if is_nothing(saved) => {}
-                Some(_) => drop(evidence.confirmed.insert(shape.key())),
+                Some(_) => _ = evidence.confirmed.insert(shape.key()),
             }
         }
         if before.has_doubts {

@@ -37,7 +37,7 @@ impl Book<'_, '_> {
                         let fault = "has a name, table or column that the workbook lacks. Correct it, and put text in double quotes";
                         return Err(refusal(fault.into()).with_excerpt(token.text.to_owned()));
                     }
-                    Kind::Function if is_known() => drop(defined.insert(token.text.to_uppercase())),
+                    Kind::Function if is_known() => _ = defined.insert(token.text.to_uppercase()),
                     _ => {}
                 }
             }
