@@ -44,7 +44,7 @@ pub use sheet::records;
 pub use sheet::totals::{Figures, Group, LeftOut, Skipped, SummaryRequest, Totals, summarize};
 pub use {
     package::{Package, attribute, elements, relationship_id, relationships_part},
-    sheet::{calculation, detect_dialect, is_well_quoted, says_total, shown_number},
+    sheet::{calculation, detect_dialect, is_well_quoted, shown_number},
 };
 
 /// Part of the cache key and of each file's stamp in the index. Raise it whenever the same bytes may give different Markdown.

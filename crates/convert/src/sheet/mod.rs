@@ -22,7 +22,6 @@ use crate::address::{self, Area, Position};
 pub use delimited::write as write_delimited;
 pub use dialect::{detect as detect_dialect, is_well_quoted};
 use records::Stored;
-pub use records::says_total;
 use table::{Cells, Extent};
 pub use value::shown_number;
 

@@ -119,6 +119,20 @@ fn stored_numbers_count_rather_than_rounded_ones() {
 }
 
 #[test]
+fn merged_labels_are_filled_down_and_merged_amounts_count_once() {
+    let rows: &[&[&str]] =
+        &[&["Kind", "Amount", "Fee"], &["Food", "10", "1"], &["", "55"], &["Car", "60", "2"], &["", "200"]];
+    let merges = r#"</sheetData><mergeCells><mergeCell ref="A2:A3"/><mergeCell ref="A4:A5"/><mergeCell ref="C2:C3"/></mergeCells>"#;
+    let file = xlsx(&[("A", rows)], "").amended("xl/worksheets/sheet1.xml", "</sheetData>", merges).bytes();
+    let groups = total(&file, "Amount", Some("Kind")).unwrap().groups;
+    assert_eq!(
+        groups.iter().map(|group| format!("{} {}", group.name, group.figures.sum)).collect::<Vec<_>>(),
+        ["Food 65", "Car 260"]
+    );
+    assert_eq!(sum(total(&file, "Fee", None)), "3");
+}
+
+#[test]
 fn doubtful_figures_come_with_a_note() {
     let stale = xlsx(&[("A", &[&["Amount"], &["=4*2→8"]])], r#"<calcPr fullCalcOnLoad="1"/>"#).bytes();
     assert_has(&total(stale, "Amount", None).unwrap().notes[0], &["out of date", "A2"]);

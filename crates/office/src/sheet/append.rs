@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use porchlight_convert::address::{Area, Axis, Position, Reference, column_name};
+use porchlight_convert::address::{Axis, Position, Reference, column_name};
 
 use super::cells::{Content, Write, writes_for};
-use super::list::{List, Outline};
-use super::moving::{self, Shift, spelled};
+use super::list::{Holding, List, Outline};
+use super::moving::{Shift, spelled};
 use super::report::few;
 use super::rows::{among, with_rows};
 use super::tables::{self, Table};
@@ -65,23 +65,27 @@ impl Book<'_, '_> {
             }
             None => notes[0] += ".",
         }
-        if list.totals.as_ref().is_some_and(|totals| totals.covers.is_none()) {
-            notes.push(
-                "Those totals are not the sum of a range, so they do not count the new entry. Set them too."
-                    .into(),
-            );
+        let outline = self.outline(&part)?;
+        let totals = list.totals.as_ref().and_then(|totals| outline.line(totals.row + lacking));
+        if totals.is_some_and(|line| {
+            line.cells
+                .iter()
+                .any(|(column, holding)| *holding == Holding::Number && list.columns.contains(column))
+        }) {
+            notes.push("That row has typed numbers, which do not count the new entry. Set them too.".into());
         }
         if list.entries.end > 0 {
             notes.extend(self.stretch(index, list, *added.end())?);
         }
-        let outline = self.outline(&part)?;
         let is_free = |at: Position| {
             outline.line(at.row).is_none_or(|line| line.cells.iter().all(|(column, _)| *column != at.column))
         };
         fill_calculated_columns(&tables::on_sheet(self.package, &part)?, &added, &is_free, &mut writes);
         if let Some(model) = model {
-            for (column, Example { style, formula }) in
-                self.examples(&part, model)?.into_iter().filter(|(column, _)| list.columns.contains(column))
+            for (column, Example { style, formula }) in self
+                .examples(&part, list.entries.start..=model)?
+                .into_iter()
+                .filter(|(column, _)| list.columns.contains(column))
             {
                 for at in added.clone().map(|row| Position { row, column }) {
                     let write = writes.entry(at).or_insert_with(|| Write::new(Content::Kept));
@@ -115,7 +119,7 @@ impl Book<'_, '_> {
         fill_calculated_columns(&tables::on_sheet(self.package, &part)?, &added, &|_| true, &mut writes);
         let mut chained = Vec::new();
         for (column, text) in self
-            .examples(&part, model)?
+            .examples(&part, model..=model)?
             .into_iter()
             .filter_map(|(column, example)| Some((column, example.formula?)))
         {
@@ -136,79 +140,41 @@ impl Book<'_, '_> {
         )))
     }
 
-    /// What the cells of a row have that the next row should have too, by column.
-    fn examples(&mut self, part: &str, row: u32) -> Result<BTreeMap<u32, Example>> {
-        self.rows.splice(self.package, part, &with_rows(|rows| among(rows, &(row..=row))), |sheet, _| {
+    /// What the next entry after these should have, by column. Formulas are as they would read in the last.
+    fn examples(&mut self, part: &str, entries: RangeInclusive<u32>) -> Result<BTreeMap<u32, Example>> {
+        let (first, row) = entries.into_inner();
+        let recent = first.max(row.saturating_sub(2))..=row;
+        self.rows.splice(self.package, part, &with_rows(|rows| among(rows, &recent)), |sheet, _| {
+            // Some people add up an amount in its cell, as in =12+7.
+            let is_pattern = |found: &grid::Formula| {
+                found.node.attribute("t") != Some("array")
+                    && formula::tokens(&found.text)
+                        .any(|token| !matches!(token.kind, formula::Kind::Constant))
+            };
+            let formulas = grid::formulas(sheet)
+                .into_iter()
+                .filter(|found| recent.contains(&found.at.row) && is_pattern(found));
+            let formulas: BTreeMap<(u32, u32), String> = formulas
+                .map(|found| {
+                    (
+                        (found.at.column, row - found.at.row),
+                        formula::copied(&found.text, found.at, Position { row, ..found.at }),
+                    )
+                })
+                .collect();
             let example = |(at, cell): (Position, _)| {
-                (at.column, Example { style: xml::number(cell, "s"), formula: None })
+                let formula = match [0, 1, 2].map(|rows_up| formulas.get(&(at.column, rows_up))) {
+                    [Some(last), before, _] if before == Some(last) => Some(last),
+                    // The last entry is an exception.
+                    [_, Some(before), earlier] if earlier == Some(before) => Some(before),
+                    // The first of a running balance differs from the rest.
+                    [last, ..] if row - first < 2 => last,
+                    _ => None,
+                };
+                (at.column, Example { style: xml::number(cell, "s"), formula: formula.cloned() })
             };
-            let mut examples: BTreeMap<_, _> =
-                grid::cells(sheet).filter(|(at, _)| at.row == row).map(example).collect();
-            for found in grid::formulas(sheet).into_iter().filter(|found| found.at.row == row) {
-                // Some people add up an amount in its cell, as in =12+7.
-                let reads_cells =
-                    formula::tokens(&found.text).any(|token| !matches!(token.kind, formula::Kind::Constant));
-                if reads_cells && found.node.attribute("t") != Some("array") {
-                    examples.entry(found.at.column).and_modify(|example| example.formula = Some(found.text));
-                }
-            }
-            Ok(examples)
+            Ok(grid::cells(sheet).filter(|(at, _)| at.row == row).map(example).collect())
         })
-    }
-
-    /// Lets the ranges that end with the list's entries reach to `last_row`. Says which cannot be told to.
-    fn stretch(&mut self, index: usize, list: &List, last_row: u32) -> Result<Option<String>> {
-        let last_entry = list.entries.end - 1;
-        let ends_with_list = |area: Area| {
-            let is_alongside =
-                area.first.column <= *list.columns.end() && *list.columns.start() <= area.last.column;
-            is_alongside && area.first.row <= last_entry && (last_entry..last_row).contains(&area.last.row)
-        };
-        let stretched = |area: Area| area.with_lines(Axis::Rows, area.first.row..=last_row);
-        let mut short = Vec::new();
-        self.redirect(index, false, &mut |reference, home| {
-            let area = reference.area();
-            // A running total ends in or near its own row.
-            let is_running = home.cell.is_some_and(|(sheet, at)| {
-                sheet == index
-                    && list.columns.contains(&at.column)
-                    && (area.last.row..=last_row).contains(&at.row)
-            });
-            if !reference.is_range() || !ends_with_list(area) || is_running && !reference.fixed(Axis::Rows)[1]
-            {
-                return Some(reference);
-            }
-            let is_across = area.first.row == area.last.row && area.first.column < area.last.column;
-            if area.first.row <= list.entries.start && !list.entries.is_empty() && !is_across {
-                return Some(reference.pointing_at(stretched(area)));
-            }
-            short.extend((!list.entries.is_empty()).then(|| home.clone()));
-            Some(reference)
-        })?;
-        let part = self.part_of(index)?;
-        for table in tables::on_sheet(self.package, &part)?
-            .into_iter()
-            .filter(|table| !table.has_totals && ends_with_list(table.area))
-        {
-            self.package.change(&table.part, |root, splices| {
-                for node in xml::children(root, "autoFilter").chain([root]) {
-                    splices.set_attribute(node, "ref", &stretched(table.area).to_string());
-                }
-                Ok(())
-            })?;
-        }
-        self.rows.splice(self.package, &part, &with_rows(|_| Vec::new()), |sheet, splices| {
-            let grown = |area: Area| if ends_with_list(area) { stretched(area) } else { area };
-            // A rule for one cell may be meant for that cell alone, unless it is the only entry.
-            let of_a_column = |area: Area| {
-                if area.first.row < area.last.row || list.entries.len() == 1 { grown(area) } else { area }
-            };
-            moving::grow_rules(sheet, &grown, &of_a_column, splices);
-            Ok(())
-        })?;
-        Ok((!short.is_empty()).then(|| {
-            format!("These read only a part of the list, and not the new entry: {}.", self.described(&short))
-        }))
     }
 }
 

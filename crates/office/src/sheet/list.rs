@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use porchlight_convert::address::{Area, Axis, Position, ROWS};
-use porchlight_convert::says_total;
+use porchlight_convert::records::{is_balance, says_total};
 use roxmltree::Node;
 
 use super::tables::Table;
@@ -19,7 +19,7 @@ pub struct Line {
     pub cells: Vec<(u32, Holding)>,
     /// The ranges that its formulas read in their own columns.
     own_column_ranges: Vec<Area>,
-    /// Its first words are "Total" or the like.
+    /// Its first words are "Total", "Closing balance" or the like.
     says_total: bool,
 }
 
@@ -48,7 +48,8 @@ impl Line {
                     Holding::Formula
                 }
                 (None, Some(holder)) => {
-                    line.says_total |= !line.has(Holding::Text) && says_total(&Paragraph::of(holder).text);
+                    let label = (!line.has(Holding::Text)).then(|| Paragraph::of(holder).text);
+                    line.says_total |= label.is_some_and(|label| says_total(&label) || is_balance(&label));
                     Holding::Text
                 }
                 (None, None) => Holding::Number,

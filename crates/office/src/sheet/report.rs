@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use porchlight_convert::address::Position;
+use porchlight_convert::number::Typed;
 
 use super::Book;
 use super::calc::{Calculation, Place};
@@ -11,6 +12,7 @@ use crate::counted;
 
 /// Of the cells that were written, and again of the results that followed.
 const MAX_LISTED: usize = 30;
+const NO_RESULT: &str = "(not calculated)";
 const MAX_NAMED: usize = 8;
 const MAX_SHOWN_CHARS: usize = 60;
 
@@ -19,7 +21,7 @@ impl Book<'_, '_> {
         let snapshot = &calculation.snapshot;
         let style = |(sheet, at): Place| snapshot.sheets[sheet].cells.get(&at).map_or(0, |(_, style)| *style);
         let now = |place| match calculation.value(place) {
-            None if calculation.results.contains_key(&place) => "(not calculated)".to_owned(),
+            None if calculation.results.contains_key(&place) => NO_RESULT.to_owned(),
             value => self.shown(value, style(place)),
         };
         let typed = self.written.iter().filter(|(_, was)| was.is_typed);
@@ -30,26 +32,31 @@ impl Book<'_, '_> {
 
         let is_typed = |place: &Place| self.written.get(place).is_some_and(|was| was.is_typed);
         let followed = calculation.changes().filter(|(place, new)| new.is_some() && !is_typed(place));
-        let mut followed: Vec<_> = followed
-            .filter_map(|(place, _)| Some((place, Some(snapshot.saved_result(place)?), style(place))))
-            .collect();
+        let mut followed: Vec<_> =
+            followed.map(|(place, _)| (place, snapshot.saved_result(place), style(place))).collect();
         // A total stands alone, and matters more than one of a hundred formulas that were filled down.
         let uses: HashMap<Place, usize> =
             snapshot.formulas.iter().map(|formula| (formula.place(), snapshot.shape(formula).uses)).collect();
         followed.sort_by_key(|(place, ..)| uses.get(place).copied().unwrap_or(usize::MAX));
 
         let mut notes = Vec::new();
-        for (title, cells, has_labels) in [("Changed", written, false), ("Recalculated", followed, true)] {
+        for (title, cells, are_results) in [("Changed", written, false), ("Recalculated", followed, true)] {
             let mut lines: BTreeMap<usize, BTreeMap<Position, String>> = BTreeMap::new();
             for &(place, old, old_style) in cells.iter().take(MAX_LISTED) {
-                let label =
-                    label(calculation, place).filter(|_| has_labels).map(|label| format!(" ({label})"));
+                let remark = match calculation.value(place) {
+                    _ if are_results => label(calculation, place),
+                    Some(Stored::Text(text)) if Typed::parse(text).is_some() => {
+                        Some("text, which sums do not count".into())
+                    }
+                    _ => None,
+                };
+                let old =
+                    if are_results && old.is_none() { NO_RESULT.into() } else { self.shown(old, old_style) };
                 let line = format!(
-                    "\n{}: {} → {}{}",
+                    "\n{}: {old} → {}{}",
                     place.1,
-                    self.shown(old, old_style),
                     now(place),
-                    label.unwrap_or_default()
+                    remark.map(|remark| format!(" ({remark})")).unwrap_or_default()
                 );
                 lines.entry(place.0).or_default().insert(place.1, line);
             }

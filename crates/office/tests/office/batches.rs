@@ -124,7 +124,9 @@ fn check(files: impl Strategy<Value = Vec<u8>>, edits: impl Strategy<Value = Edi
     const CASES: usize = 12;
     // Results of formulas are brought up to date at the end of a call.
     let is_about_the_call = |note: &String| {
-        ["Set ", "tracked", "alculated", "Changed ", "in formulas"].iter().any(|word| note.contains(word))
+        ["Set ", "tracked", "alculated", "Changed ", "in formulas", "new entry"]
+            .iter()
+            .any(|word| note.contains(word))
     };
     let cases = (files, prop::collection::vec(edits, 20));
     let (mut runner, mut made, mut refusals) = (TestRunner::deterministic(), 0, 0);

@@ -71,9 +71,13 @@ fn new_formulas_give_what_excel_gives_or_nothing() {
         (r#"=XLOOKUP("Green Tea",A2:A3,B2:B3)"#, "4"),
         ("=MAX(B2:B3*B2:B3)", "16"),
         (r#"=SUMPRODUCT((LEN(A2:A3)>3)*B2:B3)"#, "4"),
+        (r#"=SUMIFS(B2:B3,A2:A3,"*tea",B2:B3,">3")&IF(A2<>"",1,0)"#, "41"),
         ("=B2/B9", "#DIV/0!"),
         // The library gets these wrong.
         (r#"=COUNTIF(A2:A9,"<>Tea")"#, "none"),
+        (r#"=SUMIF(B2:B3,">10%")"#, "none"),
+        (r#"=COUNTIF(B2:B3,"01-Feb-2024")"#, "none"),
+        (r#"=A2<"É""#, "none"),
         ("=SUMPRODUCT(--ISNUMBER(B2:B3))", "none"),
         ("=AVERAGE(IF(B2:B3>3,B2:B3))", "none"),
         ("=MATCH(9,B1:B9)", "none"),

@@ -89,7 +89,10 @@ fn running_totals_go_on_and_sums_elsewhere_grow() {
     );
     assert_has(&rows[0], "=SUM(B2:B5) → 15");
     assert_eq!(rows[3..], ["4|c|4|=SUM(B$2:B4) → 7", "5|d|8|=SUM(B$2:B5) → 15"]);
-    assert_has(&notes, "read only a part of the list, and not the new entry: E2.");
+    assert_has(
+        &notes,
+        "extended to the new entry: E1.\nThese were left as they are, and do not read the new entry: E2.",
+    );
 }
 
 #[test]
@@ -108,4 +111,33 @@ fn the_place_is_found_among_remarks_margins_and_subtotals() {
     let (rows, notes) = appended(&["Item|Cost", "a|1", "b|2", "Total|3"], &["c", "4"]);
     assert_eq!(rows[3..], ["4|c|4", "5|Total|3"]);
     assert_has(&notes, "do not count the new entry");
+}
+
+#[test]
+fn a_closing_balance_follows_and_a_sum_of_single_cells_is_named() {
+    let ledger = [
+        "Item|Cost|Balance|Fee",
+        "a|10|=B2|1",
+        "b|20|=C2+B3|2",
+        "c|30|=C3+B4|3",
+        "Closing balance||=C4|=D2+D3+D4",
+    ];
+    let (rows, notes) = appended(&ledger, &["d", "5", "", "4"]);
+    assert_eq!(rows[4..], ["5|d|5|=C4+B5 → 65|4", "6|Closing balance||=C5 → 65|=D2+D3+D4 → 6"]);
+    assert_has(&notes, "do not read the new entry: D6.");
+}
+
+#[test]
+fn only_a_columns_pattern_is_carried_on_and_paired_ranges_stay_paired() {
+    let list = [
+        "Month|Net|Tax|Quarter||1|=SUMPRODUCT(B2:B4,F1:F3)",
+        "Jan|10|=B2*0.2|||1",
+        "Feb|20|=B3*0.2|||1",
+        "Mar|30|=B4*0.05|=SUM(B2:B4)",
+    ];
+    let (rows, notes) = appended(&list, &["Apr", "40"]);
+    assert_eq!(rows[4], "5|Apr|40|=B5*0.2 → 8");
+    assert_has(&rows[0], "=SUMPRODUCT(B2:B4,F1:F3) → 60");
+    assert_has(&notes, "do not read the new entry: G1.");
+    assert_has(&appended(&list, &["Apr", "1.234,50"]).1, "text, which sums do not count");
 }

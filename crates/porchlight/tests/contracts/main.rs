@@ -26,4 +26,5 @@ mod paging;
 mod pictures;
 mod search_file;
 mod site;
+mod spreadsheets;
 mod web;

@@ -22,11 +22,8 @@ fn markdown_and_tables_become_real_documents() {
         &server.call("read_file", json!({ "path": "text.xlsx", "formulas": true })),
         &["| 007 | 1.5 | =B2*2 |"],
     );
-    let mut left_out =
-        |name| read(&mut server, name, json!({ "summarize": { "column": "Sum" } })).to_string();
-    assert!(
-        !left_out("text.xlsx").contains("uncalculated") && left_out("live.xlsx").contains("uncalculated")
-    );
+    let mut sum = |name| read(&mut server, name, json!({ "summarize": { "column": "Sum" } }))["sum"].clone();
+    assert_eq!([sum("text.xlsx"), sum("live.xlsx")], ["0", "3.00"]);
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod report;
 mod searching;
 mod session;
 mod soak;
+mod tables;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -30,11 +31,12 @@ use session::Session;
 
 type Part = fn(&Bench) -> Result<()>;
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("calls", calls::run),
     ("searching", searching::run),
     ("conversion", conversion::run),
     ("pdf", pdf_time::run),
+    ("tables", tables::run),
     ("large", large::run),
     ("index", index::run),
     ("recall", recall::run),

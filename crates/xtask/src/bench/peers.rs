@@ -34,10 +34,15 @@ pub fn searchers() -> Result<[&'static str; 2]> {
 
 /// The folder with markitdown and its Python.
 pub fn markitdown() -> Result<PathBuf> {
-    let programs = folder("markitdown").join("bin");
-    if !programs.join("markitdown").exists() {
-        command("python3").args(["-m", "venv"]).arg(folder("markitdown")).run()?;
-        command(programs.join("pip")).args(["install", "--quiet", MARKITDOWN]).run()?;
+    python_with("markitdown", &[MARKITDOWN])
+}
+
+/// The folder of programs of a Python that has these packages.
+pub fn python_with(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    let programs = folder(name).join("bin");
+    if !programs.join("pip").exists() {
+        command("python3").args(["-m", "venv"]).arg(folder(name)).run()?;
     }
+    command(programs.join("pip")).args(["install", "--quiet"]).args(packages).run()?;
     Ok(programs)
 }

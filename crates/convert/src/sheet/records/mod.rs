@@ -20,7 +20,7 @@ pub(super) use profile::{Settled, add_currency};
 pub(super) use stored::{Formula, Stored};
 pub use survey::Skipped;
 pub(super) use survey::{Role, Survey};
-pub use total_rows::says_total;
+pub use total_rows::{is_balance, says_total};
 
 use crate::address::Area;
 use crate::date::Order;

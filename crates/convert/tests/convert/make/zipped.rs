@@ -18,6 +18,12 @@ impl Zip {
         self
     }
 
+    pub fn amended(self, name: &str, old: &str, new: &str) -> Self {
+        let (_, content) = self.0.iter().find(|(other, _)| other == name).unwrap();
+        let content = String::from_utf8_lossy(content).replace(old, new);
+        self.part(name, content)
+    }
+
     /// Each link is a kind and a target, which is also its id.
     pub fn links(self, from: &str, links: &[(&str, &str)]) -> Self {
         let (folder, name) = from.split_at(from.rfind('/').map_or(0, |slash| slash + 1));

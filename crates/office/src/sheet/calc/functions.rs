@@ -2,10 +2,12 @@
 
 use ironcalc_base::language::get_default_language;
 use ironcalc_base::types::{Cell, FormulaValue};
+use porchlight_convert::date::Dated;
+use porchlight_convert::number::Typed;
 
 use super::library;
 use super::snapshot::{Filling, Shape};
-use crate::sheet::formula::Call;
+use crate::sheet::formula::{Call, tokens};
 
 /// The library gets these right, also given blanks, text and truth values, but for what [`is_proven`] and
 /// [`is_misread`] rule out and what `corrections` puts right.
@@ -63,29 +65,46 @@ pub fn is_proven(shape: &Shape) -> bool {
         "VLOOKUP" | "HLOOKUP" | "MATCH" | "XLOOKUP" => looks_up_exactly(call, &shape.text),
         _ => true,
     };
-    shape.calls.functions.iter().all(|call| is_among(list, &call.name) && is_sure(call))
+    // It puts "É" after "Z".
+    let orders_text = tokens(&shape.text).filter(|token| token.text.starts_with('"')).any(|token| {
+        let before = shape.text[..token.span.start].trim_end().trim_end_matches('=');
+        before.ends_with(['<', '>']) && !before.ends_with("<>")
+            || shape.text[token.span.end..].trim_start().replace("<>", "=").starts_with(['<', '>'])
+    });
+    !orders_text
+        && shape.calls.functions.iter().all(|call| is_among(list, &call.name) && is_sure(call))
         && (is_array || !shape.calls.needs_array)
 }
 
-/// What the library gets right only until a cell is empty or a condition fails: a criterion like "<>Paid",
-/// and `AVERAGE(IF(…))` over ranges.
+/// What the library gets right only until a cell is empty or a value changes: criteria like "<>Paid" and
+/// ">10%", and `AVERAGE(IF(…))` over ranges.
 pub fn is_misread(shape: &Shape) -> bool {
     let calls = |wanted| shape.calls.names().any(|name| name == wanted);
     if shape.filling != Filling::OneCell && calls("AVERAGE") && calls("IF") {
         return true;
     }
-    let compares_text = |criterion: &str| {
-        let value = criterion.trim_start_matches(['"', '<', '>', '=']);
-        criterion.starts_with(r#""<>"&"#)
-            || (criterion.starts_with("\"<") || criterion.starts_with("\">"))
-                && value.starts_with(char::is_alphabetic)
+    let is_misread = |criterion: &str| {
+        let Some(text) = criterion.strip_prefix('"').and_then(|rest| rest.split('"').next()) else {
+            return false;
+        };
+        let value = text.trim_start_matches(['<', '>', '=']);
+        let is_plain =
+            value.parse::<f64>().is_ok() || value.len() == 10 && value.parse::<jiff::civil::Date>().is_ok();
+        match value {
+            "" => criterion.starts_with(r#""<>"&"#),
+            _ if is_plain || value.contains('*') && !text.starts_with(['<', '>']) => false,
+            // "10%", "$1,000" and "1 Feb 2026" are numbers to Excel, in the reader's regional spelling.
+            _ => {
+                text.starts_with(['<', '>']) || Typed::parse(value).is_some() || Dated::parse(value).is_some()
+            }
+        }
     };
     let with_criteria = shape
         .calls
         .functions
         .iter()
         .filter(|call| call.name.len() > 3 && call.name.trim_end_matches('S').ends_with("IF"));
-    with_criteria.flat_map(|call| &call.arguments).any(|span| compares_text(shape.text[span.clone()].trim()))
+    with_criteria.flat_map(|call| &call.arguments).any(|span| is_misread(shape.text[span.clone()].trim()))
 }
 
 pub fn looks_up_exactly(call: &Call, formula: &str) -> bool {

@@ -86,7 +86,7 @@ impl Book<'_, '_> {
     ) -> Result<Option<String>> {
         let (axis, mut homes) = (shift.axis, Vec::new());
         let given: BTreeSet<u32> = writes.keys().map(|at| axis.across().of(*at)).collect();
-        self.redirect(index, false, &mut |reference, home| {
+        self.redirect(index, false, &mut |reference, home, _| {
             let (first, last) = reference.area().lines(axis).into_inner();
             let is_next = first < last && (last + 1 == shift.at || first == shift.lines().end() + 1);
             let is_running = home.cell.is_some_and(|(sheet, at)| sheet == index && axis.of(at) == last);

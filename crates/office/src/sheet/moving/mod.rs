@@ -12,13 +12,13 @@ mod ranges;
 mod references;
 mod rename;
 mod shift;
+mod stretch;
 mod tables;
 
 use std::collections::BTreeMap;
 
 pub use lines::spelled;
 use porchlight_convert::address::Position;
-pub use ranges::grow_rules;
 pub use shift::Shift;
 
 use super::cells::Write;
@@ -40,7 +40,7 @@ impl Book<'_, '_> {
         (0..self.sheets.len()).try_for_each(|index| self.flush(index))?;
         let mut broken = Vec::new();
         let mut redirect = |book: &mut Self| {
-            book.redirect(index, true, &mut |reference, home| {
+            book.redirect(index, true, &mut |reference, home, _| {
                 // What is relative in a name is measured from wherever the name is used.
                 if home.is_name && reference.fixed(shift.axis) != [true; 2] {
                     return Some(reference);

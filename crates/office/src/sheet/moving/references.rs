@@ -49,7 +49,8 @@ impl Home {
 }
 
 type Rewrite<'r> = &'r mut dyn FnMut(&str, &Home) -> String;
-type Lead<'l> = &'l mut dyn FnMut(Reference, &Home) -> Option<Reference>;
+/// Also gets the whole formula.
+type Lead<'l> = &'l mut dyn FnMut(Reference, &Home, &str) -> Option<Reference>;
 
 impl Book<'_, '_> {
     /// Lets `lead` change each reference to one sheet. One to a run of sheets cannot change for that sheet
@@ -67,10 +68,10 @@ impl Book<'_, '_> {
         let mut stuck = Vec::new();
         self.rewrite_formulas(&mut |text, home| {
             formula::redirected(text, |token, reference| match sheets_of(token, home) {
-                Some(only) if only == (index, index) => lead(reference, home),
+                Some(only) if only == (index, index) => lead(reference, home, text),
                 Some((from, to)) if cells_move && (from..=to).contains(&index) => {
                     stuck.extend(
-                        (lead(reference, home).map(Reference::area) != Some(reference.area()))
+                        (lead(reference, home, text).map(Reference::area) != Some(reference.area()))
                             .then(|| home.clone()),
                     );
                     Some(reference)
