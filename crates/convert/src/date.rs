@@ -28,6 +28,8 @@ const OLDEST_SHORT_YEAR: i16 = 50;
 pub enum Order {
     DayFirst,
     MonthFirst,
+    /// As in 26/03/05. No date shows this of itself.
+    YearFirst,
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +37,7 @@ pub struct Dated {
     /// What it means in either order. One at least is there.
     day_first: Option<Date>,
     month_first: Option<Date>,
+    year_first: Option<Date>,
     pub clock: Option<Clock>,
     pub has_century: bool,
     pub month_name: Option<MonthName>,
@@ -101,14 +104,20 @@ impl Dated {
         let number: i16 = year.parse().ok().filter(|_| is_digits(year))?;
         let full_year = match year.len() {
             4 if (1800..2300).contains(&number) => number,
-            2 => number + if number < OLDEST_SHORT_YEAR { 2000 } else { 1900 },
+            2 => with_century(number),
             _ => return None,
         };
         let [day_first, month_first] = [day_first, month_first]
             .map(|reading| reading.and_then(|(month, day)| Date::new(full_year, month, day).ok()));
+        let year_first = || {
+            let short_year =
+                small(first).filter(|_| month_name.is_none() && first.len() == 2 && third.len() == 2)?;
+            Date::new(with_century(short_year.into()), small(second)?, small(third)?).ok()
+        };
         day_first.or(month_first).map(|_| Self {
             day_first,
             month_first,
+            year_first: year_first(),
             clock,
             has_century: year.len() == 4,
             month_name,
@@ -123,7 +132,11 @@ impl Dated {
 
     /// `None` if it makes no date in that order.
     pub fn date(&self, order: Order) -> Option<Date> {
-        if order == Order::DayFirst { self.day_first } else { self.month_first }
+        match order {
+            Order::DayFirst => self.day_first,
+            Order::MonthFirst => self.month_first,
+            Order::YearFirst => self.year_first,
+        }
     }
 
     pub fn is_ambiguous(&self) -> bool {
@@ -167,6 +180,10 @@ impl Clock {
             has_zone,
         })
     }
+}
+
+fn with_century(year: i16) -> i16 {
+    year + if year < OLDEST_SHORT_YEAR { 2000 } else { 1900 }
 }
 
 fn is_digits(text: &str) -> bool {

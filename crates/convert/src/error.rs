@@ -30,7 +30,7 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into() }
     }
 
@@ -41,7 +41,7 @@ impl Error {
         )
     }
 
-    pub(crate) fn locked(password_tried: bool) -> Self {
+    pub fn locked(password_tried: bool) -> Self {
         let cause = match password_tried {
             true => "This PDF is locked, and the password given does not open it.",
             false => "This PDF is locked with a password.",
@@ -51,7 +51,7 @@ impl Error {
         Self::new(ErrorKind::Locked, format!("{cause} {step}"))
     }
 
-    pub(crate) fn encrypted() -> Self {
+    pub fn encrypted() -> Self {
         Self::new(
             ErrorKind::Encrypted,
             "This document is encrypted with a password or copy protection. Open it in the program that \
@@ -59,7 +59,7 @@ impl Error {
         )
     }
 
-    pub(crate) fn damaged(format: Format) -> Self {
+    pub fn damaged(format: Format) -> Self {
         let label = format.label();
         Self::new(
             ErrorKind::Damaged,
@@ -84,6 +84,6 @@ impl Error {
 }
 
 /// Runs a reader that may panic on a strange file, so that the next one can be tried.
-pub(crate) fn survive<T>(read: impl FnOnce() -> T) -> Option<T> {
+pub fn survive<T>(read: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(read)).ok()
 }

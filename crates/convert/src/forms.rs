@@ -128,3 +128,14 @@ impl ActiveX {
         }
     }
 }
+
+/// Whether a word asks for a box to be ticked or not, if it says either.
+pub fn tick_called(word: &str) -> Option<bool> {
+    match &*word.trim().to_lowercase() {
+        "true" | "yes" | "y" | "on" | "1" | "x" | "[x]" | "checked" | "ticked" | "☒" | "☑" | "✓" => {
+            Some(true)
+        }
+        "false" | "no" | "n" | "off" | "0" | "" | "[ ]" | "unchecked" | "☐" => Some(false),
+        _ => None,
+    }
+}

@@ -20,6 +20,7 @@ mod nearest;
 pub mod number;
 mod office;
 mod package;
+mod paper;
 mod pdf;
 pub mod picture;
 mod rewrite;
@@ -31,13 +32,17 @@ mod zip_headers;
 
 use serde::{Deserialize, Serialize};
 
+pub use error::survive;
 pub use error::{Error, ErrorKind};
 pub use format::{Format, is_document, is_markup};
+pub use forms::tick_called;
+pub use mail::attachments;
 use markdown::Writer;
 pub use markdown::inline::shorten;
 pub use nearest::{NearestMiss, nearest_passage};
 pub use number::Decimal;
-pub use pdf::render_page;
+pub use paper::Paper;
+pub use pdf::{export_pages, render_page};
 pub use picture::Picture;
 pub use selection::Selection;
 pub use sheet::records;

@@ -40,6 +40,15 @@ impl Selection {
         )))
     }
 
+    /// The chosen ones of `count` pages, as they were listed.
+    pub fn pages_as_listed(&self, count: u32) -> Result<Vec<u32>, Error> {
+        let all = self.pages(count, "page")?;
+        Ok(match self {
+            Self::Pages(ranges) => ranges.iter().flat_map(|&(first, last)| first..=last.min(count)).collect(),
+            _ => all.into_iter().collect(),
+        })
+    }
+
     /// The chosen ones of `count` pages, in order and once each. `noun` is "page" or "slide".
     pub(crate) fn pages(&self, count: u32, noun: &str) -> Result<BTreeSet<u32>, Error> {
         let Self::Pages(ranges) = self else { return Ok((1..=count).collect()) };

@@ -26,7 +26,7 @@ pub fn encoding_of(sample: &[u8], whole: bool) -> (&'static Encoding, usize) {
 }
 
 /// Decodes a whole text. A byte-order mark outranks the `declared` encoding, which outranks a guess.
-pub(crate) fn decode<'a>(bytes: &'a [u8], declared: Option<&'static Encoding>) -> Cow<'a, str> {
+pub fn decode<'a>(bytes: &'a [u8], declared: Option<&'static Encoding>) -> Cow<'a, str> {
     declared.unwrap_or_else(|| encoding_of(bytes, true).0).decode(bytes).0
 }
 

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use porchlight_api::{Act, Effect};
+use porchlight_convert::Selection;
 use porchlight_convert::records::TableRequest;
-use porchlight_convert::{Format, Request, Selection};
 pub use porchlight_query::{Answer, Description, Field};
-use porchlight_sandbox::Link;
 
 use crate::actions::{Action, Contents, Put, WriteMode};
 use crate::extract::{Converting, MOST_BYTES, Wanted};
-use crate::source::{Nature, Opened, check_size};
+use crate::source::{Opened, check_size};
 pub use crate::worker::querying::Queried;
 use crate::worker::querying::{Query, Saving, TableInput};
 use crate::{Call, Code, Error, Result, words};
@@ -39,7 +38,7 @@ impl Call {
             )));
         }
         let saving = save_as.map(|path| saving(path, sql)).transpose()?;
-        let (mut inputs, mut files) = (Vec::new(), Vec::new());
+        let (mut inputs, mut files, mut seen) = (Vec::new(), Vec::new(), Vec::new());
         for (name, source) in tables {
             let (mut input, opened) = self.open_table(source, Act::Total)?;
             if tables
@@ -48,6 +47,14 @@ impl Call {
             {
                 input.file.clone_from(&source.path);
             }
+            let key = (name.to_lowercase(), opened.name.clone(), &source.selection, &source.wanted);
+            if seen.contains(&key) {
+                return Err(Error::invalid(format!(
+                    "{} is given twice as {name}, and would count twice. Give it once.",
+                    input.file
+                )));
+            }
+            seen.push(key);
             inputs.push((name.clone(), input));
             files.push(opened);
             check_size(
@@ -70,6 +77,7 @@ impl Call {
             mode: WriteMode::CreateNew,
             replace_document: false,
             formulas: false,
+            checksum: None,
         };
         let done = self.apply_one(&Action::Put(put)).map_err(|error| match error.code {
             Code::AlreadyExists => Error {
@@ -83,16 +91,14 @@ impl Call {
 
     /// A sheet or CSV file as it is, and any other document as its Markdown.
     pub(crate) fn open_table(&self, source: &TableSource, act: Act) -> Result<(TableInput, Opened)> {
-        self.attempt_at(act, &source.path, Link::Follow, |place, _| {
-            let (mut opened, file) = (self.open_named(&place)?, words::name(place.path()));
+        self.with_file(act, &source.path, |mut opened| {
+            let file = words::name(&opened.name);
             let input = |request| TableInput { file: file.clone(), request, wanted: source.wanted.clone() };
-            let is_markdown = matches!(&*place.extension(), "md" | "markdown");
-            let hint =
-                opened.hint().or((opened.nature == Nature::Text && !is_markdown).then_some(Format::Csv));
-            let has_cells = hint.is_some_and(Format::has_cells) && !opened.head.starts_with(b"%PDF");
+            let (cells, wanted) = (opened.as_cells(true), &source.wanted);
+            let has_cells = cells.is_some();
             let (chooses_cells, chooses_pages) = (
-                source.wanted.sheet.is_some() || source.wanted.range.is_some(),
-                source.selection != Selection::Whole || source.wanted.table.is_some(),
+                wanted.sheet.is_some() || wanted.range.is_some(),
+                source.selection != Selection::Whole || wanted.table.is_some(),
             );
             if has_cells && chooses_pages || !has_cells && chooses_cells {
                 return Err(Error::invalid(format!(
@@ -100,7 +106,7 @@ impl Call {
                 )));
             }
             if has_cells {
-                return Ok((input(Some(Request { hint, ..opened.request(Selection::Whole) })), opened));
+                return Ok((input(cells), opened));
             }
             let wanted =
                 Wanted { selection: source.selection.clone(), ..Wanted::converted(Converting::AllItCan) };
@@ -115,7 +121,7 @@ fn saving(path: &str, sql: Option<&str>) -> Result<Saving> {
         _ if sql.is_none() => Err(Error::invalid(
             "`save_as` saves the result of `sql`. Give one, such as SELECT * FROM a table.",
         )),
-        Some("xlsx") => Ok(Saving::Workbook),
+        Some("xlsx") => Ok(Saving::Workbook(crate::region::paper())),
         Some("csv") => Ok(Saving::Csv),
         _ => Err(Error::invalid("`save_as` takes a name that ends in .xlsx or .csv.")),
     }

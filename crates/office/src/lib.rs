@@ -16,11 +16,11 @@ mod value;
 mod word;
 mod xml;
 
-pub use create::{Datum, rows_as_csv, rows_as_workbook};
+pub use create::{pictures_named, rows_as_csv, rows_as_workbook};
 use error::Result;
 pub use error::{Error, ErrorKind};
 use package::{Kind, Package};
-pub use request::{Axis, Cell, Edit, Edited, Look, NewKind};
+pub use request::{Axis, Cell, Edit, Edited, Look, Making, NewKind};
 
 const MAX_TEXT_BYTES: usize = 20 << 20;
 /// One edit can concern the whole document. Setting or formatting cells cannot, and is not counted.
@@ -28,19 +28,18 @@ const MAX_EDITS: usize = 500;
 
 /// The bytes of what [`make`] makes.
 pub fn create(kind: NewKind, text: &str, formulas: bool) -> Result<Vec<u8>> {
-    make(kind, text, formulas).map(|made| made.bytes)
+    make(kind, text, &Making { formulas, ..Making::default() }).map(|made| made.bytes)
 }
 
 /// Makes a Word file from Markdown, or a workbook from Markdown tables or CSV.
-/// With `formulas`, a workbook's cells that start with `=` are formulas.
-pub fn make(kind: NewKind, text: &str, formulas: bool) -> Result<Edited> {
+pub fn make(kind: NewKind, text: &str, making: &Making) -> Result<Edited> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Error::too_large(&format!("The text for this file is over {} MB", MAX_TEXT_BYTES >> 20)));
     }
     let text = xml::storable(text.trim_start_matches('\u{feff}'));
     match kind {
-        NewKind::Word => Ok(Edited { bytes: create::document(&text)?, notes: Vec::new() }),
-        NewKind::Workbook => create::workbook(&text, formulas),
+        NewKind::Word => create::document(&text, making),
+        NewKind::Workbook => create::workbook(&text, making),
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a caller can ask for, and what it gets back.
 
+use porchlight_convert::Paper;
 pub use porchlight_convert::address::Axis;
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +8,16 @@ use serde::{Deserialize, Serialize};
 pub enum NewKind {
     Word,
     Workbook,
+}
+
+/// What a new file is made with, besides its text.
+#[derive(Default)]
+pub struct Making<'a> {
+    /// A workbook's cells that start with `=` are formulas.
+    pub formulas: bool,
+    pub paper: Paper,
+    /// The bytes of the pictures that [`pictures_named`](crate::pictures_named) lists, as far as they could be had.
+    pub pictures: Vec<(&'a str, &'a [u8])>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,6 +85,11 @@ pub enum Edit {
     RenameSheet {
         sheet: Option<String>,
         name: String,
+    },
+    /// Fills in a field of a form. A tick box takes "true" or "false".
+    SetField {
+        name: String,
+        value: String,
     },
 }
 

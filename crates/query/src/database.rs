@@ -234,7 +234,7 @@ fn authorize(action: AuthAction, reads: &Reads) -> Authorization {
     }
 }
 
-fn value<'r>(column: &Shared, (index, source): (usize, &'r Source), record: &'r Record) -> Value<'r> {
+fn value<'r>(column: &Shared, (index, source): (usize, &'r Source), record: &'r Record<'r>) -> Value<'r> {
     let text = |text: &'r str| if text.is_empty() { Value::Empty } else { Value::Text(text.into()) };
     match (column.own.get(index), &*column.name) {
         // Only a description shows such a column.
@@ -243,6 +243,7 @@ fn value<'r>(column: &Shared, (index, source): (usize, &'r Source), record: &'r 
         (Some(None), _) => Value::Empty,
         (None, stack::FILE) => text(&source.file),
         (None, stack::SHEET) => text(source.table.sheet().unwrap_or_default()),
+        (None, stack::SECTION) => text(source.table.section_of(record)),
         (None, stack::PAGE) => record.page().map_or(Value::Empty, |page| Value::Number(page.into())),
         (None, _) => Value::Number(record.row_number().into()),
     }

@@ -118,7 +118,7 @@ fn number(value: ValueRef) -> Result<Option<f64>> {
             text.trim().parse().ok().filter(|number: &f64| number.is_finite()).map(Some).ok_or_else(|| {
                 let text = porchlight_convert::shorten(&text, 40);
                 Error::UserFunctionError(
-                    format!("the text “{text}” is not a number. Leave out `sql` to see each column's type")
+                    format!("the text “{text}” is not a number. Leave out `sql` to see each column's type, and the notes on it")
                         .into(),
                 )
             })

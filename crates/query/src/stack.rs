@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use porchlight_convert::records::{Column, Kind};
+use porchlight_convert::records::{Column, Kind, add_currency};
 
 use crate::Source;
 
 pub const FILE: &str = "_file";
 pub const SHEET: &str = "_sheet";
 pub const PAGE: &str = "_page";
+pub const SECTION: &str = "_section";
 pub const ROW: &str = "_row";
 
 pub struct Stack<'s> {
@@ -60,18 +61,37 @@ impl<'s> Stack<'s> {
             .iter()
             .any(|source| source.table.sheet() != sources[0].table.sheet() && source.table.sheet().is_some());
         let has_pages = sources.iter().any(|source| source.table.has_pages());
-        let origins = [Some(FILE), has_sheets.then_some(SHEET), has_pages.then_some(PAGE), Some(ROW)];
+        let has_sections = sources.iter().any(|source| source.table.has_sections());
+        let origins = [
+            Some(FILE),
+            has_sheets.then_some(SHEET),
+            has_pages.then_some(PAGE),
+            has_sections.then_some(SECTION),
+            Some(ROW),
+        ];
         for (index, source) in sources.iter().enumerate() {
             for column in &source.table.columns {
                 // An earlier result that was saved has such columns of its own.
-                let is_reserved =
-                    [FILE, SHEET, PAGE, ROW].iter().any(|name| name.eq_ignore_ascii_case(&column.name));
+                let is_reserved = [FILE, SHEET, PAGE, SECTION, ROW]
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(&column.name));
                 let name = if is_reserved { format!("{}_saved", column.name) } else { column.name.clone() };
                 let place = *places.entry(name.to_lowercase()).or_insert_with(|| {
                     columns.push(Shared { name, own: vec![None; sources.len()], is_read: false });
                     columns.len() - 1
                 });
                 columns[place].own[index] = Some(column);
+            }
+        }
+        // Where only some files need signs given to their amounts, the others have them already.
+        for (name, place) in &places {
+            if let Some(plain) = name.strip_suffix("_signed").and_then(|plain| places.get(plain)) {
+                columns[*place].own = columns[*place]
+                    .own
+                    .iter()
+                    .zip(&columns[*plain].own)
+                    .map(|(signed, plain)| signed.or(*plain))
+                    .collect();
             }
         }
         columns.extend(origins.into_iter().flatten().map(|name| Shared {
@@ -129,6 +149,20 @@ impl<'s> Stack<'s> {
                     lacking.join(", ")
                 ));
             }
+            let mut currencies = Vec::new();
+            shared
+                .own
+                .iter()
+                .flatten()
+                .flat_map(|own| &own.currencies)
+                .for_each(|sign| add_currency(&mut currencies, sign));
+            if currencies.len() > 1 {
+                notes.push(format!(
+                    "The amounts in “{}” are in different currencies ({}).",
+                    shared.name,
+                    currencies.join(", ")
+                ));
+            }
             if shared.kind().is_none() {
                 notes.push(format!(
                     "The column “{}” holds one kind of value in some files and another in others.",
@@ -141,20 +175,25 @@ impl<'s> Stack<'s> {
 
     /// Where SQLite may quietly do something else than the query's writer means.
     pub fn pitfalls(&self, sql: &str) -> impl Iterator<Item = String> {
-        let sql = sql.to_lowercase();
+        let has_last_second = sql.contains("23:59");
+        let sql: String = sql.to_lowercase().split(['\'', '"']).step_by(2).collect();
         let read =
             |kind| self.columns_read().find(|column| column.kind() == Some(kind) && !column.own.is_empty());
         let divides = sql.contains('/') && !sql.contains(".0") && !sql.contains("real");
         let whole = read(Kind::Whole).filter(|_| divides).map(|column| {
             format!("“{}” holds whole numbers, and one divided by another drops the remainder. Multiply by 1.0 to keep it.", column.name)
         });
-        let bounds = (sql.contains("between") || sql.contains("<="))
-            && !sql.contains("date(")
-            && !sql.contains("23:59");
+        let bounds =
+            (sql.contains("between") || sql.contains("<=")) && !sql.contains("date(") && !has_last_second;
         let timed = read(Kind::DateAndTime).filter(|_| bounds).map(|column| {
             format!("“{}” has times of day, so a last day given as a bare date is not included. Compare date() of it.", column.name)
         });
-        whole.into_iter().chain(timed)
+        let compares =
+            sql.contains(['+', '-']) && (sql.contains('=') || sql.contains("<>")) && !sql.contains("round");
+        let compared = read(Kind::Number).filter(|_| compares).map(|_| {
+            "Outside SUM, adding and subtracting amounts is not exact. Put ROUND(…, 2) around a result before comparing it.".to_owned()
+        });
+        whole.into_iter().chain(timed).chain(compared)
     }
 
     pub fn files(&self) -> Vec<String> {

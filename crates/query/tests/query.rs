@@ -214,3 +214,50 @@ fn a_runaway_is_stopped_and_a_long_result_is_counted() {
     let long = run(&sources, &counting("LIMIT 500", "i"), &LIMITS).unwrap();
     assert_eq!((long.rows.len(), long.count), (100, 500));
 }
+
+#[test]
+fn totals_are_told_from_payments_and_doubts_are_said() {
+    let paid = "Date,Payee,Amount\n2026-01-01,Opening balance,7\n2026-01-02,Shell,20\n2026-01-03,New Balance,30\n2026-01-04,Total Fitness,50\n";
+    assert_eq!(rows(ask(paid, "SELECT sum(Amount) FROM t")), "100");
+    assert_says(notes(ask(paid, "SELECT sum(Amount) FROM t")), &["Left out as balances: row 2"]);
+
+    let report = "Line,Amount\nSales,900\nGross Profit,900\nRent,300\nFuel,200\nTotal Expenses,500\n";
+    assert_says(
+        notes(ask(report, "SELECT sum(Amount) FROM t")),
+        &["Left out as totals: row 6", "are counted: row 3"],
+    );
+    let nested = "Line,Amount\nHousing,1200\nRent,1000\nPower,200\nFood,350\nTotal,1500\n";
+    assert_says(notes(ask(nested, "SELECT sum(Amount) FROM t")), &["own total is not the sum"]);
+}
+
+#[test]
+fn rows_know_the_title_that_they_stand_under() {
+    let by_section = "SELECT _section, sum(Amount) FROM t GROUP BY 1";
+    let books = "Account,Payee,Amount\nRent\n,a,5\n,b,6\nTotal Rent,,11\nFuel\n,c,7\n";
+    assert_eq!(rows(ask(books, by_section)), "Fuel|7; Rent|11");
+    let statement = "## Deposits\n\n| Payee | Amount |\n|---|---|\n| a | 5 |\n\nWithdrawals\n\n| Payee | Amount |\n|---|---|\n| b | 3 |\n";
+    let sources = [source("a.md", statement, &TableRequest::default())];
+    assert_eq!(rows(run(&sources, by_section, &LIMITS)), "Deposits|5; Withdrawals|3");
+    assert_says(notes(run(&sources, "SELECT sum(Amount) FROM t", &LIMITS)), &["different titles"]);
+}
+
+#[test]
+fn what_a_sum_could_get_wrong_is_pointed_out() {
+    let wanted = TableRequest::default();
+    let sources = [
+        source("a.csv", "Name,Amount\na,-$10.00\n", &wanted),
+        source("b.csv", "Name,Amount,Type\nb,€20.00,Debit\nc,-€5.00,Debit\nd,€1.00,Debit\n", &wanted),
+    ];
+    assert_eq!(rows(run(&sources, "SELECT sum(Amount_signed) FROM t", &LIMITS)), "-26");
+    assert_says(
+        notes(run(&sources, "SELECT Name FROM t WHERE Amount - 1 <> 0", &LIMITS)),
+        &["currencies ($, €)", "ROUND"],
+    );
+    assert_eq!(rows(ask("Day,Hours\nMon,8:30\nTue,7:45\n", "SELECT sum(Hours_hours) FROM t")), "16.25");
+    assert_says(ask("Name,Betrag\na,1.200 €\n", "SELECT Betrag FROM t").unwrap_err(), &["ambiguous"]);
+
+    let short = "Date,N\n24/01/15,1\n24/01/16,1\n24/02/03,1\n";
+    assert_says(ask(short, "SELECT Date FROM t").unwrap_err(), &["year could come first"]);
+    let stated = TableRequest { dates: Some(Order::YearFirst), ..wanted };
+    assert_eq!(rows(ask_with(short, &stated, "SELECT max(Date) FROM t")), "2024-02-03");
+}

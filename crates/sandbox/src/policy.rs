@@ -62,6 +62,13 @@ impl Sandbox {
         }
     }
 
+    /// Whether what an archive or a mail holds under `name` may be seen, as if the `container` were a folder.
+    pub fn check_inside(&self, container: &Place, name: &Path) -> Result<()> {
+        let path = container.path().join(name);
+        let rule = self.privacy.hides_within(container.root(), &path);
+        rule.map_or(Ok(()), |rule| Err(Error::Hidden { path, rule: rule.to_owned() }))
+    }
+
     /// Whether an item of this `kind` may appear at `relative` in a new tree whose top is at `top`.
     pub fn check_arrival(&self, top: &Path, relative: &Path, kind: Kind, arrival: Arrival) -> Result<()> {
         let path = top.components().chain(relative.components()).collect::<std::path::PathBuf>();

@@ -2,7 +2,7 @@
 
 use dom_query::NodeRef;
 
-use crate::markdown::{Block, flatten};
+use crate::markdown::{Block, flatten, is_repeated};
 
 /// A cell with more text than this is a column of the page.
 const MAX_DATA_CELL_BYTES: usize = 1500;
@@ -34,8 +34,11 @@ pub fn blocks(
     }
     let mut grid = vec![Vec::new(); rows.len()];
     place(&rows, |row, column, cell| {
-        grid[row].resize(column, String::new());
-        grid[row].push(flatten(&cell.content));
+        let text = flatten(&cell.content);
+        for cells in grid.iter_mut().skip(row).take(if is_repeated(&text, row) { cell.rows } else { 1 }) {
+            cells.resize(cells.len().max(column + 1), String::new());
+            cells[column].clone_from(&text);
+        }
     });
     blocks.push(Block::Table(grid));
     blocks

@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 
+use mail_parser::decoders::base64::base64_decode;
+use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{
-    Address, Encoding, HeaderName, Message, MessageParser, MessagePart, MimeHeaders, PartType,
+    Address, Encoding as Transfer, Encoding, HeaderName, Message, MessageParser, MessagePart, MimeHeaders,
+    PartType,
 };
 
 use super::{Attachment, Content, MAX_DEPTH, Mail, person};
@@ -80,7 +83,14 @@ fn attachment(message: &Message, part: &MessagePart, depth: u8) -> Attachment {
         .unwrap_or("unnamed");
     let mime =
         part.content_type().map(|mime| format!("{}/{}", mime.ctype(), mime.subtype().unwrap_or_default()));
-    Attachment { name: name.to_owned(), mime: mime.unwrap_or_default(), content }
+    let sent = raw(message, part.offset_body, part.offset_end);
+    let original = match (&part.body, part.encoding) {
+        (PartType::Binary(_) | PartType::InlineBinary(_), _) => None,
+        (_, Transfer::Base64) => base64_decode(sent),
+        (_, Transfer::QuotedPrintable) => quoted_printable_decode(sent),
+        (_, Transfer::None) => Some(sent.to_vec()),
+    };
+    Attachment { name: name.to_owned(), mime: mime.unwrap_or_default(), content, original }
 }
 
 /// A text part decoded afresh, if the parser garbled it because its character set is missing or false.

@@ -3,6 +3,8 @@
 mod eml;
 mod msg;
 
+use std::collections::HashSet;
+
 use crate::markdown::{Block, Writer, inline};
 use crate::{Error, Format, Request, convert_nested, text};
 
@@ -26,6 +28,8 @@ struct Attachment {
     name: String,
     mime: String,
     content: Content,
+    /// The file as it was attached, where `content` is a text in another encoding or a mail that has been read.
+    original: Option<Vec<u8>>,
 }
 
 enum Content {
@@ -34,9 +38,51 @@ enum Content {
 }
 
 pub fn write(bytes: &[u8], format: Format, depth: u8, out: &mut Writer) -> Result<(), Error> {
-    let mail = if format == Format::Msg { msg::read(bytes) } else { eml::read(bytes) };
-    write_mail(&mail.ok_or_else(|| Error::damaged(format))?, depth, out);
+    write_mail(&read(bytes, format)?, depth, out);
     Ok(())
+}
+
+fn read(bytes: &[u8], format: Format) -> Result<Mail, Error> {
+    if format == Format::Msg { msg::read(bytes) } else { eml::read(bytes) }
+        .ok_or_else(|| Error::damaged(format))
+}
+
+/// The files attached to a mail, each under a name of its own that leads to no other folder.
+/// A mail inside one of Outlook's is no file, so it is a folder of its own attachments.
+pub fn attachments(bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let format = if crate::format::detect(bytes, Some(Format::Eml))? == Format::Msg {
+        Format::Msg
+    } else {
+        Format::Eml
+    };
+    let mail = read(bytes, format)?;
+    if mail.damaged {
+        return Err(Error::damaged(format));
+    }
+    Ok(files_of(mail))
+}
+
+fn files_of(mail: Mail) -> Vec<(String, Vec<u8>)> {
+    let (mut files, mut taken) = (Vec::new(), HashSet::new());
+    for Attachment { name, content, original, .. } in mail.attachments {
+        let name = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
+        let name =
+            Some(name.trim().trim_end_matches('.')).filter(|name| !name.is_empty()).unwrap_or("unnamed");
+        let is_mail = matches!(content, Content::Mail(_))
+            && original.is_some()
+            && !name.to_lowercase().ends_with(".eml");
+        let name = if is_mail { format!("{name}.eml") } else { name.to_owned() };
+        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let mut names =
+            (1..).map(|copy| if copy == 1 { name.clone() } else { format!("{stem} ({copy}){extension}") });
+        let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
+        match (original, content) {
+            (Some(bytes), _) | (None, Content::Bytes(bytes)) => files.push((name, bytes)),
+            (None, Content::Mail(inner)) => files
+                .extend(files_of(*inner).into_iter().map(|(own, bytes)| (format!("{name}/{own}"), bytes))),
+        }
+    }
+    files
 }
 
 fn write_mail(mail: &Mail, depth: u8, out: &mut Writer) {

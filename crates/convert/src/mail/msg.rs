@@ -98,7 +98,7 @@ impl Reader<'_> {
             true => Content::Mail(Box::new(self.mail(&inner, depth + 1))),
             false => Content::Bytes(self.bytes(folder, ATTACHED_DATA, "0102").unwrap_or_default()),
         };
-        Attachment { name, mime, content }
+        Attachment { name, mime, content, original: None }
     }
 
     /// Exchange's internal addresses mean nothing to a reader, so only one with an @ is shown.

@@ -64,6 +64,15 @@ pub fn flatten(blocks: &[Block]) -> String {
     lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
+/// Whether the text of a cell that is merged down from `row` is given to each of its rows. A heading is not,
+/// and an amount would count twice.
+pub fn is_repeated(text: &str, row: usize) -> bool {
+    const LONGEST_LABEL_BYTES: usize = 80;
+    row > 0
+        && text.len() <= LONGEST_LABEL_BYTES
+        && crate::number::Typed::parse(&inline::plain(text)).is_none()
+}
+
 /// The rows of all the tables among `blocks`.
 pub fn table_rows(blocks: &[Block]) -> impl Iterator<Item = &Vec<String>> {
     blocks.iter().flat_map(|block| if let Block::Table(rows) = block { rows.as_slice() } else { &[] })

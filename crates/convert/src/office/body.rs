@@ -8,7 +8,7 @@ use anydoc::model::{self, CellSlot, Document, Inline, LinkTarget, TableKind};
 use super::embedded::Embedded;
 use super::ppt;
 use crate::markdown::inline::{self, Line, Style};
-use crate::markdown::{Block, flatten, table_rows};
+use crate::markdown::{Block, flatten, is_repeated, table_rows};
 use crate::{look, symbols};
 
 #[derive(Default)]
@@ -89,8 +89,19 @@ impl Body {
         };
         let rows: Vec<Vec<Vec<Block>>> =
             table.grid.iter().map(|row| row.iter().map(content).collect()).collect();
-        let texts: Vec<Vec<String>> =
-            rows.iter().map(|row| row.iter().map(|cell| flatten(cell)).collect()).collect();
+        let text = |(row, column): (usize, usize)| match table.grid[row][column] {
+            CellSlot::Covered { origin_row, origin_col } if origin_col == column => {
+                let above =
+                    rows.get(origin_row).and_then(|cells| cells.get(column)).map(|cell| flatten(cell));
+                above.filter(|text| is_repeated(text, origin_row)).unwrap_or_default()
+            }
+            _ => flatten(&rows[row][column]),
+        };
+        let texts: Vec<Vec<String>> = rows
+            .iter()
+            .enumerate()
+            .map(|(row, cells)| (0..cells.len()).map(|column| text((row, column))).collect())
+            .collect();
         let inner_tables = rows.iter().flatten().filter(|cell| table_rows(cell).count() > 1).count();
         let frames_tables = inner_tables * 2 > texts.iter().flatten().filter(|text| !text.is_empty()).count();
         if frames_tables || table.kind == TableKind::Layout && table.is_single_cell() {

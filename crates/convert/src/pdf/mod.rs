@@ -21,7 +21,7 @@ mod sheet;
 mod tables;
 mod text;
 
-pub use render::render_page;
+pub use render::{export_pages, render_page};
 
 use self::file::File;
 use self::layout::Part;

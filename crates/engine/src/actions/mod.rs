@@ -3,7 +3,11 @@
 //! Start at [`Call::apply`]. Each action happens whole or not at all, and one that fails does not
 //! stop the others.
 
+mod by_date;
+mod convert;
 mod delete;
+mod materials;
+mod mislabelled;
 mod pack;
 mod put;
 mod transfer;
@@ -15,6 +19,8 @@ use std::path::PathBuf;
 use porchlight_api::{Act, Effect};
 use porchlight_sandbox::{Link, Place, special};
 
+pub use by_date::DatedFolders;
+pub use convert::{Conversion, ConvertSource};
 pub use put::{Contents, Put, WriteMode};
 pub use transfer::{Conflict, Transfer};
 
@@ -33,6 +39,7 @@ pub enum Action {
     Move(Transfer),
     Pack(Pack),
     Unpack(Unpack),
+    Convert(Conversion),
 }
 
 /// What an action did, or in a dry run would do.
@@ -46,6 +53,10 @@ pub struct Done {
     pub existed: bool,
     /// Of an archive that was made.
     pub sha256: Option<String>,
+    /// Of the file that a put wrote, if it was asked for.
+    pub checksum: Option<String>,
+    /// Of a PDF that was made.
+    pub pages: Option<usize>,
     /// The format of an archive that was made or unpacked.
     pub format: Option<crate::archive::Format>,
     /// Sentences that the reply must pass on, such as what was left out.
@@ -111,6 +122,9 @@ impl Call {
                     }
                     Action::Copy(transfer) => (self.transfer(transfer, false, intent), Code::CopyFailed),
                     Action::Move(transfer) => (self.transfer(transfer, true, intent), Code::MoveFailed),
+                    Action::Convert(conversion) => {
+                        (self.convert(conversion, payloads, index, intent), Code::WriteFailed)
+                    }
                     Action::Pack(pack) => (self.pack(pack, intent), Code::ArchiveCreationFailed),
                     Action::Unpack(unpack) => (self.unpack(unpack, intent), Code::ArchiveExtractionFailed),
                 };
@@ -150,6 +164,12 @@ enum Payloads<'k, 'a> {
     Keeping(&'k [OnceCell<Result<Payload<'a>>>]),
 }
 
+impl<'k, 'a> Payloads<'k, 'a> {
+    fn cell(self, index: usize) -> Option<&'k OnceCell<Result<Payload<'a>>>> {
+        if let Self::Keeping(kept) = self { kept.get(index) } else { None }
+    }
+}
+
 impl Action {
     fn changed_paths(&self) -> Vec<&str> {
         match self {
@@ -159,6 +179,7 @@ impl Action {
             | Self::Delete { path, .. } => vec![path],
             Self::Copy(transfer) => vec![&transfer.destination],
             Self::Move(transfer) => vec![&transfer.source, &transfer.destination],
+            Self::Convert(conversion) => vec![&conversion.destination],
             Self::Pack(pack) => vec![&pack.archive],
             Self::Unpack(unpack) => vec![&unpack.destination],
         }
@@ -178,6 +199,7 @@ impl Action {
             Self::Move(transfer) => {
                 Effect::new(Act::Move, &transfer.destination).coming_from(&transfer.source)
             }
+            Self::Convert(conversion) => Effect::new(Act::Create, &conversion.destination),
             Self::Pack(pack) => Effect::new(Act::Pack, &pack.archive),
             Self::Unpack(unpack) => {
                 Effect::new(Act::Unpack, &unpack.destination).coming_from(&unpack.archive)

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, flush, slashed};
 
-use super::Done;
-use crate::archive::{Pack, Writer, is_wanted, stays_inside};
+use super::{Done, mislabelled};
+use crate::archive::{Format, Pack, Writer, is_wanted, stays_inside};
 use crate::call::Held;
 use crate::change::tree::LeftOut;
 use crate::checksum::Algorithm;
@@ -77,6 +77,12 @@ impl Call {
             packed.iter().for_each(|path| operation.note(Effect::new(Act::Read, path).as_part()));
             Ok(())
         })?;
+        let start: &[u8] = match pack.format {
+            Format::Zip => b"PK\x03\x04",
+            Format::TarGz => b"\x1F\x8B",
+            Format::Tar => b"\0",
+        };
+        done.notes.extend(mislabelled::warning(start, archive.path(), None));
         Ok(done)
     }
 

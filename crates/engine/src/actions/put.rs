@@ -5,20 +5,27 @@ use std::cell::OnceCell;
 use std::io::Read;
 use std::time::SystemTime;
 
+use porchlight_convert::picture::Adjustment;
 use porchlight_convert::{Format, is_document};
-use porchlight_office::NewKind;
 use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, Stat};
 
-use super::{Done, Payloads};
+use super::convert::NewFile;
+use super::materials::Materials;
+use super::{Done, Payloads, mislabelled};
+use crate::checksum::Algorithm;
 use crate::error::Using;
 use crate::source::Opened;
 use crate::text::{self, Storage};
-use crate::worker::tasks::CreateDocument;
-use crate::{Call, Code, Error, Result, web, words};
+use crate::worker::producing::Target;
+use crate::worker::tasks::CreateWorkbook;
+use crate::{Call, Code, Error, Result, region, web, words};
 use porchlight_api::{Act, Effect};
 
 /// Enough of a file to tell its encoding and line ends by.
 const SAMPLE_BYTES: u64 = 4 << 20;
+
+/// Appending to a longer file gives no checksum, which would mean reading all of it.
+const MOST_BYTES_SUMMED: u64 = 256 << 20;
 
 pub struct Put {
     pub path: String,
@@ -28,6 +35,8 @@ pub struct Put {
     pub replace_document: bool,
     /// In a new workbook, text that starts with `=` is a formula.
     pub formulas: bool,
+    /// To be taken of the file as it is written.
+    pub checksum: Option<Algorithm>,
 }
 
 pub enum Contents {
@@ -73,10 +82,7 @@ impl Call {
                 done.notes.push("The page is not fetched in a dry run, so its size is not known.".into());
                 return Ok(Done { existed: before.is_some(), ..done });
             }
-            (Payloads::Skipping, _) => own.get_or_init(|| self.payload(put, &place)),
-            (Payloads::Keeping(kept), _) => {
-                kept.get(index).unwrap_or(&own).get_or_init(|| self.payload(put, &place))
-            }
+            _ => payloads.cell(index).unwrap_or(&own).get_or_init(|| self.payload(put, &place)),
         };
         let payload = payload.as_ref().map_err(Error::clone)?;
         if let Payload::Document { notes, .. } = payload {
@@ -88,9 +94,16 @@ impl Call {
         if put.mode != WriteMode::CreateNew {
             self.download_file(&place)?;
         }
+        if put.mode != WriteMode::Append || !self.disk.exists(&place) {
+            done.notes.extend(mislabelled::warning(payload.bytes(), place.path(), None));
+        }
+        let checksum = |written: &mut dyn Read| {
+            put.checksum.map(|algorithm| algorithm.digest(written)).transpose().using(&place)
+        };
         self.atomically(|operation| {
             let Some(seen) = self.disk.try_stat(&place)? else {
                 done.bytes = payload.bytes().len() as u64;
+                done.checksum = checksum(&mut payload.bytes())?;
                 return operation.create(&place, payload.bytes());
             };
             if put.mode == WriteMode::CreateNew {
@@ -100,8 +113,12 @@ impl Call {
                 payload.stored_like(&place, (self.disk.reader(&place)?, &seen), put, &mut done.notes)?;
             (done.existed, done.bytes) = (true, bytes.len() as u64);
             if put.mode == WriteMode::Append {
+                if seen.len <= MOST_BYTES_SUMMED {
+                    done.checksum = checksum(&mut self.disk.reader(&place)?.chain(&*bytes))?;
+                }
                 return operation.append(&place, &seen, &bytes);
             }
+            done.checksum = checksum(&mut &*bytes)?;
             let [had, has] = [seen.len, done.bytes].map(|size| words::count(size, "byte"));
             done.notes.insert(0, format!("The file had {had} and now has {has}."));
             operation.rewrite(&place, &seen, &bytes, Act::Replace)
@@ -131,11 +148,13 @@ impl Call {
             (_, Some(Format::Rtf)) if text.starts_with(r"{\rtf") || put.mode == WriteMode::Append => {
                 return Ok(payload);
             }
-            ("docx", _) => NewKind::Word,
-            ("xlsx", _) => NewKind::Workbook,
+            ("docx", _) => Target::Word,
+            ("xlsx", _) => Target::Workbook,
+            ("pdf", _) if text.starts_with("%PDF-") => return Ok(payload),
+            ("pdf", _) => Target::Pdf,
             _ => {
                 let message = format!(
-                    "Text cannot be saved as .{extension}: no program could open the file. Write Markdown to a .docx name, or tables to a .xlsx name, which the person can export from there."
+                    "Text cannot be saved as .{extension}: no program could open the file. Write Markdown to a .docx or .pdf name, or tables to a .xlsx name, which the person can export from there."
                 );
                 return Err(Error::new(Code::UnsupportedType, message));
             }
@@ -143,9 +162,18 @@ impl Call {
         if put.mode == WriteMode::Append && self.disk.exists(place) {
             return Err(would_damage(place));
         }
-        let mut source = Opened::bytes_named(text.as_bytes().to_vec(), &put.path)?;
-        let task = CreateDocument { kind, formulas: put.formulas };
-        let (notes, bytes) = self.engine.extractor.run(&task, &mut source, self.deadline())?;
+        let (notes, bytes) = if kind == Target::Workbook {
+            let mut source = Opened::bytes_named(text.as_bytes().to_vec(), &put.path)?;
+            self.engine.extractor.run(
+                &CreateWorkbook { formulas: put.formulas, paper: region::paper() },
+                &mut source,
+                self.deadline(),
+            )?
+        } else {
+            let mut materials = Materials::new(self, kind);
+            materials.add_markdown("", text.to_string(), place.path(), Adjustment::default())?;
+            materials.make().map(|(made, bytes)| (made.notes, bytes))?
+        };
         Ok(Payload::Document { bytes, notes })
     }
 
@@ -189,10 +217,16 @@ impl Call {
 pub(super) enum Payload<'a> {
     Text(Cow<'a, str>),
     Bytes(&'a [u8]),
-    /// A Word or Excel file made from text.
+    /// A Word file, a workbook or a PDF made from text.
     Document {
         bytes: Vec<u8>,
         notes: Vec<String>,
+    },
+    /// What a conversion made. No put has these.
+    Files {
+        files: Vec<NewFile>,
+        notes: Vec<String>,
+        pages: Option<usize>,
     },
 }
 
@@ -202,6 +236,7 @@ impl Payload<'_> {
             Self::Text(text) => text.as_bytes(),
             Self::Bytes(bytes) => bytes,
             Self::Document { bytes, .. } => bytes,
+            Self::Files { .. } => &[],
         }
     }
 
@@ -217,7 +252,7 @@ impl Payload<'_> {
             Self::Document { .. } if !put.replace_document && stat.len > 0 => {
                 return Err(would_damage(place));
             }
-            Self::Document { .. } | Self::Bytes(_) => return Ok(self.bytes().into()),
+            Self::Document { .. } | Self::Bytes(_) | Self::Files { .. } => return Ok(self.bytes().into()),
             Self::Text(text) => text,
         };
         let mut sample = Vec::new();

@@ -1,9 +1,15 @@
 //! Copies and moves.
 
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
 use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Link, Place, special};
 
-use super::{Done, require_whole_package};
+use super::convert::NewFile;
+use super::{DatedFolders, Done, mislabelled, require_whole_package};
 use crate::change::{fingerprint_of, free_name};
+use crate::inside::Inside;
 use crate::patterns::NamePattern;
 use crate::{Call, Code, Error, Result, words};
 use porchlight_api::{Act, Effect};
@@ -17,6 +23,8 @@ pub struct Transfer {
     pub folder_goes_inside: bool,
     /// `source` is then a folder, and its files with matching names go into `destination`.
     pub name_pattern: Option<String>,
+    /// Each file goes into such folders under `destination`.
+    pub by_date: Option<DatedFolders>,
 }
 
 /// What to do where the destination is taken.
@@ -30,21 +38,32 @@ pub enum Conflict {
 
 impl Call {
     pub(super) fn transfer(&self, transfer: &Transfer, moving: bool, intent: &mut Effect) -> Result<Done> {
+        if let Some(inside) =
+            self.container_in(&transfer.source).filter(|inside| !moving && !inside.names.is_empty())
+        {
+            return self.copy_out(&inside, transfer, intent);
+        }
         let source_link = if moving && transfer.name_pattern.is_none() { Link::Keep } else { Link::Follow };
         let source = self.resolve(&transfer.source, source_link)?;
         intent.from = Some(source.path().to_string_lossy().into_owned());
         let kind = self.disk.stat(&source)?.kind;
-        let into = transfer.destination.ends_with(std::path::is_separator) || transfer.name_pattern.is_some();
+        let pattern = transfer
+            .name_pattern
+            .as_deref()
+            .or((transfer.by_date.is_some() && kind == Kind::Folder).then_some("*"));
+        let into = transfer.destination.ends_with(std::path::is_separator)
+            || pattern.is_some()
+            || transfer.by_date.is_some();
         let mut destination =
             self.resolve(&transfer.destination, if into || !moving { Link::Follow } else { Link::Keep })?;
         intent.path = destination.path().to_string_lossy().into_owned();
-        if let Some(pattern) = &transfer.name_pattern {
+        if let Some(pattern) = pattern {
             intent.subject = Some(format!("files from {}", words::name(source.path())));
             return self.transfer_matching(
                 &source,
                 &NamePattern::new(pattern, false)?,
                 &destination,
-                transfer.conflict,
+                transfer,
                 moving,
             );
         }
@@ -55,20 +74,77 @@ impl Call {
         let onto_folder = !source.is_same_entry(&destination) && self.disk.is_folder(&destination)?;
         let into = into || (moving && transfer.folder_goes_inside && kind == Kind::Folder && onto_folder);
         if into {
-            destination = self.inside(&destination, source.name())?;
+            destination = self.place_in(&destination, &source, transfer)?.0;
         }
         (intent.path, intent.is_folder) =
             (destination.path().to_string_lossy().into_owned(), kind == Kind::Folder);
-        self.transfer_one(&source, destination, transfer.conflict, moving).map_err(|error| match error.code {
-            Code::MoveFailed if into && kind == Kind::Folder => {
-                Error { code: Code::MoveTargetIsFile, ..error }
-            }
-            _ => error,
-        })
+        let warning = self.renaming_warning(&source, &destination);
+        let done = self.transfer_one(&source, destination, transfer.conflict, moving);
+        done.map(|done| Done { notes: done.notes.into_iter().chain(warning).collect(), ..done }).map_err(
+            |error| match error.code {
+                Code::MoveFailed if into && kind == Kind::Folder => {
+                    Error { code: Code::MoveTargetIsFile, ..error }
+                }
+                _ => error,
+            },
+        )
     }
 
-    fn inside(&self, folder: &Place, name: &std::ffi::OsStr) -> Result<Place> {
+    fn inside(&self, folder: &Place, name: &Path) -> Result<Place> {
         Ok(self.rules(folder.root()).resolve_path(&folder.path().join(name), Link::Keep)?)
+    }
+
+    /// Also whether that is by when it was taken.
+    fn place_in(&self, folder: &Place, file: &Place, transfer: &Transfer) -> Result<(Place, bool)> {
+        let (dated, is_photo) = transfer
+            .by_date
+            .as_ref()
+            .map(|folders| self.dated_folder(file, folders))
+            .transpose()?
+            .unwrap_or_default();
+        Ok((self.inside(folder, &dated.join(file.name()))?, is_photo))
+    }
+
+    /// A new extension does not make a new format.
+    fn renaming_warning(&self, source: &Place, destination: &Place) -> Option<String> {
+        let mut head = Vec::new();
+        let file = self
+            .disk
+            .reader(Some(source).filter(|source| source.extension() != destination.extension())?)
+            .ok()?;
+        file.take(mislabelled::HEAD_BYTES as u64).read_to_end(&mut head).ok()?;
+        mislabelled::warning(&head, destination.path(), Some(source.path()))
+    }
+
+    fn copy_out(&self, inside: &Inside, transfer: &Transfer, intent: &mut Effect) -> Result<Done> {
+        if transfer.name_pattern.is_some() || transfer.by_date.is_some() {
+            return Err(Error::invalid(
+                "Files are copied out of an archive or a mail one by one. Give an entry for each, or use unarchive.",
+            ));
+        }
+        intent.from = Some(inside.path().to_string_lossy().into_owned());
+        self.require_source_as_shown(&inside.container)?;
+        let (mut opened, mut place) =
+            (self.open_inside(inside)?, self.target(&transfer.destination, Link::Follow, intent)?);
+        let from = PathBuf::from(&opened.name);
+        if transfer.destination.ends_with(std::path::is_separator) {
+            place = self.inside(&place, from.file_name().unwrap_or_default().as_ref())?;
+        }
+        if transfer.conflict == Conflict::KeepBoth {
+            place = free_name(&self.disk, &place, "")?;
+        }
+        let bytes = opened.data.slice(0, opened.len).map_err(|error| opened.error(error))?;
+        let notes = mislabelled::warning(&bytes, place.path(), Some(&from)).into_iter().collect();
+        let file = NewFile {
+            path: place.path().to_owned(),
+            bytes,
+            modified: opened.modified(),
+            download_mark: opened.download_mark(),
+        };
+        Ok(Done {
+            notes,
+            ..self.put_new_files(&[file], transfer.conflict == Conflict::Replace, Some(&from))?
+        })
     }
 
     fn transfer_matching(
@@ -76,7 +152,7 @@ impl Call {
         folder: &Place,
         pattern: &NamePattern,
         into: &Place,
-        conflict: Conflict,
+        transfer: &Transfer,
         moving: bool,
     ) -> Result<Done> {
         let (mut files, mut litter) = (Vec::new(), 0_u64);
@@ -93,18 +169,20 @@ impl Call {
             Ok(false)
         })?;
         let (mut done, mut failures) = (Done { path: into.path().to_owned(), ..Done::default() }, Vec::new());
-        let mut renamed = 0_u64;
+        let (mut renamed, mut photos, mut folders) = (0_u64, 0_u64, BTreeMap::<PathBuf, u64>::new());
         for (index, file) in files.iter().enumerate() {
             let (name, (act, doing)) =
                 (file.name(), if moving { (Act::Move, "Moving") } else { (Act::Copy, "Copying") });
             let transferred =
                 self.attempt(Effect::new(act, into.path().join(name)).coming_from(file.path()), |_| {
                     self.watch().progress(doing, file.path(), index as u64, Some(files.len() as u64))?;
-                    self.transfer_one(file, self.inside(into, name)?, conflict, moving)
+                    let (place, is_photo) = self.place_in(into, file, transfer)?;
+                    Ok((self.transfer_one(file, place, transfer.conflict, moving)?, is_photo))
                 });
             match transferred {
-                Ok(one) => {
-                    done.files += 1;
+                Ok((one, is_photo)) => {
+                    (done.files, photos) = (done.files + 1, photos + u64::from(is_photo));
+                    *folders.entry(one.path.with_file_name("")).or_default() += 1;
                     renamed += u64::from(one.path.file_name() != Some(name));
                 }
                 Err(error) if error.stops_the_call() => return Err(partly(error, done.files, files.len())),
@@ -120,6 +198,16 @@ impl Call {
             ));
         }
         done.notes.push(format!("{} matched.", words::count(done.files, "file")));
+        if transfer.by_date.is_some() && done.files > 0 {
+            let counted = |(folder, files): (&PathBuf, &u64)| {
+                format!("{} ({files})", folder.strip_prefix(into.path()).unwrap_or(folder).display())
+            };
+            let folders: Vec<String> = folders.iter().map(counted).collect();
+            let (photos, folders) = (words::count(photos, "photo"), words::some_of(&folders, 30));
+            done.notes.push(format!(
+                "{photos} went by the date taken, and the rest by the date modified: {folders}"
+            ));
+        }
         if litter > 0 {
             done.notes.push(format!(
                 "Left alone: {} that the system or a program keeps there.",
@@ -156,8 +244,7 @@ impl Call {
                 ),
             ));
         }
-        let folded =
-            |place: &Place| std::path::PathBuf::from(crate::names::folded(&place.path().to_string_lossy()));
+        let folded = |place: &Place| PathBuf::from(crate::names::folded(&place.path().to_string_lossy()));
         if destination.path().starts_with(source.path())
             || (cfg!(any(windows, target_os = "macos"))
                 && !is_respelling
@@ -257,7 +344,7 @@ impl Call {
                     operation,
                     conflict == Conflict::Replace,
                     if moving { Act::Move } else { Act::Copy },
-                    source.path(),
+                    Some(source.path()),
                 )?;
                 if let Some(original) = &original {
                     if fingerprint_of(&self.disk, source)? != *original {

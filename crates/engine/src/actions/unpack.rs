@@ -7,18 +7,12 @@ use std::time::SystemTime;
 use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Link, Place};
 
 use super::Done;
-use crate::archive::{Format, Unpack, stays_inside, unsupported};
+use crate::archive::{Container, Unpack, names_in, stays_inside};
 use crate::change::tree::Tree;
-use crate::worker::unpacking::{Item, Piece, ReadArchive, What, too_large};
+use crate::worker::unpacking::{Item, Piece, ReadArchive, Wanted, What, too_large};
 use crate::worker::{Event, Run};
 use crate::{Call, Code, Error, Result, words};
 use porchlight_api::{Act, Effect};
-
-/// Real files shrink a few times over; bombs shrink about a thousandfold, the most that deflate can.
-const MOST_GROWTH: u64 = 200;
-/// Below this, any growth is allowed.
-const ALWAYS_ALLOWED_BYTES: u64 = 250_000_000;
-const MOST_BYTES: u64 = 50_000_000_000;
 
 impl Call {
     pub(super) fn unpack(&self, unpack: &Unpack, intent: &mut Effect) -> Result<Done> {
@@ -30,16 +24,10 @@ impl Call {
         }
         self.require_source_as_shown(&archive)?;
         let mut opened = self.open_named(&archive)?;
-        let format = Format::of_contents(&opened.head).or(Format::of_file(&unpack.archive));
-        let format = format.ok_or_else(|| {
-            unsupported(&format!("{} is not an archive Porchlight can unpack", archive.path().display()))
-        })?;
-        let mut done = Done { path: destination.path().to_owned(), format: Some(format), ..Done::default() };
-        let limit = self
-            .limits()
-            .extract_bytes
-            .unwrap_or(opened.len.saturating_mul(MOST_GROWTH).clamp(ALWAYS_ALLOWED_BYTES, MOST_BYTES));
-        let task = ReadArchive { path: opened.name.clone(), format, only: unpack.only.clone(), limit };
+        let task =
+            ReadArchive::of(&opened, Wanted::Starting(unpack.only.clone()), self.limits().extract_bytes)?;
+        let format = if let Container::Archive(format) = task.container { Some(format) } else { None };
+        let mut done = Done { path: destination.path().to_owned(), format, ..Done::default() };
         let mut unpacking = Unpacking {
             task: &task,
             strip: unpack.strip,
@@ -53,7 +41,7 @@ impl Call {
                 self.watch().no_deadline(),
             )?)?;
             self.atomically(|operation| {
-                unpacking.tree.install(operation, unpack.overwrite, Act::Unpack, archive.path())
+                unpacking.tree.install(operation, unpack.overwrite, Act::Unpack, Some(archive.path()))
             })
         };
         run().map_err(|error| {
@@ -100,7 +88,7 @@ impl Unpacking<'_> {
         }
     }
 
-    fn add(&mut self, Item { name, what, mode, modified }: Item, reader: &mut dyn Read) -> Result<()> {
+    fn add(&mut self, Item { name, what, mode, modified, .. }: Item, reader: &mut dyn Read) -> Result<()> {
         // A mode that shuts out even the owner was never really set.
         let mode = mode.filter(|mode| mode & 0o400 != 0);
         let modified = modified.and_then(|since| SystemTime::UNIX_EPOCH.checked_add(since));
@@ -155,11 +143,7 @@ impl Unpacking<'_> {
 
     /// `None` for a name that is absolute or climbs.
     fn relative(&self, name: &str) -> Option<PathBuf> {
-        let names = || name.split('/').filter(|name| !matches!(*name, "" | "."));
-        let escapes = name.starts_with('/')
-            || crate::names::is_absolute_on_windows(name)
-            || names().any(|name| name == "..");
-        (!escapes).then(|| names().skip(self.strip).collect())
+        Some(names_in(name)?.into_iter().skip(self.strip).collect())
     }
 
     /// Checks each folder on the way, since an archive need not list them, and makes those that are missing.

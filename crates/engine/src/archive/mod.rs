@@ -72,6 +72,25 @@ impl Format {
     }
 }
 
+/// A file that holds other files.
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Container {
+    Archive(Format),
+    Mail,
+}
+
+impl Container {
+    pub fn named(path: &str) -> Option<Self> {
+        let is_mail = [".eml", ".msg"].iter().any(|ending| path.to_lowercase().ends_with(ending));
+        Format::of_file(path).map(Self::Archive).or(is_mail.then_some(Self::Mail))
+    }
+
+    /// The contents win over the name.
+    pub fn of(head: &[u8], path: &str) -> Option<Self> {
+        Format::of_contents(head).map(Self::Archive).or_else(|| Self::named(path))
+    }
+}
+
 pub(crate) fn unsupported(cause: &str) -> Error {
     Error::new(Code::ArchiveFormat, format!("{cause}. Use zip, tar, tar.gz or tgz."))
 }
@@ -79,6 +98,13 @@ pub(crate) fn unsupported(cause: &str) -> Error {
 /// Whether the entry `name` is wanted by a list of name prefixes.
 pub(crate) fn is_wanted(name: &str, prefixes: &[String]) -> bool {
     prefixes.is_empty() || prefixes.iter().any(|prefix| name.starts_with(prefix.trim_start_matches("./")))
+}
+
+/// The folders and the name in an entry's path. `None` for one that is absolute or climbs.
+pub(crate) fn names_in(path: &str) -> Option<Vec<&str>> {
+    let names: Vec<&str> = path.split('/').filter(|name| !matches!(*name, "" | ".")).collect();
+    (!path.starts_with('/') && !crate::names::is_absolute_on_windows(path) && !names.contains(&".."))
+        .then_some(names)
 }
 
 /// Whether a link `depth` folders down in a tree points at something in that tree. Its `..`s must

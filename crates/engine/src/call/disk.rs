@@ -3,7 +3,7 @@
 //! A dry run, the question to the person and the preview of an undo all run the real code on a
 //! [`Rehearsal`], so that they cannot differ from what then happens.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -17,8 +17,14 @@ use crate::checksum::content_hash;
 use crate::error::Using;
 use crate::{Result, locked};
 
+/// For each name that has been numbered, the number below which none is free.
+type Numbered = Mutex<HashMap<PathBuf, u64>>;
+
 #[derive(Clone)]
-pub(crate) struct Disk(Option<Arc<Rehearsal>>);
+pub(crate) struct Disk {
+    rehearsal: Option<Arc<Rehearsal>>,
+    numbered: Option<Arc<Numbered>>,
+}
 
 #[derive(Default)]
 pub(crate) struct Rehearsal {
@@ -57,14 +63,41 @@ pub(crate) fn own_place(location: &Location) -> porchlight_sandbox::Result<Place
 }
 
 impl Disk {
-    pub const REAL: Self = Self(None);
+    pub const REAL: Self = Self { rehearsal: None, numbered: None };
+
+    /// The real disk, for as long as one call lasts.
+    pub fn for_call() -> Self {
+        Self { numbered: Some(Arc::default()), ..Self::REAL }
+    }
+
+    /// The first place that is free among the numbered forms of `name`, from `first` on. It goes on from where
+    /// it stopped before, so that many files of one name do not each try all the numbers.
+    pub fn first_free(
+        &self,
+        name: PathBuf,
+        first: u64,
+        numbered: impl Fn(u64) -> Result<Place>,
+    ) -> Result<Place> {
+        let mut number =
+            self.numbered.as_ref().and_then(|known| locked(known).get(&name).copied()).unwrap_or(first);
+        loop {
+            let place = numbered(number)?;
+            if self.try_stat(&place)?.is_none() {
+                if let Some(known) = &self.numbered {
+                    locked(known).insert(name, number);
+                }
+                return Ok(place);
+            }
+            number += 1;
+        }
+    }
 
     pub fn rehearsing(rehearsal: Arc<Rehearsal>) -> Self {
-        Self(Some(rehearsal))
+        Self { rehearsal: Some(rehearsal), ..Self::for_call() }
     }
 
     pub fn rehearsal(&self) -> Option<&Rehearsal> {
-        self.0.as_deref()
+        self.rehearsal.as_deref()
     }
 
     fn find(&self, place: &Place) -> Found {

@@ -9,11 +9,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use porchlight_api::{Act, Effect, EffectState, Outcome};
-use porchlight_sandbox::{Folder, Kind, Link, Place, Sandbox};
+use porchlight_sandbox::{Error as Refusal, Folder, Kind, Link, Place, Sandbox};
 use porchlight_store::{Location, Record, Running, Settings};
 
 pub(crate) use self::consent::{Consent, Shown};
 pub(crate) use self::disk::{Disk, Held, Rehearsal, location, own_place};
+use crate::archive::Container;
 use crate::extract::{Caching, Extracted, Wanted};
 use crate::source::Opened;
 use crate::watch::{Deadline, Terms, Watch};
@@ -94,7 +95,7 @@ impl Call {
             running: Mutex::default(),
             consent: Mutex::default(),
         };
-        Self { engine: engine.clone(), context: Arc::new(context), disk: Disk::REAL }
+        Self { engine: engine.clone(), context: Arc::new(context), disk: Disk::for_call() }
     }
 
     /// A call by the person themselves. It is recorded only if it is `run`.
@@ -162,7 +163,15 @@ impl Call {
         let text = from_url.as_deref().unwrap_or(text);
         match &self.context.authority {
             Authority::Person => crate::source::persons_place(text.as_ref()),
-            Authority::Assistant(sandbox) => Ok(sandbox.resolve(text, link)?),
+            Authority::Assistant(sandbox) => sandbox.resolve(text, link).map_err(|refusal| match refusal {
+                Refusal::NotAFolder(path) if Container::named(&path.to_string_lossy()).is_some() => Error::caused(
+                    Code::IsFile,
+                    format!("What is inside {} can be listed, read and copied out, but not changed or used so.", path.display()),
+                    "Copy it out with write first.",
+                    "",
+                ),
+                other => other.into(),
+            }),
         }
     }
 
@@ -294,7 +303,7 @@ impl Call {
     /// A file's text, within this call's time. A locked PDF is noted for the window to ask about.
     pub(crate) fn extract(&self, opened: &mut Opened, wanted: &Wanted) -> Result<Extracted> {
         self.engine.extractor.text(opened, wanted, self.deadline()).inspect_err(|error| {
-            if error.code == Code::DocumentLocked && opened.web.is_none() && !self.is_person() {
+            if error.code == Code::DocumentLocked && opened.stat.is_some() && !self.is_person() {
                 let _ = self.engine.cache().map(|cache| cache.set_locked(&opened.name, true));
             }
         })

@@ -69,13 +69,8 @@ fn labelled_name(disk: &Disk, place: &Place, label: &str) -> Result<Place> {
     let stem = name.file_stem().unwrap_or_default().to_string_lossy();
     let stem = &stem[..stem.floor_char_boundary(200)];
     let extension = name.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
-    let mut number = if label.is_empty() { 2 } else { 1 };
-    loop {
+    disk.first_free(place.path().join(label), if label.is_empty() { 2 } else { 1 }, |number| {
         let mark = if number == 1 { label.to_owned() } else { format!("{label} {number}") };
-        let candidate = place.sibling(format!("{stem} ({}){extension}", mark.trim_start()))?;
-        if disk.try_stat(&candidate)?.is_none() {
-            return Ok(candidate);
-        }
-        number += 1;
-    }
+        Ok(place.sibling(format!("{stem} ({}){extension}", mark.trim_start()))?)
+    })
 }

@@ -291,7 +291,7 @@ impl Tree<'_> {
 
     /// Folders that exist are merged into. Without `replace`, a file in the way fails the whole.
     /// `act` says how the tree came `from` where it did.
-    pub fn install(&self, operation: &Operation, replace: bool, act: Act, from: &Path) -> Result<()> {
+    pub fn install(&self, operation: &Operation, replace: bool, act: Act, from: Option<&Path>) -> Result<()> {
         for (folder, mode, modified) in
             self.folders.iter().rev().filter(|_| self.disk().rehearsal().is_none())
         {
@@ -301,7 +301,7 @@ impl Tree<'_> {
         }
         let mut moves = Vec::new();
         plan_merge(self.disk(), self.staged.place.clone(), self.destination.clone(), replace, &mut moves)?;
-        let whole = Effect::new(act, self.destination.path()).coming_from(from);
+        let whole = from.into_iter().fold(Effect::new(act, self.destination.path()), Effect::coming_from);
         let is_merged = self.disk().is_folder(self.destination)?;
         if is_merged {
             operation.note(Effect { is_folder: true, ..whole.clone() });
@@ -314,7 +314,11 @@ impl Tree<'_> {
             let effect = match act {
                 _ if !is_merged => whole.clone(),
                 Act::Unpack => Effect::new(act, destination.path()).as_part(),
-                _ => Effect::new(act, destination.path()).coming_from(from.join(below)).as_part(),
+                _ => from
+                    .map(|from| from.join(below))
+                    .into_iter()
+                    .fold(Effect::new(act, destination.path()), Effect::coming_from)
+                    .as_part(),
             };
             operation.install(staged, destination, effect)?;
         }

@@ -1,4 +1,4 @@
-//! Edits Word, Excel and PowerPoint files.
+//! Edits Word, Excel and PowerPoint files, and fills in PDF forms.
 
 use porchlight_convert::Format;
 use porchlight_office::Edit;
@@ -15,8 +15,8 @@ pub struct DocumentEdit {
     pub diff: String,
     /// Counts for each part, and places left alone.
     pub notes: Vec<String>,
-    /// It is a workbook, whose notes list the cells that changed.
-    pub lists_cells: bool,
+    /// It is a workbook or a form, whose notes list the cells or fields that changed.
+    pub lists_changes: bool,
 }
 
 impl Call {
@@ -37,10 +37,15 @@ impl Call {
             self.rules(place.root()).check_change(place.path())?;
             let (workers, tracked_by) =
                 (&self.engine.extractor.workers, tracked.then(|| self.context.caller.actor.clone()));
-            let task = EditDocument { edits: edits.to_vec(), tracked_by };
+
             let (revisions, notes) = self.revise(dry_run, || {
                 let (old, seen) = self.load(&place)?;
                 let mut old = Opened::bytes_named(old, path)?;
+                let task = EditDocument {
+                    edits: edits.to_vec(),
+                    tracked_by: tracked_by.clone(),
+                    is_pdf: old.is_pdf(),
+                };
                 let (notes, bytes) = workers.run(&task, vec![&mut old], self.deadline())?;
                 // Reading the result back also proves that it opens, before it replaces anything.
                 let mut new = Opened::bytes_named(bytes.clone(), path)?;
@@ -49,8 +54,9 @@ impl Call {
                     texts.try_into().map_err(|_| Error::internal("a version was not read"))?;
                 Ok((vec![Revision { place: place.clone(), seen, before, after, bytes, note: None }], notes))
             })?;
-            let lists_cells = Format::from_extension(&place.extension()) == Some(Format::Xlsx);
-            Ok(DocumentEdit { diff: revisions.iter().map(Revision::diff).collect(), notes, lists_cells })
+            let lists_changes =
+                matches!(Format::from_extension(&place.extension()), Some(Format::Xlsx | Format::Pdf));
+            Ok(DocumentEdit { diff: revisions.iter().map(Revision::diff).collect(), notes, lists_changes })
         })
     }
 }

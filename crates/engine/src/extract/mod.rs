@@ -88,7 +88,9 @@ impl Extractor {
     /// A plain text moves out of `opened` and into the result.
     pub fn text(&self, opened: &mut Opened, wanted: &Wanted, deadline: Deadline) -> Result<Extracted> {
         if wanted.converts(opened) {
-            return self.convert(opened, wanted, deadline);
+            // No copy is kept of what has no path of its own, since nothing could tell when to remove it.
+            let caching = if opened.is_taken_out() { Caching::Borrow } else { wanted.caching };
+            return self.convert(opened, &Wanted { caching, ..wanted.clone() }, deadline);
         }
         if wanted.selection != Selection::Whole {
             return Err(Error::invalid(format!(

@@ -21,7 +21,7 @@ impl Extractor {
         let mut result = self.workers.run(&task(given.map(str::to_owned)), vec![opened], deadline);
         if given.is_none()
             && result.as_ref().is_err_and(is_locked)
-            && let Ok(Some(kept)) = secrets::get(&self.password_name(opened)?)
+            && let Some(kept) = self.kept_password(opened)?
         {
             result = self.workers.run(&task(Some(kept)), vec![opened], deadline);
         }
@@ -30,11 +30,15 @@ impl Extractor {
             _ if is_locked(&error) && given.is_some() => {
                 error.about(&opened.name).told("That password does not open it.", "Check it, and try again.")
             }
-            _ if is_locked(&error) && opened.web.is_none() => {
+            _ if is_locked(&error) && opened.stat.is_some() => {
                 error.about(&opened.name).mended_by(Remedy::EnterPassword { path: opened.name.clone() })
             }
             _ => error.about(&opened.name),
         })
+    }
+
+    pub fn kept_password(&self, opened: &mut Opened) -> Result<Option<String>> {
+        Ok(secrets::get(&self.password_name(opened)?).unwrap_or_default())
     }
 
     pub fn keep_password(&self, opened: &mut Opened, password: &str) -> Result<()> {

@@ -66,7 +66,7 @@ impl Call {
     }
 
     /// A picture whose date cannot be read still has its other details.
-    fn date_taken(&self, opened: &mut Opened) -> Result<Option<String>> {
+    pub(crate) fn date_taken(&self, opened: &mut Opened) -> Result<Option<String>> {
         match self.engine.extractor.workers.run(&DateTaken, vec![opened], self.deadline()) {
             Err(error) if error.stops_the_call() => Err(error),
             taken => Ok(taken.ok().and_then(|(taken, _)| taken)),

@@ -145,13 +145,15 @@ impl Call {
                 act(opened)
             })
         } else {
-            self.attempt_at(Act::Read, source, Link::Follow, |place, _| act(self.open_named(&place)?))
+            self.with_file(Act::Read, source, act)
         }
     }
 
     pub(crate) fn open(&self, source: &str, range: Option<web::Range>) -> Result<Opened> {
         if web::is_url(source) {
             self.download(source, range)
+        } else if let Some(inside) = self.container_in(source).filter(|inside| !inside.names.is_empty()) {
+            self.open_inside(&inside)
         } else {
             self.open_named(&self.resolve(source, Link::Follow)?)
         }

@@ -6,6 +6,7 @@ mod response;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::time::SystemTime;
 
 use porchlight_convert::{Format, Request, Selection, is_document};
 use porchlight_sandbox::{Error as Refusal, Place, Sandbox, Stat};
@@ -100,6 +101,15 @@ pub(crate) struct Opened {
     /// `None` for a download.
     pub stat: Option<Stat>,
     pub web: Option<Response>,
+    /// Where it lies, if it is a file of its own.
+    place: Option<Place>,
+    inside: Option<Origin>,
+}
+
+/// What is known of a file that was taken out of an archive or a mail.
+struct Origin {
+    modified: Option<SystemTime>,
+    download_mark: Option<Vec<u8>>,
 }
 
 /// Any file that the person names. It need not be shared.
@@ -121,7 +131,7 @@ impl Opened {
     pub fn file_named(place: &Place, name: &str) -> Result<Self> {
         let (file, stat) = place.open()?;
         let opened = Self::new(name.to_owned(), extension_of(name), Data::File(file), stat.len, None)?;
-        Ok(Self { stat: Some(stat), ..opened })
+        Ok(Self { stat: Some(stat), place: Some(place.clone()), ..opened })
     }
 
     /// The contents that a file of this name has or would have.
@@ -157,7 +167,43 @@ impl Opened {
             None if infer::is_image(&head) => Nature::Picture,
             None => Nature::Binary,
         };
-        Ok(Self { name, data, len, head, nature, storage, extension, stat: None, web })
+        Ok(Self {
+            name,
+            data,
+            len,
+            head,
+            nature,
+            storage,
+            extension,
+            stat: None,
+            web,
+            place: None,
+            inside: None,
+        })
+    }
+
+    pub fn taken_out(self, modified: Option<SystemTime>, download_mark: Option<Vec<u8>>) -> Self {
+        Self { inside: Some(Origin { modified, download_mark }), ..self }
+    }
+
+    pub fn is_taken_out(&self) -> bool {
+        self.inside.is_some()
+    }
+
+    pub fn modified(&self) -> Option<SystemTime> {
+        self.stat.as_ref().map(|stat| stat.modified).or_else(|| self.inside.as_ref()?.modified)
+    }
+
+    /// What says that it, or its container, came from the internet.
+    pub fn download_mark(&self) -> Option<Vec<u8>> {
+        self.place
+            .as_ref()
+            .and_then(Place::download_mark)
+            .or_else(|| self.inside.as_ref()?.download_mark.clone())
+    }
+
+    pub fn extension(&self) -> &str {
+        &self.extension
     }
 
     pub fn mime(&self) -> String {
@@ -209,6 +255,25 @@ impl Opened {
         Request { hint: self.hint(), charset, url, password: None, selection }
     }
 
+    pub fn is_markdown(&self) -> bool {
+        matches!(&*self.extension, "md" | "markdown")
+    }
+
+    pub fn is_pdf(&self) -> bool {
+        self.nature == Nature::Document
+            && memchr::memmem::find(&self.head[..self.head.len().min(1024)], b"%PDF-").is_some()
+            && !self.head.starts_with(b"PK")
+    }
+
+    /// How to read it, if it is a workbook or CSV. With `any_text`, so is text of no known kind.
+    pub fn as_cells(&self, any_text: bool) -> Option<Request> {
+        let hint = self
+            .hint()
+            .or((any_text && self.nature == Nature::Text && !self.is_markdown()).then_some(Format::Csv));
+        (hint.is_some_and(Format::has_cells) && !self.is_pdf())
+            .then(|| Request { hint, ..self.request(Selection::Whole) })
+    }
+
     pub fn error(&self, error: io::Error) -> Error {
         read_failure(&self.name, error)
     }
@@ -221,6 +286,7 @@ impl Opened {
 
     /// Reads it into memory and closes the file. On Windows an open file keeps its folder from being moved.
     pub fn let_go(&mut self) -> Result<()> {
+        self.place = None;
         self.data.load(self.len).map(drop).map_err(|error| read_failure(&self.name, error))
     }
 }

@@ -8,6 +8,7 @@
 mod child;
 mod pool;
 mod process;
+pub(crate) mod producing;
 pub(crate) mod querying;
 pub(crate) mod tasks;
 pub(crate) mod unpacking;

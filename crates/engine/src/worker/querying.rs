@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use porchlight_convert::Request;
-use porchlight_convert::records::{Table, TableRequest};
-use porchlight_office::{Datum, Edited, rows_as_csv, rows_as_workbook};
+use porchlight_convert::records::{Datum, Rows, Table, TableRequest};
+use porchlight_convert::{Paper, Request};
+use porchlight_office::{Edited, rows_as_csv, rows_as_workbook};
 use porchlight_query::{self as query, Answer, Description, Field, Limits, Source};
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +40,7 @@ impl TableInput {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Saving {
-    Workbook,
+    Workbook(Paper),
     Csv,
 }
 
@@ -86,7 +86,9 @@ impl Task for Query {
         let all = [headings].into_iter().chain(std::mem::replace(&mut answer.rows, shown));
         let data = all.map(|row: Vec<Field>| row.into_iter().map(datum).collect());
         let Edited { bytes, notes } = match saving {
-            Saving::Workbook => rows_as_workbook(data.collect()),
+            Saving::Workbook(paper) => {
+                rows_as_workbook(vec![Rows { rows: data.collect(), ..Rows::default() }], paper)
+            }
             Saving::Csv => rows_as_csv(data),
         }?;
         answer.notes.extend(notes);

@@ -2,9 +2,11 @@
 
 use porchlight_convert::{self as convert, Picture, Request, Summary, SummaryRequest, Totals};
 use porchlight_office as office;
+use porchlight_pdf::Form;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::producing::{PicturesNamed, Produce};
 use super::querying::Query;
 use super::unpacking::ReadArchive;
 use super::{Job, Task};
@@ -15,9 +17,11 @@ pub(super) fn perform(name: &str, arguments: Value, job: &Job) -> Result<(Value,
         Convert::NAME => job.perform::<Convert>(arguments),
         Summarize::NAME => job.perform::<Summarize>(arguments),
         Query::NAME => job.perform::<Query>(arguments),
+        Produce::NAME => job.perform::<Produce>(arguments),
+        PicturesNamed::NAME => job.perform::<PicturesNamed>(arguments),
         Draw::NAME => job.perform::<Draw>(arguments),
         DateTaken::NAME => job.perform::<DateTaken>(arguments),
-        CreateDocument::NAME => job.perform::<CreateDocument>(arguments),
+        CreateWorkbook::NAME => job.perform::<CreateWorkbook>(arguments),
         EditDocument::NAME => job.perform::<EditDocument>(arguments),
         MarkdownOfEach::NAME => job.perform::<MarkdownOfEach>(arguments),
         ReadArchive::NAME => job.perform::<ReadArchive>(arguments),
@@ -112,19 +116,21 @@ impl Task for DateTaken {
 
 /// Its input is Markdown or CSV, in UTF-8.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct CreateDocument {
-    pub kind: office::NewKind,
+pub(crate) struct CreateWorkbook {
     pub formulas: bool,
+    pub paper: convert::Paper,
 }
 
-impl Task for CreateDocument {
-    const NAME: &str = "create_document";
+impl Task for CreateWorkbook {
+    const NAME: &str = "create_workbook";
     const DOING: &str = "Making";
     /// Notes on what it lacks.
     type Output = Vec<String>;
 
     fn perform(self, job: &Job) -> Result<(Self::Output, Vec<u8>)> {
-        let made = office::make(self.kind, &String::from_utf8_lossy(&job.bytes(0)?), self.formulas)?;
+        let making = office::Making { formulas: self.formulas, paper: self.paper, ..Default::default() };
+        let made =
+            office::make(office::NewKind::Workbook, &String::from_utf8_lossy(&job.bytes(0)?), &making)?;
         Ok((made.notes, made.bytes))
     }
 }
@@ -133,6 +139,7 @@ impl Task for CreateDocument {
 pub(crate) struct EditDocument {
     pub edits: Vec<office::Edit>,
     pub tracked_by: Option<String>,
+    pub is_pdf: bool,
 }
 
 impl Task for EditDocument {
@@ -142,7 +149,25 @@ impl Task for EditDocument {
     type Output = Vec<String>;
 
     fn perform(self, job: &Job) -> Result<(Self::Output, Vec<u8>)> {
-        let edited = office::edit(&job.bytes(0)?, &self.edits, self.tracked_by.as_deref())?;
+        let bytes = job.bytes(0)?;
+        if self.is_pdf {
+            return fill_in(&bytes, &self.edits);
+        }
+        let edited = office::edit(&bytes, &self.edits, self.tracked_by.as_deref())?;
         Ok((edited.notes, edited.bytes))
     }
+}
+
+fn fill_in(pdf: &[u8], edits: &[office::Edit]) -> Result<(Vec<String>, Vec<u8>)> {
+    let (mut form, mut notes) = (Form::open(pdf)?, Vec::new());
+    for edit in edits {
+        let office::Edit::SetField { name, value } = edit else {
+            return Err(Error::invalid(
+                "In a PDF, only the fields of a form can be set. Give each edit as `field` and `value`.",
+            ));
+        };
+        notes.push(format!("{name}: {}", form.set(name, value)?));
+    }
+    let (bytes, doubts) = form.save()?;
+    Ok(([notes, doubts].concat(), bytes))
 }

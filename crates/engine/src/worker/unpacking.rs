@@ -7,10 +7,16 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Task};
-use crate::archive::{Format, is_wanted, zip_details};
+use crate::archive::{Container, Format, is_wanted, unsupported, zip_details};
+use crate::source::{Opened, check_size};
 use crate::text::Storage;
 use crate::{Code, Error, Result, words};
 
+/// Real files shrink a few times over; bombs shrink about a thousandfold, the most that deflate can.
+const MOST_GROWTH: u64 = 200;
+/// Below this, any growth is allowed.
+const ALWAYS_ALLOWED_BYTES: u64 = 250_000_000;
+const MOST_BYTES: u64 = 50_000_000_000;
 const MOST_ENTRIES: u64 = 200_000;
 const PIECE_BYTES: u64 = 256 << 10;
 
@@ -19,11 +25,34 @@ const PIECE_BYTES: u64 = 256 << 10;
 pub(crate) struct ReadArchive {
     /// For messages.
     pub path: String,
-    pub format: Format,
-    /// Only names that start with one of these.
-    pub only: Vec<String>,
+    pub container: Container,
+    pub wanted: Wanted,
     /// The most bytes that it may expand to.
     pub limit: u64,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) enum Wanted {
+    /// Those whose names start with one of these, or all.
+    Starting(Vec<String>),
+    Only(String),
+    /// All, without their contents.
+    Names,
+}
+
+impl ReadArchive {
+    /// `limit` is the most that the person allows it to expand to, if they have said.
+    pub fn of(opened: &Opened, wanted: Wanted, limit: Option<u64>) -> Result<Self> {
+        let container = Container::of(&opened.head, &opened.name).ok_or_else(|| {
+            unsupported(&format!("{} is not an archive Porchlight can unpack", opened.name))
+        })?;
+        if container == Container::Mail {
+            check_size(&opened.name, opened.len, ALWAYS_ALLOWED_BYTES, "a mail")?;
+        }
+        let limit =
+            limit.unwrap_or(opened.len.saturating_mul(MOST_GROWTH).clamp(ALWAYS_ALLOWED_BYTES, MOST_BYTES));
+        Ok(Self { path: opened.name.clone(), container, wanted, limit })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,6 +65,8 @@ pub(crate) enum Piece {
 pub(crate) struct Item {
     pub name: String,
     pub what: What,
+    /// As the archive says.
+    pub size: u64,
     pub mode: Option<u32>,
     /// Since the Unix epoch.
     pub modified: Option<Duration>,
@@ -58,10 +89,13 @@ impl Task for ReadArchive {
 
     fn perform(self, job: &Job) -> Result<((), Vec<u8>)> {
         let mut reading = Reading { task: &self, job, entries: 0, bytes: 0 };
-        match self.format {
-            Format::Zip => reading.zip(job.reader(0)),
-            Format::Tar => reading.tar(job.reader(0)),
-            Format::TarGz => reading.tar(flate2::bufread::MultiGzDecoder::new(job.reader(0))),
+        match self.container {
+            Container::Archive(Format::Zip) => reading.zip(job.reader(0)),
+            Container::Archive(Format::Tar) => reading.tar(job.reader(0)),
+            Container::Archive(Format::TarGz) => {
+                reading.tar(flate2::bufread::MultiGzDecoder::new(job.reader(0)))
+            }
+            Container::Mail => reading.mail(&job.bytes(0)?),
         }?;
         Ok(((), Vec::new()))
     }
@@ -117,7 +151,7 @@ impl Reading<'_> {
             let mode = entry.unix_mode().filter(|_| entry.system() != zip::System::Dos);
             let modified = zip_details::modified(&entry)
                 .and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
-            self.send(Item { name, what, mode, modified }, &mut entry)?;
+            self.send(Item { name, what, size: entry.size(), mode, modified }, &mut entry)?;
         }
         Ok(())
     }
@@ -147,16 +181,31 @@ impl Reading<'_> {
                 _ => What::Other,
             };
             let modified = entry.header().mtime().ok().map(Duration::from_secs);
-            let (item, size) = (
-                Item { name: text(&entry.path_bytes()), what, mode: entry.header().mode().ok(), modified },
-                entry.size(),
-            );
+            let size = entry.size();
+            let item = Item {
+                name: text(&entry.path_bytes()),
+                what,
+                size,
+                mode: entry.header().mode().ok(),
+                modified,
+            };
             if self.send(item, &mut entry)?.is_some_and(|length| length != size) {
                 return Err(damaged(archive, io::Error::other("it ends too early")));
             }
         }
         // Only at its very end does gzip check what it has produced.
         io::copy(&mut tar.into_inner(), &mut io::sink()).map(drop).map_err(unreadable)
+    }
+
+    fn mail(&mut self, bytes: &[u8]) -> Result<()> {
+        for (name, bytes) in porchlight_convert::attachments(bytes)? {
+            self.count(1)?;
+            self.send(
+                Item { name, what: What::File, size: bytes.len() as u64, mode: None, modified: None },
+                &mut bytes.as_slice(),
+            )?;
+        }
+        Ok(())
     }
 
     fn count(&mut self, entries: u64) -> Result<()> {
@@ -169,15 +218,18 @@ impl Reading<'_> {
 
     /// Returns how many bytes a wanted file had.
     fn send(&mut self, item: Item, reader: &mut dyn Read) -> Result<Option<u64>> {
+        let is_wanted = match &self.task.wanted {
+            Wanted::Starting(prefixes) => is_wanted(item.name.trim_start_matches("./"), prefixes),
+            Wanted::Only(name) => item.name == *name,
+            Wanted::Names => true,
+        };
         // macOS puts its own bookkeeping in this folder.
-        if item.name.starts_with("__MACOSX/")
-            || !is_wanted(item.name.trim_start_matches("./"), &self.task.only)
-        {
+        if item.name.starts_with("__MACOSX/") || !is_wanted {
             return Ok(None);
         }
         let (is_file, before) = (item.what == What::File, self.bytes);
         self.job.send_piece(&Piece::Entry(item), &[])?;
-        if !is_file {
+        if !is_file || self.task.wanted == Wanted::Names {
             return Ok(None);
         }
         let (archive, limit) = (self.task.path.as_str(), self.task.limit);

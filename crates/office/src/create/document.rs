@@ -11,16 +11,15 @@ use pulldown_cmark::{Alignment, Event, LinkType, Tag, TagEnd};
 use super::finish::{NOTE_NUMBER, pack};
 use super::inline::{self, Line, Look};
 use super::lists::{self, Lists};
-use super::{markdown, word_table};
-use crate::{Error, Result};
+use super::{markdown, pictures, word_table};
+use crate::{Edited, Error, Making, Result};
 
 /// The writer crate holds a document in about two kilobytes for each of these.
 const MAX_EVENTS: usize = 500_000;
-/// In twentieths of a point, on A4.
+/// In twentieths of a point.
 const MARGIN: i32 = 1440;
-const TEXT_WIDTH: usize = 11906 - 2 * MARGIN as usize;
 
-pub fn document(text: &str) -> Result<Vec<u8>> {
+pub fn document(text: &str, making: &Making) -> Result<Edited> {
     let events: Vec<Event> = markdown::events(text)?.into_iter().map(|(event, _)| event).collect();
     if events.len() > MAX_EVENTS {
         return Err(Error::too_large(&format!(
@@ -28,7 +27,10 @@ pub fn document(text: &str) -> Result<Vec<u8>> {
         )));
     }
     let (body, footnotes) = take_footnotes(events);
-    let mut writer = Writer { footnotes, anchors: anchors(&body), ..Writer::default() };
+    let (width, height) = making.paper.size();
+    let room = [width, height].map(|side| side as usize - 2 * MARGIN as usize).into();
+    let mut writer =
+        Writer { footnotes, anchors: anchors(&body), pictures: &making.pictures, room, ..Writer::default() };
     writer.write(body)?;
     // Word has no notes within notes, so those that only a note cites close the text.
     let uncited = std::mem::take(&mut writer.footnotes);
@@ -45,8 +47,14 @@ pub fn document(text: &str) -> Result<Vec<u8>> {
     };
     let footer = Footer::new().add_paragraph(Paragraph::new().style("Footer").add_page_num(PageNum::new()));
     let now = jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
-    let mut docx =
-        writer.lists.add_to(Docx::new().page_margin(margin).footer(footer).created_at(&now).updated_at(&now));
+    let mut docx = writer.lists.add_to(
+        Docx::new()
+            .page_size(width, height)
+            .page_margin(margin)
+            .footer(footer)
+            .created_at(&now)
+            .updated_at(&now),
+    );
     // Word wants a paragraph last.
     if !matches!(writer.blocks.last(), Some(Block::Paragraph(_))) {
         writer.blocks.push(Block::Paragraph(Box::default()));
@@ -57,7 +65,7 @@ pub fn document(text: &str) -> Result<Vec<u8>> {
             Block::Table(table) => docx.add_table(*table),
         };
     }
-    pack(docx)
+    Ok(Edited { bytes: pack(docx)?, notes: writer.notes })
 }
 
 /// Separates the footnotes that the text refers to. Any others stay where they were written.
@@ -110,13 +118,17 @@ struct Writer<'t> {
     quotes: usize,
     rows: Vec<Vec<word_table::Cell>>,
     alignments: Vec<Alignment>,
-    /// What follows the label of each open link or picture.
+    /// What follows the label of each open link.
     link_ends: Vec<Option<String>>,
     footnotes: BTreeMap<String, Vec<Event<'t>>>,
     /// The number of each footnote written so far.
     cited: HashMap<String, usize>,
     anchors: HashMap<String, usize>,
     marked: HashSet<usize>,
+    pictures: &'t [(&'t str, &'t [u8])],
+    /// The width and height within the margins.
+    room: (usize, usize),
+    notes: Vec<String>,
 }
 
 impl<'t> Writer<'t> {
@@ -129,6 +141,13 @@ impl<'t> Writer<'t> {
                     let content = events.by_ref().take_while(|event| !matches!(event, Event::End(_)));
                     let text: String = content.map(|event| markdown::plain(&event).to_owned()).collect();
                     self.verbatim(text.trim_end_matches('\n'), tag == Tag::HtmlBlock);
+                }
+                Event::Start(Tag::Image { dest_url, .. }) => {
+                    let described = events.by_ref().take_while(|event| *event != Event::End(TagEnd::Image));
+                    self.picture(
+                        &dest_url,
+                        &described.map(|event| markdown::plain(&event).to_owned()).collect::<String>(),
+                    );
                 }
                 Event::Start(tag) => self.start(tag),
                 Event::End(tag) => self.end(tag)?,
@@ -164,10 +183,6 @@ impl<'t> Writer<'t> {
                 self.start_link(&format!("mailto:{dest_url}"))
             }
             Tag::Link { dest_url, .. } => self.start_link(&dest_url),
-            Tag::Image { dest_url, .. } => {
-                self.line.text("[Image: ");
-                self.start_link(if dest_url.starts_with("data:") { "" } else { &dest_url });
-            }
             Tag::TableHead | Tag::TableRow => self.rows.push(Vec::new()),
             block => {
                 self.end_paragraph();
@@ -190,17 +205,14 @@ impl<'t> Writer<'t> {
             TagEnd::Emphasis => self.line.set(Look::Italic, false),
             TagEnd::Strong => self.line.set(Look::Bold, false),
             TagEnd::Strikethrough => self.line.set(Look::Struck, false),
-            TagEnd::Link | TagEnd::Image => {
-                match self.link_ends.pop().flatten() {
-                    Some(address) => self.line.text(&address),
-                    None => self.line.link(None),
-                }
-                self.line.text(if tag == TagEnd::Image { "]" } else { "" });
-            }
+            TagEnd::Link => match self.link_ends.pop().flatten() {
+                Some(address) => self.line.text(&address),
+                None => self.line.link(None),
+            },
             TagEnd::Heading(level) => self.heading(level as usize),
             TagEnd::TableCell => self.rows.last_mut().into_iter().for_each(|row| row.push(self.line.take())),
             TagEnd::Table => {
-                let table = word_table::table(std::mem::take(&mut self.rows), &self.alignments, TEXT_WIDTH)?;
+                let table = word_table::table(std::mem::take(&mut self.rows), &self.alignments, self.room.0)?;
                 // Word joins two tables that nothing parts.
                 if matches!(self.blocks.last(), Some(Block::Table(_))) {
                     self.blocks.push(Block::Paragraph(Box::default()));
@@ -235,6 +247,22 @@ impl<'t> Writer<'t> {
         if link.is_some() {
             self.line.link(link);
         }
+    }
+
+    /// One that cannot be had is named in its place.
+    fn picture(&mut self, address: &str, description: &str) {
+        // It shares its page with a heading, and in a table its row with the other cells.
+        let columns = if self.rows.is_empty() { 1 } else { self.alignments.len() + 1 };
+        let named = if address.starts_with("data:") { "" } else { address };
+        match pictures::embedded(address, self.pictures, (self.room.0 / columns, self.room.1 * 4 / 5)) {
+            Ok(Some(picture)) => return self.line.run(Run::new().add_image(picture)),
+            Ok(None) => {}
+            Err(cause) => self.notes.push(format!("The picture {named} is not shown. {cause}")),
+        }
+        self.line.text(&format!(
+            "[Image: {description}{}]",
+            if named.is_empty() { String::new() } else { format!(" ({named})") }
+        ));
     }
 
     fn heading(&mut self, level: usize) {

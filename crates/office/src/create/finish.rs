@@ -1,10 +1,14 @@
 //! Packs a new Word file, adding what the writer crate has no way to say.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
 use docx_rs::Docx;
 use roxmltree::Node;
+use zip::result::ZipResult;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
+use super::direction;
 use crate::word::styles::STYLESHEET;
 use crate::xml::{self, Splices};
 use crate::{Error, Result};
@@ -15,10 +19,10 @@ pub const NOTE_NUMBER: &str = "\u{fdd0}";
 
 /// The writer crate puts settings in an order of its own. This is the schema's, for those in use here.
 const ORDER: [(&str, &[&str]); 6] = [
-    ("pPr", &["pStyle", "numPr", "spacing", "ind", "jc"]),
-    ("rPr", &["rStyle", "b", "bCs", "i", "iCs", "strike", "u", "vertAlign"]),
+    ("pPr", &["pStyle", "numPr", "bidi", "spacing", "ind", "jc"]),
+    ("rPr", &["rStyle", "b", "bCs", "i", "iCs", "strike", "u", "vertAlign", "rtl"]),
     ("numPr", &["ilvl", "numId"]),
-    ("tblPr", &["tblStyle", "tblW", "jc", "tblBorders", "tblLayout"]),
+    ("tblPr", &["tblStyle", "bidiVisual", "tblW", "jc", "tblBorders", "tblLayout"]),
     ("sectPr", &["footerReference", "pgSz", "pgMar", "cols"]),
     ("settings", &["zoom", "defaultTabStop", "compat"]),
 ];
@@ -33,8 +37,29 @@ pub fn pack(docx: Docx) -> Result<Vec<u8>> {
         *part = splices.apply(&text)?.into_bytes();
     }
     parts.styles = STYLESHEET.into();
-    parts.pack(&mut bytes).map_err(|_| Error::too_large("This document is too large to store"))?;
-    Ok(bytes.into_inner())
+    // The writer crate calls every picture a PNG.
+    let photos: Vec<_> =
+        parts.media.extract_if(.., |(_, picture)| picture.starts_with(b"\xFF\xD8")).collect();
+    let links = String::from_utf8_lossy(&parts.document_rels).into_owned();
+    parts.document_rels = photos
+        .iter()
+        .fold(links, |links, (id, _)| links.replace(&format!("/{id}.png"), &format!("/{id}.jpeg")))
+        .into();
+    let too_large = || Error::too_large("This document is too large to store");
+    parts.pack(&mut bytes).map_err(|_| too_large())?;
+    with_photos(bytes, &photos).map_err(|_| too_large())
+}
+
+fn with_photos(packed: Cursor<Vec<u8>>, photos: &[(String, Vec<u8>)]) -> ZipResult<Vec<u8>> {
+    let mut zip = ZipWriter::new_append(packed)?;
+    for (id, photo) in photos {
+        zip.start_file(
+            format!("word/media/{id}.jpeg"),
+            SimpleFileOptions::default().compression_method(CompressionMethod::Stored),
+        )?;
+        zip.write_all(photo)?;
+    }
+    Ok(zip.finish()?.into_inner())
 }
 
 fn amend(node: Node, splices: &mut Splices) {
@@ -63,11 +88,11 @@ fn is_ordered(node: Node) -> bool {
 
 fn ordered(node: Node) -> String {
     let Some(order) = order_in(node) else { return xml::source(node).to_owned() };
-    let mut settings: Vec<Node> = node.children().collect();
-    settings.sort_by_key(|setting| {
-        order.iter().position(|name| *name == xml::name(*setting)).unwrap_or(order.len())
-    });
-    match settings.into_iter().map(ordered).collect::<String>() {
+    let mut settings: Vec<(&str, String)> =
+        node.children().map(|setting| (xml::name(setting), ordered(setting))).collect();
+    settings.extend(direction::setting(node).map(|name| (name, format!("<w:{name}/>"))));
+    settings.sort_by_key(|(own, _)| order.iter().position(|name| name == own).unwrap_or(order.len()));
+    match settings.into_iter().map(|(_, xml)| xml).collect::<String>() {
         settings if settings.is_empty() => settings,
         settings => xml::start_tag(node, &[]) + &settings + &xml::end_tag(node),
     }

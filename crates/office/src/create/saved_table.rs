@@ -1,32 +1,31 @@
 //! Saves rows whose values are known to be texts or not, as a workbook or as CSV.
 
+use porchlight_convert::Paper;
+use porchlight_convert::records::{Datum, Rows};
+
 use super::tables::{Entry, Table};
 use super::workbook;
-use crate::value::Spelling;
-use crate::{Edited, Error, ErrorKind, Result, counted, xml};
+use crate::{Edited, Error, ErrorKind, Making, Result, counted, xml};
 
 const MAX_CELLS: usize = 3_000_000;
 /// Without it, Excel reads the file in the system's old character set.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub struct Datum {
-    pub text: String,
-    /// Otherwise it is a number or a date, if it reads like one.
-    pub is_text: bool,
-}
-
-/// The first row is the headings.
-pub fn rows_as_workbook(rows: Vec<Vec<Datum>>) -> Result<Edited> {
-    if rows.iter().map(Vec::len).sum::<usize>() > MAX_CELLS {
+/// A sheet for each.
+pub fn rows_as_workbook(sheets: Vec<Rows>, paper: Paper) -> Result<Edited> {
+    if sheets.iter().flat_map(|sheet| &sheet.rows).map(Vec::len).sum::<usize>() > MAX_CELLS {
         let message = format!("The workbook would have more than {MAX_CELLS} cells. Save it as .csv.");
         return Err(Error::new(ErrorKind::TooLarge, message));
     }
     let entry =
         |datum: Datum| Entry { text: xml::storable(&datum.text), is_text: datum.is_text, ..Entry::default() };
-    let rows = rows.into_iter().map(|row| row.into_iter().map(entry).collect()).collect();
+    let table = |sheet: Rows| {
+        let rows = sheet.rows.into_iter().map(|row| row.into_iter().map(entry).collect()).collect();
+        Table { title: sheet.name, ..Table::of_rows(rows, sheet.is_regional) }
+    };
     workbook::of_tables(
-        &[Table { rows, header: Some(0), spelling: Spelling::ENGLISH, ..Table::default() }],
-        false,
+        &sheets.into_iter().map(table).collect::<Vec<_>>(),
+        &Making { paper, ..Making::default() },
     )
 }
 

@@ -131,10 +131,24 @@ fn from_csv(text: &str) -> Result<Table> {
         );
         start = end;
     }
-    let is_wide = |row: &Vec<Entry>| row.iter().skip(1).any(|entry| !entry.text.is_empty());
-    let first = rows.iter().take(MAX_TITLE_ROWS).position(is_wide).unwrap_or(0);
-    let header = rows.get(first).filter(|row| is_header(row.iter().map(|entry| &*entry.text))).map(|_| first);
     // Semicolons are what spreadsheets use where the comma is the decimal mark.
-    let spelling = if dialect.delimiter == b';' { Spelling::default() } else { Spelling::ENGLISH };
-    Ok(Table { rows, header, spelling, ..Table::default() })
+    Ok(Table::of_rows(rows, dialect.delimiter == b';'))
+}
+
+impl Table {
+    /// Finds the header. In a table that `is_regional`, only the values can tell the decimal mark.
+    pub fn of_rows(rows: Vec<Vec<Entry>>, is_regional: bool) -> Self {
+        let is_wide = |row: &Vec<Entry>| row.iter().skip(1).any(|entry| !entry.text.is_empty());
+        let first = rows.iter().take(MAX_TITLE_ROWS).position(is_wide).unwrap_or(0);
+        let is_names = |row: &&Vec<Entry>| {
+            is_header(row.iter().map(|entry| if entry.is_text { "text" } else { &*entry.text }))
+        };
+        let header = rows.get(first).filter(is_names).map(|_| first);
+        Self {
+            rows,
+            header,
+            spelling: if is_regional { Spelling::default() } else { Spelling::ENGLISH },
+            ..Self::default()
+        }
+    }
 }

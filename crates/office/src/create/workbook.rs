@@ -7,7 +7,8 @@ use rust_xlsxwriter::{Format, Shape, Workbook, Worksheet};
 use super::column::{Column, line_count};
 use super::tables::{self, Entry, Table};
 use crate::value::{Number, Spelling, Value};
-use crate::{Edited, Error, Result, sheet};
+use crate::{Edited, Error, Making, Result, sheet};
+use porchlight_convert::Paper;
 use porchlight_convert::address::{COLUMNS, ROWS};
 
 const MAX_CELLS: usize = 1_000_000;
@@ -18,28 +19,31 @@ const PAGE_WIDTH: u32 = 90;
 /// In points.
 const LINE_HEIGHT: u32 = 15;
 const TALLEST_ROW: u32 = 409;
+/// Excel's numbers for them.
 const A4: u8 = 9;
+const LETTER: u8 = 1;
 
-pub fn workbook(text: &str, formulas: bool) -> Result<Edited> {
+pub fn workbook(text: &str, making: &Making) -> Result<Edited> {
     let tables = tables::read(text)?;
     if tables.iter().flat_map(|table| &table.rows).map(Vec::len).sum::<usize>() > MAX_CELLS {
         return Err(Error::too_large(&format!("This workbook would have more than {MAX_CELLS} cells")));
     }
+    of_tables(&tables, making)
+}
+
+pub fn of_tables(tables: &[Table], making: &Making) -> Result<Edited> {
     if tables.len() > MAX_SHEETS {
         return Err(Error::too_large(&format!("This workbook would have more than {MAX_SHEETS} sheets")));
     }
-    of_tables(&tables, formulas)
-}
-
-pub fn of_tables(tables: &[Table], formulas: bool) -> Result<Edited> {
     let (mut workbook, mut taken) = (Workbook::new(), HashSet::from(["history".to_owned()]));
     for (number, table) in (1..).zip(tables) {
         let sheet =
             workbook.add_worksheet().set_name(sheet_name(table.title.as_deref(), number, &mut taken))?;
-        write_table(sheet, table, formulas)?;
+        write_table(sheet, table, making.formulas)?;
+        sheet.set_paper_size(if making.paper == Paper::Letter { LETTER } else { A4 });
     }
     let bytes = workbook.save_to_buffer()?;
-    if formulas { sheet::finish_formulas(&bytes) } else { Ok(Edited { bytes, notes: Vec::new() }) }
+    if making.formulas { sheet::finish_formulas(&bytes) } else { Ok(Edited { bytes, notes: Vec::new() }) }
 }
 
 /// Whether a first row names the columns: it holds words, and at most years.
@@ -97,8 +101,10 @@ fn write_table(sheet: &mut Worksheet, table: &Table, formulas: bool) -> Result<(
         written.push(column);
     }
     if let Some(header) = table.header.map(|header| header as u32) {
-        for (row, title) in (0..header).zip(&table.rows) {
-            sheet.write_string_with_format(row, 0, &title[0].text, &Format::new().set_bold())?;
+        for (row, title) in
+            (0..header).zip(&table.rows).filter_map(|(row, entries)| Some((row, entries.first()?)))
+        {
+            sheet.write_string_with_format(row, 0, &title.text, &Format::new().set_bold())?;
         }
         sheet.set_freeze_panes(header + 1, 0)?.set_repeat_rows(header, header)?;
         sheet.autofilter(header, 0, table.rows.len() as u32 - 1, columns as u16 - 1)?;
@@ -112,7 +118,7 @@ fn write_table(sheet: &mut Worksheet, table: &Table, formulas: bool) -> Result<(
     if !table.remarks.is_empty() {
         write_remarks(sheet, table.remarks.trim_end(), columns as u16)?;
     }
-    sheet.set_paper_size(A4).set_print_fit_to_pages(1, 0);
+    sheet.set_print_fit_to_pages(1, 0);
     if total_width > PAGE_WIDTH || !table.remarks.is_empty() {
         sheet.set_landscape();
     }

@@ -49,7 +49,8 @@ impl Line {
                 }
                 (None, Some(holder)) => {
                     let label = (!line.has(Holding::Text)).then(|| Paragraph::of(holder).text);
-                    line.says_total |= label.is_some_and(|label| says_total(&label) || is_balance(&label));
+                    line.says_total |=
+                        label.is_some_and(|label| says_total(&label) || is_balance(&label, false));
                     Holding::Text
                 }
                 (None, None) => Holding::Number,

@@ -95,8 +95,8 @@ pub fn edit(package: &mut Package, edits: &[Edit]) -> Result<Vec<String>> {
             }
             Edit::RenameSheet { sheet, name } => book.rename_sheet(sheet.as_deref(), name),
             Edit::Replace { old, new, all } => book.replace(old, new, *all),
-            Edit::InsertParagraph { .. } | Edit::InsertRow { .. } => Err(Error::invalid(
-                "`paragraph` and `row` are for Word files. In a workbook, give a cell and its value, appendRows or insertRows.",
+            _ => Err(Error::invalid(
+                "That edit is for Word files. In a workbook, give a cell and its value, appendRows or insertRows.",
             )),
         })?;
         for (index, areas) in set {

@@ -1,4 +1,4 @@
-use porchlight_office::{NewKind, make};
+use porchlight_office::{Making, NewKind, make};
 use rust_xlsxwriter::{Formula, Workbook};
 
 use crate::books::*;
@@ -142,10 +142,15 @@ fn a_long_chain_that_runs_upwards_is_followed_to_its_end() {
 
 #[test]
 fn a_new_workbook_has_results_and_says_which_it_lacks() {
+    let formulas = Making { formulas: true, ..Making::default() };
     let made =
-        make(NewKind::Workbook, "Item,Cost\nTea,3\nJam,4\nTotal,=SUM(B2:B3)\nAs of,=TODAY()", true).unwrap();
+        make(NewKind::Workbook, "Item,Cost\nTea,3\nJam,4\nTotal,=SUM(B2:B3)\nAs of,=TODAY()", &formulas)
+            .unwrap();
     assert_has(&markdown(&made.bytes), "| Total | 7 |");
     assert_has(&made.notes[0], "B4: (empty) → 7");
     assert_has(&made.notes[1], "B5: depends on the day");
-    assert_has(&make(NewKind::Workbook, "A\n=SOMME(1)", true).unwrap_err().message, "not one of Excel's");
+    assert_has(
+        &make(NewKind::Workbook, "A\n=SOMME(1)", &formulas).unwrap_err().message,
+        "not one of Excel's",
+    );
 }

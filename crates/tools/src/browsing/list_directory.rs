@@ -1,4 +1,7 @@
+use std::path::Path;
+
 use porchlight_api::Act;
+use porchlight_engine::inside::Member;
 use porchlight_engine::list::{Entry, Listed, Listing};
 use porchlight_engine::{Kind, Result, words};
 use schemars::JsonSchema;
@@ -11,7 +14,7 @@ use crate::{Reply, time};
 /// No line is shorter, which bounds how many are worth listing.
 const SHORTEST_LINE: usize = 8;
 
-/// List a folder on the user's computer. Example: {"path":"~/Documents","depth":2,"dates":true}
+/// List a folder, zip, tar or mail on the user's computer. Example: {"path":"~/Documents","depth":2,"dates":true}
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ListDirectory {
@@ -33,6 +36,19 @@ impl Tool for ListDirectory {
     const ACT: Act = Act::List;
 
     fn run(self, context: &Context) -> Result<Reply> {
+        if let Some(members) = context.call.list_inside(&self.path)? {
+            let shown = members
+                .iter()
+                .filter(|member| self.depth.is_none_or(|depth| member.path.iter().count() <= depth.max(1)));
+            let lines = shown.skip(self.offset).map(|member| member_line(member, self.dates)).collect();
+            let note = match members.is_empty() {
+                true => "It holds no files.".to_owned(),
+                false => {
+                    format!("Read or copy these by paths like {}/NAME.", self.path.trim_end_matches('/'))
+                }
+            };
+            return Ok(Reply::text(context.page_of_lines(lines, self.offset, false, vec![note])));
+        }
         let depth = self.depth.unwrap_or(1).saturating_sub(1);
         let listing = Listing {
             depth,
@@ -97,8 +113,19 @@ fn line(listed: &Listed, entry: &Entry, sizes: bool, dates: bool) -> String {
         entry.total.and_then(|(_, gap)| gap).map(str::to_owned),
         stat.online_only.then(|| "not downloaded".to_owned()),
     ];
-    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    let kind = if stat.kind == Kind::Folder { "[DIR]" } else { "[FILE]" };
-    let name = words::one_line(&path.strip_prefix(&listed.folder).unwrap_or(path).to_string_lossy());
+    spelled(path.strip_prefix(&listed.folder).unwrap_or(path), stat.kind == Kind::Folder, &facts)
+}
+
+fn member_line(member: &Member, dates: bool) -> String {
+    let facts = [
+        member.size.map(|bytes| format!("{bytes} bytes")),
+        member.modified.filter(|_| dates).map(time::local),
+    ];
+    spelled(&member.path, member.size.is_none(), &facts)
+}
+
+fn spelled(path: &Path, is_folder: bool, facts: &[Option<String>]) -> String {
+    let facts = facts.iter().flatten().cloned().collect::<Vec<_>>().join(", ");
+    let (kind, name) = (if is_folder { "[DIR]" } else { "[FILE]" }, words::one_line(&path.to_string_lossy()));
     if facts.is_empty() { format!("{kind} {name}") } else { format!("{kind} {name} ({facts})") }
 }

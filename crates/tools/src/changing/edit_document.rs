@@ -10,8 +10,9 @@ use crate::tool::{About, Context, Effect, Tool};
 /// One new row or column changes every line of a sheet's diff, so beside the list of cells only a short one is of use.
 const SHORT_DIFF_BYTES: usize = 1500;
 
-/// Edit a Word, Excel or PowerPoint file on the user's computer, keeping its formatting. Each edit is one of:
-/// oldText + newText (also in headers, notes and tables; plain text; needs no read first); paragraph or row,
+/// Edit a Word, Excel or PowerPoint file on the user's computer, keeping its formatting, or fill in a PDF form.
+/// Each edit is one of: oldText + newText (also in headers, notes and tables; plain text; needs no read first);
+/// field + value; paragraph or row,
 /// with after (Word); or for a workbook: cell with value, formula or a format; appendRows (goes above any
 /// totals); insertRows, deleteRows, insertColumns, deleteColumns (formulas and charts follow); sort; addSheet;
 /// renameSheet. Edits apply in turn. Returns what changed, recalculated results too.
@@ -38,6 +39,8 @@ struct Change {
     paragraph: Option<String>,
     row: Option<Vec<Given>>,
     sheet: Option<String>,
+    /// Of a form, with value; true ticks a box
+    field: Option<String>,
     /// B7, or B2:B9 to fill or format a range
     cell: Option<String>,
     /// Number, date or text; never a formula
@@ -94,7 +97,7 @@ struct Sort {
     descending: bool,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a cell takes text, a number, true, false or null")]
 enum Given {
     Text(String),
@@ -131,7 +134,7 @@ impl Tool for EditDocument {
 
     fn run(self, context: &Context) -> Result<Reply> {
         let unclear = |index| {
-            let kinds = "oldText and newText, with no sheet; paragraph; after and row; cell with value, formula or a format; appendRows; insertRows; deleteRows; insertColumns; deleteColumns; sort; addSheet; renameSheet";
+            let kinds = "oldText and newText, with no sheet; field and value; paragraph; after and row; cell with value, formula or a format; appendRows; insertRows; deleteRows; insertColumns; deleteColumns; sort; addSheet; renameSheet";
             Error::invalid(format!(
                 "Edit {} is incomplete or mixes kinds, so nothing was written. Give exactly one of: {kinds}.",
                 index + 1
@@ -147,7 +150,7 @@ impl Tool for EditDocument {
         let notes = words::clipped(&edited.notes.join("\n"), context.room() / 3);
         let outcome = if self.dry_run { "Dry run, nothing written: would apply" } else { "Applied" };
         let mut reply = format!("{outcome} {} edit(s) to {}\n{notes}", edits.len(), self.path);
-        if !edited.lists_cells || (1..=SHORT_DIFF_BYTES).contains(&edited.diff.len()) {
+        if !edited.lists_changes || (1..=SHORT_DIFF_BYTES).contains(&edited.diff.len()) {
             reply += &format!("\n\n{}", context.fenced(&edited.diff, context.room() - notes.len()));
         }
         Ok(Reply::text(reply))
@@ -165,6 +168,7 @@ impl Change {
             fill: self.fill,
             width: self.width,
         };
+        let text = self.value.clone().map(Given::text);
         let values: Vec<Cell> =
             self.value.map(Given::cell).into_iter().chain(self.formula.map(Cell::Formula)).collect();
         let is_formatted = look != Look::default();
@@ -192,6 +196,7 @@ impl Change {
                     all: self.replace_all,
                 })
             }),
+            self.field.map(|name| Some(Edit::SetField { name, value: text? })),
             self.paragraph.map(|text| Some(Edit::InsertParagraph { after: self.after.clone(), text })),
             self.row.map(|cells| {
                 Some(Edit::InsertRow {

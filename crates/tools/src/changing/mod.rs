@@ -1,6 +1,7 @@
 //! Tools that create, edit, move or delete.
 
 pub(crate) mod archive;
+pub(crate) mod convert_files;
 pub(crate) mod copy_paste;
 pub(crate) mod create_directory;
 pub(crate) mod edit_document;

@@ -34,6 +34,7 @@ impl Tool for MoveFile {
                 conflict,
                 folder_goes_inside: false,
                 name_pattern: None,
+                by_date: None,
             }),
             success,
         )

@@ -1,5 +1,5 @@
 use base64::Engine as _;
-use porchlight_engine::actions::{Action, Conflict, Contents, Done, Put, Transfer, WriteMode};
+use porchlight_engine::actions::{Action, Conflict, Contents, DatedFolders, Done, Put, Transfer, WriteMode};
 use porchlight_engine::checksum::Algorithm;
 use porchlight_engine::{Code, Error, Result, web, words};
 use schemars::JsonSchema;
@@ -20,7 +20,7 @@ use crate::tool::{About, Context, Effect, Tool};
 const MOST_ITEMS: usize = 100;
 
 /// Create or append (put), copy, move or rename (move), delete, zip or unzip on the user's computer. Give
-/// many entries in one call: they run in order, and one undo takes it all back. Markdown put to a .docx name,
+/// many entries in one call: they run in order, and one undo takes it all back. Markdown put to a .docx or .pdf name,
 /// or tables to .xlsx, become a real document.
 /// Example, filing every PDF: {"operation":"move","entries":[{"source_path":"Inbox","name_pattern":"*.pdf",
 /// "destination_path":"Inbox/PDFs"}]}
@@ -93,6 +93,8 @@ struct Entry {
     destination_path: String,
     /// Glob like *.{jpg,png}, any case: take these files from the folder source_path, not its subfolders
     name_pattern: Option<String>,
+    /// Like YYYY/MM: file each into such folders, photos by when they were taken
+    by_date: Option<String>,
     on_conflict: Option<OnConflict>,
     /// Replace an existing file (put: an existing document)
     overwrite: Option<bool>,
@@ -115,9 +117,6 @@ enum OnConflict {
     Error,
     KeepBoth,
 }
-
-/// An entry made ready, with the reply's fields that are known beforehand.
-type Planned = (Action, Value);
 
 impl Tool for Write {
     const ABOUT: About =
@@ -178,9 +177,9 @@ impl Write {
                 Vec::new(),
             ));
         }
-        let plans: Vec<Result<Planned>> =
+        let plans: Vec<Result<Action>> =
             self.entries.iter().map(|entry| self.plan(parse(entry)?, context)).collect();
-        let actions: Vec<_> = plans.iter().flatten().map(|(action, _)| action).collect();
+        let actions: Vec<_> = plans.iter().flatten().collect();
         let mut outcomes = call.apply(&actions, self.dry_run)?.into_iter();
         let (mut items, mut files) = (Vec::new(), 0);
         for (entry, plan) in self.entries.iter().zip(&plans) {
@@ -188,12 +187,12 @@ impl Write {
             let item = json!({ "status": "success", "action_performed": self.operation, "path": sent("path"), "source_path": sent("source_path"), "destination_path": sent("destination_path") });
             let fields = match plan {
                 Err(error) => error_fields(&call.note_failure(unknown_change(), error.clone())),
-                Ok((action, known)) => {
+                Ok(action) => {
                     match outcomes.next().ok_or_else(|| Error::internal("an entry has no outcome"))? {
                         Err(error) => error_fields(&error),
                         Ok(done) => {
                             files += done.files;
-                            merged(self.describe(action, &done), known.clone())
+                            self.describe(action, &done)
                         }
                     }
                 }
@@ -223,10 +222,12 @@ impl Write {
         Ok(envelope("write", items, extra, notes))
     }
 
-    fn plan(&self, entry: Entry, context: &Context) -> Result<Planned> {
-        if entry.name_pattern.is_some() && !matches!(self.operation, Operation::Copy | Operation::Move) {
+    fn plan(&self, entry: Entry, context: &Context) -> Result<Action> {
+        if (entry.name_pattern.is_some() || entry.by_date.is_some())
+            && !matches!(self.operation, Operation::Copy | Operation::Move)
+        {
             return Err(Error::invalid(
-                "name_pattern works only with copy and move. Find the files, then give an entry for each.",
+                "name_pattern and by_date work only with copy and move. Find the files, then give an entry for each.",
             ));
         }
         let paths: &[_] = match self.operation {
@@ -259,6 +260,7 @@ impl Write {
                     conflict,
                     folder_goes_inside: true,
                     name_pattern: entry.name_pattern,
+                    by_date: entry.by_date.as_deref().map(DatedFolders::new).transpose()?,
                 };
                 if self.operation == Operation::Copy {
                     Action::Copy(transfer)
@@ -267,7 +269,7 @@ impl Write {
                 }
             }
         };
-        Ok((action, Value::Null))
+        Ok(action)
     }
 
     fn describe(&self, action: &Action, done: &Done) -> Value {
@@ -278,7 +280,7 @@ impl Write {
                     && matches!(&put.contents, Contents::MarkdownOf(source) if web::is_url(source));
                 (
                     None,
-                    json!({ "path": done.path.to_string_lossy(), "bytes_written": (!is_unfetched).then_some(done.bytes) }),
+                    json!({ "path": done.path.to_string_lossy(), "bytes_written": (!is_unfetched).then_some(done.bytes), "checksum": done.checksum, "checksum_algorithm_used": done.checksum.as_ref().and(put.checksum) }),
                 )
             }
             Action::MakeFolder { .. } if done.existed => {
@@ -313,7 +315,7 @@ impl Write {
     }
 }
 
-fn put(entry: Entry, overwrite: bool, context: &Context) -> Result<Planned> {
+fn put(entry: Entry, overwrite: bool, context: &Context) -> Result<Action> {
     let contents = match (entry.content, entry.markdown_of, entry.input_encoding.as_deref()) {
         (Some(_), Some(_), _) => return Err(Error::invalid("Give `content` or `markdown_of`, not both.")),
         (None, Some(source), _) => Contents::MarkdownOf(source),
@@ -346,23 +348,19 @@ fn put(entry: Entry, overwrite: bool, context: &Context) -> Result<Planned> {
         .checksum_algorithm
         .as_deref()
         .map_or(Ok(context.call.limits().checksum), str::parse::<Algorithm>)?;
-    let sent = match &contents {
-        Contents::Text(text) => Some(text.as_bytes()),
-        Contents::Bytes(bytes) => Some(&bytes[..]),
-        Contents::MarkdownOf(_) => None,
-    };
-    let checksum = sent.map(|bytes| algorithm.digest(bytes)).transpose().map_err(Error::internal)?;
     let mode = match entry.write_mode {
         None if entry.overwrite == Some(false) => WriteMode::CreateNew,
         None | Some(Mode::Overwrite) => WriteMode::Overwrite,
         Some(Mode::Append) => WriteMode::Append,
         Some(Mode::ErrorIfExists) => WriteMode::CreateNew,
     };
-    let put = Put { path: entry.path, contents, mode, replace_document: overwrite, formulas: entry.formulas };
-    Ok((
-        Action::Put(put),
-        checksum
-            .map(|checksum| json!({ "checksum": checksum, "checksum_algorithm_used": algorithm }))
-            .unwrap_or_default(),
-    ))
+    let put = Put {
+        path: entry.path,
+        contents,
+        mode,
+        replace_document: overwrite,
+        formulas: entry.formulas,
+        checksum: Some(algorithm),
+    };
+    Ok(Action::Put(put))
 }

@@ -31,6 +31,7 @@ impl Tool for WriteFile {
             mode: WriteMode::Overwrite,
             replace_document: self.overwrite,
             formulas: false,
+            checksum: None,
         };
         apply(context, &Action::Put(put), success)
     }

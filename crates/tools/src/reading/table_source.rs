@@ -34,8 +34,9 @@ impl Table {
     pub fn source(self) -> Result<TableSource> {
         let order = |text: String| match text.to_lowercase().chars().next() {
             Some('d') => Ok(Order::DayFirst),
+            Some('y') => Ok(Order::YearFirst),
             Some('m') => Ok(Order::MonthFirst),
-            _ => Err(Error::invalid(r#"`dates` is "DMY" or "MDY"."#)),
+            _ => Err(Error::invalid(r#"`dates` is "DMY", "MDY" or "YMD"."#)),
         };
         let mark = |text: String| match text.trim() {
             "." | "point" => Ok(Mark::Point),

@@ -7,14 +7,14 @@ use jiff::civil::{DateTime, Time};
 use unicode_normalization::UnicodeNormalization;
 
 use super::header::Header;
-use super::profile::{Profile, Settled};
+use super::profile::{Profile, Settled, hours};
 use super::{Cell, Formula, Grid, Role, Row, Skipped, Survey, TableRequest};
 use crate::address::{Position, column_name};
 use crate::date::{Dated, Order};
 use crate::number::{Mark, Side};
 
-/// A heading with one of these in it makes dates of numbers like 20260305.
-const DATE_WORDS: [&str; 7] = ["date", "datum", "fecha", "data", "day", "tag", "日"];
+/// A heading with a word that ends so makes dates of numbers like 20260305.
+const DATE_WORDS: [&str; 6] = ["date", "datum", "fecha", "buchungstag", "日付", "日期"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -47,6 +47,7 @@ pub struct Column {
     pub notes: Vec<String>,
     /// Why it cannot be read until the request says more.
     pub ambiguity: Option<String>,
+    pub currencies: Vec<String>,
     pub(super) index: u32,
     reading: Reading,
     /// Merged cells give their value to each of their rows, unless it is an amount.
@@ -64,6 +65,7 @@ enum Reading {
     Date(Order),
     /// The cells that are not of this kind.
     Besides(Kind),
+    Hours,
 }
 
 pub fn of(grid: &Grid, header: &Header, survey: &Survey, wanted: &TableRequest) -> Vec<Column> {
@@ -86,6 +88,7 @@ pub fn of(grid: &Grid, header: &Header, survey: &Survey, wanted: &TableRequest) 
             is_derived: false,
             notes: Vec::new(),
             ambiguity: None,
+            currencies: profile.currencies.clone(),
             index,
             reading: Reading::Text,
             repeats: kind != Kind::Number && (kind != Kind::Whole || is_leading && columns.len() < 2),
@@ -101,10 +104,18 @@ pub fn of(grid: &Grid, header: &Header, survey: &Survey, wanted: &TableRequest) 
                     profile.orders.settle(survey.profiles.iter().map(|other| &other.orders), None),
                 );
             }
+            Kind::Text if profile.words.count > 0 && is_about_dates(&name) => {
+                column.notes.push("Its cells are not whole dates, so they stay text.".into())
+            }
             Kind::Text => {}
         }
+        let mixed = survey.mixed_currencies(header).filter(|_| matches!(kind, Kind::Number | Kind::Whole));
+        column
+            .notes
+            .extend(mixed.map(|name| format!("Its rows are in different currencies, as “{name}” says.")));
         column.note_cells(grid, survey);
-        let derived = [column.strays(profile), column.signed(profile, header, survey)];
+        let derived =
+            [column.strays(profile), column.signed(profile, header, survey), column.in_hours(profile)];
         columns.push(column);
         columns.extend(derived.into_iter().flatten());
     }
@@ -117,11 +128,15 @@ pub fn of(grid: &Grid, header: &Header, survey: &Survey, wanted: &TableRequest) 
     columns
 }
 
+fn is_about_dates(name: &str) -> bool {
+    name.to_lowercase()
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| DATE_WORDS.iter().any(|ending| word.ends_with(ending)))
+}
+
 fn kind_of(name: &str, profile: &Profile) -> Kind {
     let (numbers, words) = (profile.numbers.count, profile.words.count);
-    let is_compact = numbers > 0
-        && profile.compact_dates == numbers
-        && DATE_WORDS.iter().any(|word| name.to_lowercase().contains(word));
+    let is_compact = numbers > 0 && profile.compact_dates == numbers && is_about_dates(name);
     // Words without a digit are mostly stand-ins, like "n/a" and "pending".
     let outweighs =
         |count: u64| count > 0 && 2 * count >= profile.filled() - (words - profile.words_with_digits) * 3 / 4;
@@ -157,12 +172,6 @@ impl Column {
         self.reading =
             Reading::Number { mark, credits_are_negative: profile.credits_are_negative(), side_column: None };
         self.notes.extend(profile.note_on_sides().map(String::from));
-        if profile.currencies.len() > 1 {
-            self.notes.push(format!(
-                "Its amounts are in different currencies ({}).",
-                profile.currencies.join(", ")
-            ));
-        }
     }
 
     fn read_dates(&mut self, profile: &Profile, stated: Option<Order>, settled: Settled<Order>) {
@@ -170,13 +179,23 @@ impl Column {
             (&profile.orders.shown, profile.orders.ambiguous.as_deref().unwrap_or_default());
         let order = match (stated, settled) {
             (Some(order), _) => {
-                let against = shown.iter().find(|(way, _)| *way != order).filter(|_| shown.len() == 1);
+                let against = shown
+                    .iter()
+                    .find(|(way, _)| *way != order)
+                    .filter(|_| shown.len() == 1 && order != Order::YearFirst);
                 self.ambiguity = against.map(|(_, example)| {
                     format!(
                         "{example} is no date in the order given. Leave `dates` out, or give the other order."
                     )
                 });
                 order
+            }
+            _ if profile.may_have_years_first() => {
+                self.ambiguity = Some(format!(
+                    r#"{} is ambiguous: the year could come first or last. Ask the person, and give this table "dates":"YMD", "DMY" or "MDY"."#,
+                    profile.dates.examples.first().map_or("", String::as_str)
+                ));
+                Order::YearFirst
             }
             (_, Settled::ByColumn(order) | Settled::Suggested(order)) => order,
             (_, Settled::Needless) => Order::DayFirst,
@@ -241,6 +260,7 @@ impl Column {
             is_derived: true,
             notes: Vec::new(),
             ambiguity: None,
+            currencies: Vec::new(),
             reading,
             ..*self
         })
@@ -251,9 +271,9 @@ impl Column {
         let (Reading::Number { mark, .. }, Kind::Number | Kind::Whole) = (self.reading, self.kind) else {
             return None;
         };
-        let side_column = survey.side_column().filter(|column| {
-            !profile.has_negatives && (profile.has_amounts || column.abs_diff(self.index) == 1)
-        })?;
+        let side_column = survey
+            .side_column(profile)
+            .filter(|column| profile.has_amounts || column.abs_diff(self.index) == 1)?;
         let (name, teller) = (
             format!("{}_signed", self.name),
             header.names.get(&side_column).cloned().unwrap_or_else(|| column_name(side_column)),
@@ -262,6 +282,21 @@ impl Column {
         let signed = Self { name: name.clone(), is_derived: true, reading, ..self.clone() };
         self.notes.push(format!("Its amounts have no sign: “{teller}” says which are debits. “{name}” has them with debits negative."));
         Some(signed)
+    }
+
+    /// A column of times such as 8:30, as numbers.
+    fn in_hours(&mut self, profile: &Profile) -> Option<Self> {
+        let name = (profile.durations > 0 && profile.durations == profile.filled())
+            .then(|| format!("{}_hours", self.name))?;
+        let hours = Self {
+            name: name.clone(),
+            kind: Kind::Number,
+            is_derived: true,
+            reading: Reading::Hours,
+            ..self.clone()
+        };
+        self.notes.push(format!("Its times are text. “{name}” has them as numbers, with 8.5 for 8:30."));
+        Some(hours)
     }
 
     pub(super) fn value<'r>(&self, grid: &Grid, row: &'r Row) -> Value<'r> {
@@ -282,6 +317,7 @@ impl Column {
                 as_text()
             }
             Reading::Besides(_) => Value::Empty,
+            Reading::Hours => hours(text).map_or(Value::Empty, Value::Number),
             Reading::Number { mark, credits_are_negative, side_column } => {
                 let (number, is_reversed) = match grid.cell(at, text) {
                     Cell::Stored(number) => (number, false),
@@ -318,7 +354,8 @@ fn moment(cell: Cell, text: &str, order: Order) -> Option<DateTime> {
     };
     Some(
         dated
-            .date(dated.order().unwrap_or(order))?
+            .date(order)
+            .or_else(|| dated.date(dated.order().unwrap_or(Order::DayFirst)))?
             .to_datetime(dated.clock.map_or(Time::midnight(), |clock| clock.time)),
     )
 }

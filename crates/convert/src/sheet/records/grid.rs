@@ -1,6 +1,6 @@
 //! The cells of one sheet, CSV file or table, row by row.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::DateTime;
 
@@ -11,7 +11,7 @@ use crate::markdown::POSSIBLY_INCOMPLETE;
 use crate::number::Typed;
 use crate::sheet::delimited::Delimited;
 use crate::sheet::table::{Cells, Source};
-use crate::sheet::{Sheet, choose, open, sheet_names};
+use crate::sheet::{Sheet, Workbook, choose, open, sheet_names};
 use crate::{Error, Format, Request};
 
 /// How many sheets' reasons for being passed over are told.
@@ -26,6 +26,8 @@ pub struct Grid<'a> {
     pub sheet: Option<String>,
     /// Of a document that has pages, that of each row.
     pub pages: Vec<u32>,
+    /// Of a document, the title that stands over the rows from each of these on.
+    pub sections: BTreeMap<u32, String>,
     notes: Vec<String>,
 }
 
@@ -67,6 +69,7 @@ impl<'a> Grid<'a> {
             merged: Vec::new(),
             sheet: None,
             pages: Vec::new(),
+            sections: BTreeMap::new(),
             notes,
         }
     }
@@ -91,9 +94,7 @@ impl<'a> Grid<'a> {
         let visible: Vec<usize> = (0..tabs.len()).filter(|index| !tabs[*index].hidden).collect();
         let mut refusals = Vec::new();
         for &index in if wanted.is_some() { std::slice::from_ref(&first) } else { &visible } {
-            let mut sheet = Sheet { stored: Some(Stored::default()), ..Sheet::default() };
-            let intact = workbook.read(index, &mut sheet).is_some();
-            let mut grid = Self::of_sheet(sheet, intact)?;
+            let mut grid = Self::of_sheet(&mut *workbook, index)?;
             grid.sheet = Some(tabs[index].name.clone());
             match find(&mut grid) {
                 Ok(found) => {
@@ -117,7 +118,9 @@ impl<'a> Grid<'a> {
         Err(Error::bad_selection(refusals.join(" ")))
     }
 
-    fn of_sheet(mut sheet: Sheet, intact: bool) -> Result<Self, Error> {
+    pub(super) fn of_sheet(workbook: &mut dyn Workbook, index: usize) -> Result<Self, Error> {
+        let mut sheet = Sheet { stored: Some(Stored::default()), ..Sheet::default() };
+        let intact = workbook.read(index, &mut sheet).is_some();
         let mut stored = sheet.stored.take().unwrap_or_default();
         stored.finish();
         sheet.cells.finish()?;

@@ -11,16 +11,19 @@ mod profile;
 mod stored;
 mod survey;
 mod total_rows;
+mod whole;
 
 use serde::{Deserialize, Serialize};
 
 pub use columns::{Column, Kind, Value};
 pub(super) use grid::{Cell, Grid, Row};
-pub(super) use profile::{Settled, add_currency};
+pub(super) use profile::Settled;
+pub use profile::add_currency;
 pub(super) use stored::{Formula, Stored};
 pub use survey::Skipped;
 pub(super) use survey::{Role, Survey};
 pub use total_rows::{is_balance, says_total};
+pub use whole::{Datum, Rows, Values, literal, sheets, sheets_in_markdown};
 
 use crate::address::Area;
 use crate::date::Order;
@@ -94,6 +97,15 @@ impl<'a> Table<'a> {
 
     pub fn has_pages(&self) -> bool {
         !self.grid.pages.is_empty()
+    }
+
+    pub fn has_sections(&self) -> bool {
+        self.survey.sections.len() > 1
+    }
+
+    /// The title that a record stands under.
+    pub fn section_of(&self, record: &Record) -> &str {
+        self.survey.sections.range(..=record.row.number).next_back().map_or("", |(_, title)| title)
     }
 
     pub fn record_count(&self) -> u64 {

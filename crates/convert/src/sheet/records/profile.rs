@@ -1,6 +1,6 @@
 //! What the cells of one column have shown of its kind and spelling.
 
-use jiff::civil::Time;
+use jiff::civil::{Date, Time};
 
 use super::{Cell, Skipped};
 use crate::address::Position;
@@ -15,13 +15,20 @@ pub struct Profile {
     pub numbers: Skipped,
     pub dates: Skipped,
     pub words: Skipped,
+    /// Words such as A17, and such as 8:30.
     pub words_with_digits: u64,
+    pub durations: u64,
+    first_word: String,
+    pub has_different_words: bool,
+    /// The first and the last of the dates that could have their year first: read so, and as usual.
+    short_dates: Option<[(Date, Date); 2]>,
+    short_date_count: u64,
     /// Numbers such as 00123, and those that could be dates such as 20260305.
     pub codes: u64,
     pub compact_dates: u64,
     /// Some number has decimals or a currency.
     pub has_amounts: bool,
-    pub has_negatives: bool,
+    pub negatives: u64,
     pub has_times: bool,
     pub currencies: Vec<String>,
     /// How many numbers are marked as credits and as debits, and how many words say one or the other.
@@ -97,17 +104,23 @@ impl Profile {
                     || number.fract() != 0.0
                     || number.abs() >= 1e15
                     || text.contains(['.', ',']);
-                self.has_negatives |= *number < 0.0;
+                self.negatives += u64::from(*number < 0.0);
             }
             Cell::Typed(typed) => self.add_typed(typed, example),
             Cell::StoredDate(date) => self.has_times |= date.time() != Time::midnight(),
             Cell::TypedDate(dated) => {
                 self.has_times |= dated.clock.is_some_and(|clock| clock.time != Time::midnight());
+                self.add_short_date(dated);
                 self.orders.add(dated.order(), dated.is_ambiguous(), example);
             }
             Cell::Words => {
                 self.words_with_digits +=
-                    u64::from(text.contains(|c: char| c.is_ascii_digit()) && !text.starts_with(['#', '=']));
+                    u64::from(text.contains(|c: char| c.is_ascii_digit()) && !text.contains(['#', '=', ' ']));
+                self.durations += u64::from(self.durations == self.words.count && hours(text).is_some());
+                if self.words.count == 0 {
+                    text.clone_into(&mut self.first_word);
+                }
+                self.has_different_words = self.has_different_words || self.first_word != text;
                 // Once one word is neither, the rest need not be looked up.
                 if let Some(side) = (self.side_words.iter().sum::<u64>() == self.words.count)
                     .then(|| Side::called(text))
@@ -134,7 +147,7 @@ impl Profile {
         let value = typed.value(Mark::Point);
         self.has_amounts |=
             value.has_places() || typed.is_ambiguous() || typed.currency.is_some() || typed.side.is_some();
-        self.has_negatives |= value.units < 0;
+        self.negatives += u64::from(value.units < 0);
         self.marks.add(typed.mark(), typed.is_ambiguous(), example);
         if let Some(side) = typed.side {
             self.marked[side as usize] += 1;
@@ -152,12 +165,39 @@ impl Profile {
     pub fn credits_are_negative(&self) -> bool {
         self.marked[Side::Credit as usize] < self.numbers.count
             && self.marked[Side::Credit as usize] > 0
-            && !self.has_negatives
+            && self.negatives == 0
     }
 
-    /// Whether every cell says "debit" or "credit" or the like, and some say "debit".
-    pub fn tells_sides(&self) -> bool {
-        self.side_words[Side::Debit as usize] > 0 && self.side_words.iter().sum::<u64>() == self.filled()
+    /// How many cells say "debit" or the like, if all the others say "credit".
+    pub fn debit_words(&self) -> u64 {
+        if self.side_words.iter().sum::<u64>() == self.filled() {
+            self.side_words[Side::Debit as usize]
+        } else {
+            0
+        }
+    }
+
+    fn add_short_date(&mut self, dated: &Dated) {
+        let Some(dates) =
+            dated.date(Order::YearFirst).zip(dated.date(dated.order().unwrap_or(Order::DayFirst)))
+        else {
+            return;
+        };
+        let dates = <[Date; 2]>::from(dates);
+        for ((first, last), date) in
+            self.short_dates.get_or_insert(dates.map(|date| (date, date))).iter_mut().zip(dates)
+        {
+            (*first, *last) = (date.min(*first), date.max(*last));
+        }
+        self.short_date_count += 1;
+    }
+
+    /// Whether its dates lie far closer together if their years come first.
+    pub fn may_have_years_first(&self) -> bool {
+        let spans = self.short_dates.filter(|_| self.short_date_count == self.dates.count);
+        spans
+            .map(|spans| spans.map(|(first, last)| last.duration_since(first)))
+            .is_some_and(|[so, usual]| so * 4 < usual)
     }
 
     pub fn amount(&self, typed: &Typed, mark: Mark) -> Decimal {
@@ -171,9 +211,18 @@ impl Profile {
             _ if self.credits_are_negative() => {
                 Some("Amounts marked as credits count as negative, since the others have no mark.")
             }
-            _ => Some("Amounts marked as debits count as negative."),
+            _ => Some("Amounts marked as credits count as positive, and debits as negative."),
         }
     }
+}
+
+/// 8.5 for "8:30".
+pub fn hours(text: &str) -> Option<f64> {
+    let (whole, rest) = text.split_once(':')?;
+    let (minutes, seconds) = rest.split_once(':').unwrap_or((rest, "00"));
+    let sixtieths =
+        |part: &str| part.parse::<u8>().ok().filter(|number| part.len() == 2 && *number < 60).map(f64::from);
+    Some(f64::from(whole.parse::<u32>().ok()?) + sixtieths(minutes)? / 60.0 + sixtieths(seconds)? / 3600.0)
 }
 
 /// Adds a currency by its sign, unless it is there.

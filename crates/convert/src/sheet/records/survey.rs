@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::header::Header;
 use super::profile::{Profile, Settled};
-use super::total_rows::{TotalRows, is_balance};
+use super::total_rows::{TotalRows, Verdict, is_balance};
 use super::{Cell, Formula, Grid, Row};
 use crate::address::Position;
 use crate::number::Mark;
 use crate::shorten;
 
+const CURRENCY_HEADINGS: [&str; 9] =
+    ["currency", "ccy", "währung", "waehrung", "devise", "moneda", "divisa", "valuta", "munt"];
 const MAX_EXAMPLES: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +36,11 @@ pub struct Survey {
     /// Where a table with other headings starts, and whether its rows are left out.
     other_table: Option<(u32, bool)>,
     totals: Skipped,
+    wrong_totals: Skipped,
+    doubtful: Skipped,
     remarks: Skipped,
+    /// The title that stands over the entries from each of these rows on.
+    pub sections: BTreeMap<u32, String>,
     balances: Skipped,
     overlong: Skipped,
 }
@@ -79,7 +85,9 @@ impl Survey {
             (column.is_some_and(|column| block.contains(&column)), header.names.range(block.clone()).count())
         };
         let block = header.blocks().into_iter().rev().max_by_key(rank).unwrap_or(0..=u32::MAX);
-        let mut survey = Self { first_row: header.first_row, ..Self::default() };
+        let mut survey =
+            Self { first_row: header.first_row, sections: grid.sections.clone(), ..Self::default() };
+        let mut title = None;
         let (mut total_rows, mut is_apart, mut previous) = (TotalRows::default(), false, None);
         grid.each_row(header.first_row.checked_sub(1), |row| {
             is_apart |= previous.replace(row.number).is_some_and(|previous| previous + 1 < row.number);
@@ -100,15 +108,32 @@ impl Survey {
             {
                 survey.other_table = Some((row.number, stops));
                 Role::Other
-            } else if total_rows.is_total(row.text(), own, by_formula) {
-                survey.totals.add_row(row);
+            } else if is_balance(row.text(), cells.iter().any(|(.., cell)| cell.is_date())) {
+                survey.balances.add_row(row);
                 Role::Total
-            } else if is_apart && is_all_words && survey.is_remark(&cells) {
-                survey.remarks.add_row(row);
-                Role::Other
             } else {
-                survey.add_entry(grid, header, row, &cells);
-                Role::Entry
+                match total_rows.judge(row.text(), own, by_formula) {
+                    verdict @ (Verdict::Total | Verdict::WrongTotal) => {
+                        survey.totals.add_row(row);
+                        if verdict == Verdict::WrongTotal {
+                            survey.wrong_totals.add_row(row);
+                        }
+                        Role::Total
+                    }
+                    _ if is_all_words && survey.is_title(header, &cells, is_apart) => {
+                        survey.remarks.add_row(row);
+                        title = Some(cells[0].1.to_owned());
+                        Role::Other
+                    }
+                    verdict => {
+                        if verdict == Verdict::Doubtful {
+                            survey.doubtful.add_row(row);
+                        }
+                        survey.sections.extend(title.take().map(|title| (row.number, title)));
+                        survey.add_entry(grid, header, row, &cells);
+                        Role::Entry
+                    }
+                }
             };
             is_apart = role != Role::Entry;
             survey.roles.extend(is_apart.then_some((row.number, role)));
@@ -125,9 +150,7 @@ impl Survey {
             }
             self.profiles[at.column as usize].add(*at, text, cell);
         }
-        if is_balance(row.text()) {
-            self.balances.add_row(row);
-        }
+
         let is_beyond = |(last, _): (&u32, _)| cells.last().is_some_and(|(at, ..)| at.column > *last);
         if grid.is_comma_separated() && header.names.last_key_value().is_some_and(is_beyond) {
             self.overlong.add(|| format!("row {}", row.number + 1));
@@ -156,10 +179,11 @@ impl Survey {
         words.len() > 1 && !over_figures.is_empty() && over_figures.into_iter().all(is_name)
     }
 
-    fn is_remark(&self, words: &[(Position, &str, Cell)]) -> bool {
-        words.len() == 1
-            && self.figure_columns().next().is_some()
-            && self.profiles.iter().filter(|profile| profile.filled() > 0).count() > 1
+    /// A lone cell of words, apart from the entries or before the first of a wide table.
+    fn is_title(&self, header: &Header, words: &[(Position, &str, Cell)], is_apart: bool) -> bool {
+        let has_figures = self.figure_columns().next().is_some()
+            && self.profiles.iter().filter(|profile| profile.filled() > 0).count() > 1;
+        words.len() == 1 && (is_apart && has_figures || self.entries == 0 && header.names.len() > 2)
     }
 
     pub fn role(&self, row: u32) -> Role {
@@ -172,17 +196,34 @@ impl Survey {
 
     /// How to read a number like 1.234 in this column.
     pub fn mark(&self, grid: &Grid, profile: &Profile) -> Settled<Mark> {
-        let is_english =
-            grid.is_comma_separated() || profile.currencies.iter().any(|sign| sign == "$" || sign == "£");
+        let is_english = match &profile.currencies[..] {
+            [] => grid.is_comma_separated(),
+            signs => signs.iter().any(|sign| sign == "$" || sign == "£"),
+        };
         profile
             .marks
             .settle(self.profiles.iter().map(|profile| &profile.marks), is_english.then_some(Mark::Point))
     }
 
-    /// The column that says of each amount whether it is a debit or a credit.
-    pub fn side_column(&self) -> Option<u32> {
-        let tells = |profile: &Profile| profile.tells_sides() && 10 * profile.filled() >= 9 * self.entries;
+    /// The column that says of each of these amounts whether it is a debit, unless they have their signs already.
+    pub fn side_column(&self, amounts: &Profile) -> Option<u32> {
+        let tells = |profile: &Profile| {
+            profile.debit_words() > amounts.negatives && 10 * profile.filled() >= 9 * self.entries
+        };
         self.profiles.iter().position(tells).map(|column| column as u32)
+    }
+
+    /// The name of a column that gives more than one currency.
+    pub fn mixed_currencies<'h>(&self, header: &'h Header) -> Option<&'h str> {
+        let is_mixed = |column: u32| {
+            self.profiles.get(column as usize).is_some_and(|profile| profile.has_different_words)
+        };
+        let is_currency = |name: &str| CURRENCY_HEADINGS.contains(&&*name.to_lowercase());
+        header
+            .names
+            .iter()
+            .find(|(column, name)| is_currency(name) && is_mixed(**column))
+            .map(|(_, name)| &**name)
     }
 
     /// What is counted, and perhaps should not be.
@@ -192,7 +233,10 @@ impl Survey {
             other.map(|(row, _)| {
                 format!("Row {} reads like the headings of another table, whose rows are counted.", row + 1)
             }),
-            self.balances.note("Rows that read like balances, and are counted"),
+            self.doubtful.note("Rows that read like totals or results, and are counted"),
+            self.wrong_totals.note(
+                "The file's own total is not the sum of the rows above it, so some of those may be subtotals",
+            ),
             self.overlong
                 .note("Rows with more cells than the header, which an unquoted comma may have split"),
         ]
@@ -204,7 +248,19 @@ impl Survey {
         let other = self.other_table.filter(|(_, is_left_out)| *is_left_out);
         let left_out = [
             self.totals.note("Left out as totals"),
+            self.balances.note("Left out as balances"),
             self.remarks.note("Left out as titles or remarks"),
+            (self.sections.len() > 1).then(|| {
+                let titles = self
+                    .sections
+                    .values()
+                    .take(MAX_EXAMPLES)
+                    .map(|title| format!("“{}”", shorten(title, 40)));
+                format!(
+                    "Its rows stand under different titles, which `_section` gives: {}.",
+                    titles.collect::<Vec<_>>().join(", ")
+                )
+            }),
             other.map(|(row, _)| {
                 format!(
                     "Another table starts in row {}, and is left out. Give a `range` to read it.",

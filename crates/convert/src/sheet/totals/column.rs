@@ -52,9 +52,11 @@ impl Column<'_> {
             }
         };
         totals.notes.extend(profile.note_on_sides().map(String::from));
-        if let Some(sides) =
-            self.survey.side_column().filter(|sides| !profile.has_negatives && Some(*sides) != self.group_by)
-        {
+        let mixed = self.survey.mixed_currencies(self.header);
+        totals.notes.extend(mixed.map(|name| {
+            format!("Amounts in different currencies were added as they stand. “{name}” tells them apart.")
+        }));
+        if let Some(sides) = self.survey.side_column(profile).filter(|sides| Some(*sides) != self.group_by) {
             totals.notes.push(format!(
                 "Debits and credits were added alike. Column {} tells them apart.",
                 column_name(sides)

@@ -1,23 +1,25 @@
 //! Makes pictures small enough to send, recompresses them on request and tells when they were taken.
 
+mod decoding;
+mod export;
+
 use std::io::{BufRead, Cursor, Read, Seek};
 
 use exif::{In, Tag};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::metadata::Orientation;
-use image::{
-    DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage,
-};
+use image::{AnimationDecoder, DynamicImage, ImageEncoder, ImageError, ImageFormat, RgbImage};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, ErrorKind, error};
+use decoding::{Decoded, decode};
+pub(crate) use export::encoded;
+pub use export::{Adjustment, Encoding, Pixels, Printable, export, printable};
 
 /// Assistants scale anything larger down themselves.
 pub(crate) const MAX_SIDE: u32 = 1568;
 /// Keeps a reply under a megabyte once it is in base64.
 const MAX_BYTES: usize = 700_000;
-const MAX_DECODED_BYTES: u64 = 768 << 20;
 /// A TIFF has no separate EXIF block, so it has to be read whole, up to this much.
 const MAX_TIFF_BYTES: u64 = 128 << 20;
 
@@ -38,13 +40,17 @@ impl Picture {
 /// An upright PNG, JPEG, GIF or WebP of at most 1568 pixels a side and 700 KB. A picture that is all
 /// of that already comes back unchanged.
 pub fn for_assistant(bytes: &[u8]) -> Result<Picture, Error> {
-    let Decoded { image, format, turned, .. } = decode(bytes)?;
-    let is_common =
-        matches!(format, ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Gif | ImageFormat::WebP);
-    if is_common && !turned && bytes.len() <= MAX_BYTES && image.width().max(image.height()) <= MAX_SIDE {
-        return Ok(Picture::new(bytes.to_vec(), format, &image));
+    let decoded = decode(bytes)?;
+    let is_small = bytes.len() <= MAX_BYTES && decoded.image.width().max(decoded.image.height()) <= MAX_SIDE;
+    if let Some(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Gif | ImageFormat::WebP)) =
+        decoded.format
+        && is_small
+        && !decoded.is_turned()
+    {
+        return Ok(Picture::new(bytes.to_vec(), format, &decoded.image));
     }
-    fit(image, format != ImageFormat::Jpeg)
+    let sharp = !decoded.is_photo();
+    fit(decoded.image, sharp)
 }
 
 /// Recompresses without resizing: JPEG and opaque WebP become JPEG at `quality` (1 to 100), PNG and
@@ -52,11 +58,14 @@ pub fn for_assistant(bytes: &[u8]) -> Result<Picture, Error> {
 /// or would stop it moving.
 pub fn compress(bytes: &[u8], quality: u8) -> Result<Picture, Error> {
     let Decoded { image, format, profile, .. } = decode(bytes)?;
+    let Some(format) = format else { return jpeg(&image, quality.clamp(1, 100), profile.into()) };
     let smaller = match format {
         _ if is_animated(bytes, format) => None,
-        ImageFormat::Png => Some(png(&image, CompressionType::Best, profile)?),
-        ImageFormat::WebP if is_transparent(&image) => Some(png(&image, CompressionType::Best, profile)?),
-        ImageFormat::Jpeg | ImageFormat::WebP => Some(jpeg(&image, quality.clamp(1, 100), profile)?),
+        ImageFormat::Png => Some(png(&image, CompressionType::Best, profile.into())?),
+        ImageFormat::WebP if is_transparent(&image) => {
+            Some(png(&image, CompressionType::Best, profile.into())?)
+        }
+        ImageFormat::Jpeg | ImageFormat::WebP => Some(jpeg(&image, quality.clamp(1, 100), profile.into())?),
         _ => None,
     };
     let smaller = smaller.filter(|smaller| smaller.bytes.len() < bytes.len());
@@ -65,18 +74,8 @@ pub fn compress(bytes: &[u8], quality: u8) -> Result<Picture, Error> {
 
 /// When a JPEG, PNG, TIFF, WebP or HEIC photo was taken, like "2024-07-14T09:30:00". The offset from
 /// UTC follows if the camera recorded it.
-pub fn date_taken(mut reader: impl BufRead + Seek) -> Option<String> {
-    let mut parser = exif::Reader::new();
-    parser.continue_on_error(true);
-    let read = || match reader.fill_buf()? {
-        [b'I', b'I', ..] | [b'M', b'M', ..] => {
-            let mut bytes = Vec::new();
-            reader.take(MAX_TIFF_BYTES).read_to_end(&mut bytes)?;
-            parser.read_raw(bytes)
-        }
-        _ => parser.read_from_container(&mut reader),
-    };
-    let exif = error::survive(read)?.or_else(|error| error.distill_partial_result(|_| {})).ok()?;
+pub fn date_taken(reader: impl BufRead + Seek) -> Option<String> {
+    let exif = exif_of(reader)?;
     let text = |tag| match &exif.get_field(tag, In::PRIMARY)?.value {
         exif::Value::Ascii(texts) => texts.first(),
         _ => None,
@@ -98,6 +97,20 @@ pub fn date_taken(mut reader: impl BufRead + Seek) -> Option<String> {
     Some(taken.to_string().replace(' ', "T") + &zone.unwrap_or_default())
 }
 
+fn exif_of(mut reader: impl BufRead + Seek) -> Option<exif::Exif> {
+    let mut parser = exif::Reader::new();
+    parser.continue_on_error(true);
+    let read = || match reader.fill_buf()? {
+        [b'I', b'I', ..] | [b'M', b'M', ..] => {
+            let mut bytes = Vec::new();
+            reader.take(MAX_TIFF_BYTES).read_to_end(&mut bytes)?;
+            parser.read_raw(bytes)
+        }
+        _ => parser.read_from_container(&mut reader),
+    };
+    error::survive(read)?.or_else(|error| error.distill_partial_result(|_| {})).ok()
+}
+
 /// Scales and encodes within the limits. `sharp` tries PNG first, which suits text and drawings.
 pub(crate) fn fit(mut image: DynamicImage, sharp: bool) -> Result<Picture, Error> {
     if image.width().max(image.height()) > MAX_SIDE {
@@ -105,13 +118,13 @@ pub(crate) fn fit(mut image: DynamicImage, sharp: bool) -> Result<Picture, Error
     }
     if sharp {
         let eight_bit = if image.has_alpha() { image.to_rgba8().into() } else { image.to_rgb8().into() };
-        let picture = png(&eight_bit, CompressionType::Default, None)?;
+        let picture = png(&eight_bit, CompressionType::Default, Details::default())?;
         if picture.bytes.len() <= MAX_BYTES {
             return Ok(picture);
         }
     }
     loop {
-        let picture = jpeg(&image, 80, None)?;
+        let picture = jpeg(&image, 80, Details::default())?;
         if picture.bytes.len() <= MAX_BYTES {
             return Ok(picture);
         }
@@ -121,48 +134,14 @@ pub(crate) fn fit(mut image: DynamicImage, sharp: bool) -> Result<Picture, Error
     }
 }
 
-struct Decoded {
-    /// Upright.
-    image: DynamicImage,
-    format: ImageFormat,
-    /// It was stored on its side or mirrored.
-    turned: bool,
-    /// Its colour profile, if that describes red, green and blue.
-    profile: Option<Vec<u8>>,
-}
-
-fn decode(bytes: &[u8]) -> Result<Decoded, Error> {
-    if bytes.is_empty() {
-        return Err(Error::empty());
-    }
-    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
-    let Some(format) = format.filter(|format| *format != ImageFormat::Avif) else {
-        let is_heic = bytes.get(4..8) == Some(b"ftyp");
-        let kind = if is_heic { "HEIC and AVIF pictures" } else { "this kind of picture" };
-        let message = format!("Porchlight cannot open {kind}. Export it as JPEG or PNG first.");
-        return Err(Error::new(ErrorKind::Unsupported, message));
-    };
-    let read = || {
-        let mut limits = Limits::default();
-        limits.max_alloc = Some(MAX_DECODED_BYTES);
-        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-        reader.limits(limits.clone());
-        let mut decoder = reader.into_decoder()?;
-        limits.reserve(decoder.total_bytes())?;
-        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        let profile = decoder.icc_profile().ok().flatten().filter(|icc| icc.get(16..20) == Some(b"RGB "));
-        let mut image = DynamicImage::from_decoder(decoder)?;
-        image.apply_orientation(orientation);
-        Ok(Decoded { image, format, turned: orientation != Orientation::NoTransforms, profile })
-    };
-    error::survive(read).ok_or_else(damaged)?.map_err(explain)
-}
-
 fn is_animated(bytes: &[u8], format: ImageFormat) -> bool {
     let source = Cursor::new(bytes);
     match format {
         ImageFormat::Png => {
             image::codecs::png::PngDecoder::new(source).and_then(|png| png.is_apng()).unwrap_or(false)
+        }
+        ImageFormat::Gif => {
+            image::codecs::gif::GifDecoder::new(source).is_ok_and(|gif| gif.into_frames().nth(1).is_some())
         }
         ImageFormat::WebP => {
             image::codecs::webp::WebPDecoder::new(source).is_ok_and(|webp| webp.has_animation())
@@ -175,26 +154,38 @@ fn is_transparent(image: &DynamicImage) -> bool {
     image.has_alpha() && image.to_rgba8().pixels().any(|pixel| pixel[3] < u8::MAX)
 }
 
-fn png(image: &DynamicImage, effort: CompressionType, profile: Option<Vec<u8>>) -> Result<Picture, Error> {
+/// What is written beside the pixels.
+#[derive(Default)]
+struct Details {
+    profile: Option<Vec<u8>>,
+    exif: Option<Vec<u8>>,
+}
+
+impl From<Option<Vec<u8>>> for Details {
+    fn from(profile: Option<Vec<u8>>) -> Self {
+        Self { profile, exif: None }
+    }
+}
+
+fn png(image: &DynamicImage, effort: CompressionType, details: Details) -> Result<Picture, Error> {
     let mut bytes = Vec::new();
-    encode(image, PngEncoder::new_with_quality(&mut bytes, effort, FilterType::Adaptive), profile)?;
+    encode(image, PngEncoder::new_with_quality(&mut bytes, effort, FilterType::Adaptive), details)?;
     Ok(Picture::new(bytes, ImageFormat::Png, image))
 }
 
-fn jpeg(image: &DynamicImage, quality: u8, profile: Option<Vec<u8>>) -> Result<Picture, Error> {
+fn jpeg(image: &DynamicImage, quality: u8, details: Details) -> Result<Picture, Error> {
     let opaque = if image.has_alpha() { on_white(image) } else { image.to_rgb8() };
     let mut bytes = Vec::new();
-    encode(&opaque.into(), JpegEncoder::new_with_quality(&mut bytes, quality), profile)?;
+    encode(&opaque.into(), JpegEncoder::new_with_quality(&mut bytes, quality), details)?;
     Ok(Picture::new(bytes, ImageFormat::Jpeg, image))
 }
 
-fn encode(
-    image: &DynamicImage,
-    mut encoder: impl ImageEncoder,
-    profile: Option<Vec<u8>>,
-) -> Result<(), Error> {
-    if let Some(profile) = profile {
+fn encode(image: &DynamicImage, mut encoder: impl ImageEncoder, details: Details) -> Result<(), Error> {
+    if let Some(profile) = details.profile {
         encoder.set_icc_profile(profile).map_err(|_| damaged())?;
+    }
+    if let Some(exif) = details.exif {
+        encoder.set_exif_metadata(exif).map_err(|_| damaged())?;
     }
     image.write_with_encoder(encoder).map_err(explain)
 }

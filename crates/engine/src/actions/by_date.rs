@@ -1,0 +1,53 @@
+//! Folders named after the date of each file.
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use porchlight_sandbox::Place;
+
+use crate::source::{Nature, Opened};
+use crate::{Call, Error, Result};
+
+/// A pattern such as `YYYY/MM`.
+pub struct DatedFolders(String);
+
+impl DatedFolders {
+    pub fn new(pattern: &str) -> Result<Self> {
+        let pattern = pattern.trim().trim_end_matches('/').to_uppercase();
+        let rest = ["YYYY", "MM", "DD"].iter().fold(pattern.clone(), |rest, mark| rest.replace(mark, "0"));
+        let is_name = |name: &str| {
+            name.starts_with('0') && name.ends_with('0') && name.chars().all(|sign| "0-_. ".contains(sign))
+        };
+        if !rest.split('/').all(is_name) || pattern.contains('0') {
+            return Err(Error::invalid(
+                r#"`by_date` is made of YYYY, MM and DD, like "YYYY", "YYYY/MM" or "YYYY/YYYY-MM-DD"."#,
+            ));
+        }
+        Ok(Self(pattern))
+    }
+
+    fn on(&self, date: Date) -> PathBuf {
+        let path =
+            date.strftime(&self.0.replace("YYYY", "%Y").replace("MM", "%m").replace("DD", "%d")).to_string();
+        path.split('/').collect()
+    }
+}
+
+impl Call {
+    /// Where a file belongs, and whether that is by when it was taken. Otherwise it is by when it was modified.
+    pub(super) fn dated_folder(&self, file: &Place, folders: &DatedFolders) -> Result<(PathBuf, bool)> {
+        let picture = self
+            .disk
+            .real(file)?
+            .and_then(|real| Opened::file(&real).ok())
+            .filter(|opened| opened.nature == Nature::Picture);
+        let taken = picture.map(|mut picture| self.date_taken(&mut picture)).transpose()?.flatten();
+        if let Some(date) = taken.and_then(|moment| moment.get(..10)?.parse().ok()) {
+            return Ok((folders.on(date), true));
+        }
+        let modified = Timestamp::try_from(self.disk.stat(file)?.modified).map_err(Error::internal)?;
+        Ok((folders.on(TimeZone::system().to_datetime(modified).date()), false))
+    }
+}
