@@ -151,7 +151,7 @@ fn write_any(
         Format::Pdf => pdf::write(bytes, request, &mut out, progress),
         Format::Pptx => office::write_slides(bytes, &request.selection, &mut out),
         Format::Docx | Format::Doc | Format::Odt | Format::Rtf | Format::Epub | Format::Ppt | Format::Odp => {
-            office::write_text(bytes, format, depth, &mut out)
+            office::write_text(bytes, format, depth, request.selection == Selection::Revisions, &mut out)
         }
         Format::Xlsx | Format::Xls | Format::Xlsb | Format::Ods => {
             sheet::write_workbook(bytes, format, &request.selection, &mut out)

@@ -48,5 +48,6 @@ pub fn inside(node: Node) -> Range<usize> {
 
 /// An element in `namespace`, whatever prefix the part has for that. `content` is XML.
 pub fn element(namespace: &str, name: &str, content: &str) -> String {
-    format!(r#"<{name} xmlns="{}">{content}</{name}>"#, escape(namespace))
+    let space = if name == "t" { r#" xml:space="preserve""# } else { "" };
+    format!(r#"<{name} xmlns="{}"{space}>{content}</{name}>"#, escape(namespace))
 }

@@ -25,6 +25,8 @@ pub enum Selection {
         /// Stored values and formulas instead of what the sheet displays.
         raw: bool,
     },
+    /// All of a Word file, with its tracked changes in place.
+    Revisions,
 }
 
 impl Selection {
@@ -32,6 +34,11 @@ impl Selection {
         let missing = match self {
             Self::Pages(_) if !matches!(format, Format::Pdf | Format::Pptx) => "numbered pages",
             Self::Cells { .. } if !format.has_cells() => "sheets or cells",
+            Self::Revisions if format != Format::Docx => {
+                return Err(Error::bad_selection(
+                    "Tracked changes can be shown only for .docx files. Read this one without `revisions`.",
+                ));
+            }
             _ => return Ok(()),
         };
         let label = format.label();

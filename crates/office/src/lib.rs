@@ -1,6 +1,6 @@
 //! Creates and edits Word, Excel and PowerPoint files: bytes in, bytes out.
 //!
-//! Start at [`create`] or [`edit`]. New files come from writer crates. An existing file is never rebuilt
+//! Start at [`create`], [`edit`] or [`Template`]. New files come from writer crates. An existing file is never rebuilt
 //! from a model, which would drop whatever the model does not know: an edit splices new XML into the
 //! text of a part, and every other part is copied still compressed.
 
@@ -20,7 +20,8 @@ pub use create::{pictures_named, rows_as_csv, rows_as_workbook};
 use error::Result;
 pub use error::{Error, ErrorKind};
 use package::{Kind, Package};
-pub use request::{Axis, Cell, Edit, Edited, Look, Making, NewKind};
+pub use request::{Axis, Cell, Edit, Edited, Editor, Look, Making, NewKind};
+pub use word::{Template, with_relative_alignment};
 
 const MAX_TEXT_BYTES: usize = 20 << 20;
 /// One edit can concern the whole document. Setting or formatting cells cannot, and is not counted.
@@ -45,19 +46,25 @@ pub fn make(kind: NewKind, text: &str, making: &Making) -> Result<Edited> {
 
 /// Makes each edit in turn, all or none. `tracked_by` names the author of a Word file's tracked changes.
 pub fn edit(bytes: &[u8], edits: &[Edit], tracked_by: Option<&str>) -> Result<Edited> {
+    let name = tracked_by.unwrap_or("Assistant").to_owned();
+    edit_as(bytes, edits, &Editor { name, tracks_changes: tracked_by.is_some() })
+}
+
+/// Like [`edit`], with a name for comments even where changes are not tracked.
+pub fn edit_as(bytes: &[u8], edits: &[Edit], editor: &Editor) -> Result<Edited> {
     if edits.iter().filter(|edit| !matches!(edit, Edit::SetCell { .. } | Edit::Format { .. })).count()
         > MAX_EDITS
     {
         return Err(Error::too_large(&format!("This call has more than {MAX_EDITS} edits")));
     }
     let (mut package, kind) = Package::open(bytes)?;
-    let notes = match (kind, tracked_by) {
-        (Kind::Word, _) => word::edit(&mut package, edits, tracked_by)?,
-        (_, Some(_)) => {
+    let notes = match (kind, editor.tracks_changes) {
+        (Kind::Word, _) => word::edit(&mut package, edits, editor)?,
+        (_, true) => {
             return Err(Error::invalid("Only Word files have tracked changes. Leave trackChanges out."));
         }
-        (Kind::Slides, None) => slides::edit(&mut package, edits)?,
-        (Kind::Workbook, None) => sheet::edit(&mut package, edits)?,
+        (Kind::Slides, false) => slides::edit(&mut package, edits)?,
+        (Kind::Workbook, false) => sheet::edit(&mut package, edits)?,
     };
     Ok(Edited { bytes: package.save()?, notes })
 }

@@ -15,7 +15,7 @@ use crate::{Error, Result};
 
 /// A part is parsed whole, which takes up to about 15 times its size in memory.
 const MAX_PART_BYTES: usize = 64 << 20;
-const CONTENT_TYPES: &str = "[Content_Types].xml";
+pub const CONTENT_TYPES: &str = "[Content_Types].xml";
 /// How both the formats before 2007 and files locked with a password start.
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
 const NO_LINKS: &str =
@@ -28,6 +28,7 @@ pub enum Kind {
     Workbook,
 }
 
+#[derive(Clone)]
 pub struct Package<'a> {
     bytes: &'a [u8],
     original: porchlight_convert::Package<'a>,
@@ -181,7 +182,9 @@ impl<'a> Package<'a> {
     pub fn add(&mut self, stem: &str, kind: &str, content_type: &str, xml: &str) -> Result<(String, String)> {
         let main = self.main.clone();
         let folder = &main[..main.rfind('/').map_or(0, |slash| slash + 1)];
-        let mut targets = (1..).map(|number| format!("{stem}{number}.xml"));
+        // There is one part of such a kind, which other programs expect under its usual name.
+        let usual = (stem == kind).then(|| format!("{stem}.xml"));
+        let mut targets = usual.into_iter().chain((1..).map(|number| format!("{stem}{number}.xml")));
         let target = targets.find(|target| !self.has(&format!("{folder}{target}"))).unwrap_or_default();
         let part = format!("{folder}{target}");
         self.changed.insert(part.clone(), Some(xml.into()));

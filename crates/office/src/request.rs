@@ -91,6 +91,26 @@ pub enum Edit {
         name: String,
         value: String,
     },
+    /// Word: a comment on the one passage that reads `on`.
+    Comment {
+        on: String,
+        text: String,
+    },
+    /// Word: accepts or rejects tracked changes: all of them, or those of `author`, or those `at` some text.
+    Settle {
+        accept: bool,
+        author: Option<String>,
+        at: Option<String>,
+        /// `at` may be in several places.
+        all: bool,
+    },
+}
+
+/// Whose name goes on a Word file's comments and tracked changes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Editor {
+    pub name: String,
+    pub tracks_changes: bool,
 }
 
 /// What is `None` stays as it is.

@@ -42,6 +42,13 @@ pub fn source<'i>(node: Node<'_, 'i>) -> &'i str {
     &node.document().input_text()[node.range()]
 }
 
+/// What lies between an element's tags. For `<empty/>`, the place after it.
+pub fn inside(node: Node) -> Range<usize> {
+    let Range { start, end } = node.range();
+    let closing = start + source(node).rfind('<').unwrap_or(0);
+    node.first_child().map_or(end..end, |first| first.range().start..closing)
+}
+
 /// The child elements of `node` as they are written, but for those named.
 pub fn children_except(node: Option<Node>, dropped: &[&str]) -> String {
     let all = node.into_iter().flat_map(|node| node.children());
@@ -139,13 +146,16 @@ impl Splices {
 
     /// Replaces all that an element holds.
     pub fn set_text(&mut self, node: Node, text: &str) {
-        match node.first_child() {
-            Some(first) => {
-                let end = node.range().start + source(node).rfind('<').unwrap_or(0);
-                self.replace(first.range().start..end, escape(text));
-            }
-            None => self.append(node, &escape(text)),
+        match node.has_children() {
+            true => self.replace(inside(node), escape(text)),
+            false => self.append(node, &escape(text)),
         }
+    }
+
+    /// Removes an element's tags, and keeps what it holds.
+    pub fn unwrap(&mut self, node: Node) {
+        self.replace(node.range().start..inside(node).start, "");
+        self.replace(inside(node).end..node.range().end, "");
     }
 
     pub fn remove_attribute(&mut self, node: Node, name: &str) {

@@ -238,7 +238,7 @@ fn value<'r>(column: &Shared, (index, source): (usize, &'r Source), record: &'r 
     let text = |text: &'r str| if text.is_empty() { Value::Empty } else { Value::Text(text.into()) };
     match (column.own.get(index), &*column.name) {
         // Only a description shows such a column.
-        (Some(Some(own)), _) if own.ambiguity.is_some() => text(record.shown(own)),
+        (Some(Some(own)), _) if own.ambiguity.is_some() => text(record.shown(own).unwrap_or_default()),
         (Some(Some(own)), _) => record.value(own),
         (Some(None), _) => Value::Empty,
         (None, stack::FILE) => text(&source.file),

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::tool::{Entry, Tool};
 use crate::{Options, browsing, changing, finding, other, reading, schema, undoing};
 
-pub(crate) static TOOLS: [Entry; 30] = [
+pub(crate) static TOOLS: [Entry; 31] = [
     Entry::of::<browsing::list_allowed_directories::ListAllowedDirectories>(),
     Entry::of::<browsing::list_directory::ListDirectory>(),
     Entry::of::<reading::read_file::ReadFile>(),
@@ -19,6 +19,7 @@ pub(crate) static TOOLS: [Entry; 30] = [
     Entry::of::<changing::edit_file::EditFile>(),
     Entry::of::<changing::edit_document::EditDocument>(),
     Entry::of::<changing::convert_files::ConvertFiles>(),
+    Entry::of::<changing::fill_template::FillTemplate>(),
     Entry::of::<changing::copy_paste::CopyPaste>(),
     Entry::of::<undoing::history::History>(),
     Entry::of::<undoing::undo::Undo>(),
@@ -54,6 +55,7 @@ Use it for Office files even if you have a file reader of your own.
 - Change text: edit_file. Change Word, Excel or PowerPoint, or fill in a PDF form: edit_document. Move lines between files: copy_paste.
 - Create, append, move, copy, delete, zip: write. Put many entries in one call, so that one undo takes them all back.
 - Make a PDF, join or split PDFs, shrink a photo, change any format: convert_files. Renaming changes no format.
+- Letters or forms for a whole list: fill_template. Who changed what in a Word file: read_file with revisions.
 - Inside a zip or a mail: list_directory, then use paths like Invoice.eml/March.pdf to read or copy.
 - Take something back: undo; history shows the IDs.
 

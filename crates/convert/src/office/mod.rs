@@ -26,6 +26,7 @@ use crate::{Error, ErrorKind, Format, html, symbols, text};
 /// A longer line of styles, each the child of the next, loops.
 const MAX_ANCESTORS: usize = 30;
 const TRACKED_CHANGES: &str = "This document has tracked changes. It is shown as if they were all accepted.";
+const TRACKED_CHANGES_OF_WORD: &str = "This document has tracked changes. It is shown as if they were all accepted. To see who changed what, call read_file with revisions: true.";
 
 /// What stands around a document's body. Texts are plain.
 #[derive(Default)]
@@ -41,13 +42,20 @@ struct Margins {
 }
 
 /// `depth` counts the mails and documents that this one is inside.
-pub fn write_text(bytes: &[u8], format: Format, depth: u8, out: &mut Writer) -> Result<(), Error> {
+pub fn write_text(
+    bytes: &[u8],
+    format: Format,
+    depth: u8,
+    shows_revisions: bool,
+    out: &mut Writer,
+) -> Result<(), Error> {
     let mut package = match format {
         Format::Doc | Format::Ppt | Format::Rtf => None,
         _ => Some(Package::open(bytes, format)?),
     };
     let mut body = Body::default();
     body.embedded = Embedded::new(depth);
+    let revisions = package.as_mut().filter(|_| shows_revisions).map(docx::show_revisions);
     let (prepared, margins) = prepare(bytes, format, package.as_mut(), &mut body);
     let blocks = match (read(prepared.as_deref().unwrap_or(bytes), format), &mut package) {
         (Ok(document), _) => body.with_notes(&document),
@@ -59,7 +67,12 @@ pub fn write_text(bytes: &[u8], format: Format, depth: u8, out: &mut Writer) -> 
     let is_damaged = margins.damaged || package.is_some_and(|package| package.damaged);
     let notices = [
         is_damaged.then_some(POSSIBLY_INCOMPLETE),
-        margins.tracks_changes.then_some(TRACKED_CHANGES),
+        match (revisions, format) {
+            (Some(false), _) => Some("This document has no tracked changes."),
+            _ if revisions.is_some() || !margins.tracks_changes => None,
+            (_, Format::Docx) => Some(TRACKED_CHANGES_OF_WORD),
+            _ => Some(TRACKED_CHANGES),
+        },
         body.unknown_signs(),
     ];
     for notice in notices.into_iter().flatten().chain(margins.notes.iter().map(String::as_str)) {

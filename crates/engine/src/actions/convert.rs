@@ -3,20 +3,20 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use porchlight_api::{Act, Effect};
+use porchlight_api::Effect;
 use porchlight_convert::Selection;
 use porchlight_convert::picture::Encoding;
-use porchlight_sandbox::{Arrival, Kind, Link, Place};
+use porchlight_sandbox::{Link, Place};
 
 use super::materials::Materials;
+use super::new_files::{NewFile, told_apart};
 use super::put::Payload;
-use super::{Action, Done, Payloads, require_whole_package};
+use super::{Action, Done, Payloads};
 use crate::change::tree::taken;
 use crate::names::folded;
 use crate::worker::producing::Target;
-use crate::{Call, Code, Error, Result};
+use crate::{Call, Error, Result};
 
 const MOST_SOURCES: usize = 1000;
 const TARGETS: [(&str, Target); 8] = [
@@ -47,14 +47,6 @@ pub struct Conversion {
     pub overwrite: bool,
 }
 
-/// A new file that is ready to be put in its place.
-pub(crate) struct NewFile {
-    pub path: PathBuf,
-    pub bytes: Vec<u8>,
-    pub modified: Option<SystemTime>,
-    pub download_mark: Option<Vec<u8>>,
-}
-
 impl Call {
     /// Joins the sources into one file. With a `format`, the destination is a folder, and each source becomes a file in it.
     pub fn convert_files(&self, conversion: Conversion, format: Option<&str>) -> Result<Vec<Result<Done>>> {
@@ -79,7 +71,7 @@ impl Call {
         let is_file = own.as_deref().is_some_and(|own| target(own).is_ok())
             && !conversion.destination.ends_with(std::path::is_separator);
         let conversions = match format {
-            Some(format) if !is_file => target(&format).map(|_| self.one_for_each(conversion, &format))?,
+            Some(format) if !is_file => target(&format).map(|_| one_for_each(conversion, &format))?,
             Some(format) if target(&format)? != target(&own.unwrap_or_default())? => {
                 return Err(Error::invalid(
                     "`format` goes with a folder as `destination`. For one file, its extension decides.",
@@ -105,26 +97,6 @@ impl Call {
     fn key_of(&self, path: &str) -> Option<String> {
         let path = self.resolve(path, Link::Follow).ok()?.path().to_string_lossy().into_owned();
         Some(if cfg!(any(windows, target_os = "macos")) { folded(&path) } else { path })
-    }
-
-    /// Sources that would get one name are numbered.
-    fn one_for_each(&self, all: Conversion, extension: &str) -> Vec<Conversion> {
-        let (mut names, folder) = (HashSet::new(), Path::new(&all.destination));
-        let each = |source: ConvertSource| {
-            let stem = Path::new(&source.path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            let mut numbered = (1..).map(|copy| {
-                if copy == 1 { format!("{stem}.{extension}") } else { format!("{stem} ({copy}).{extension}") }
-            });
-            let name = numbered.find(|name| names.insert(folded(name))).unwrap_or_default();
-            let destination = folder.join(name).to_string_lossy().into_owned();
-            Conversion {
-                sources: vec![source],
-                destination,
-                max_side: all.max_side,
-                overwrite: all.overwrite,
-            }
-        };
-        all.sources.iter().cloned().map(each).collect()
     }
 
     pub(super) fn convert(
@@ -196,51 +168,21 @@ impl Call {
         files.retain(|file| paths.insert(file.path.clone()));
         Ok(Payload::Files { files, notes: made.notes, pages: made.pages })
     }
+}
 
-    /// All or none. `from` is the file in a container that they are copies of.
-    pub(crate) fn put_new_files(
-        &self,
-        files: &[NewFile],
-        overwrite: bool,
-        from: Option<&Path>,
-    ) -> Result<Done> {
-        let mut done =
-            Done { path: files.first().map(|file| file.path.clone()).unwrap_or_default(), ..Done::default() };
-        self.atomically(|operation| {
-            for file in files {
-                self.check()?;
-                let place = self.resolve(&file.path.to_string_lossy(), Link::Follow)?;
-                self.rules(place.root()).check_change(place.path())?;
-                match self.disk.try_stat(&place)?.map(|stat| stat.kind) {
-                    Some(Kind::Folder) => {
-                        return Err(Error::new(
-                            Code::IsFolder,
-                            format!("{} is a folder. Choose another name.", place.path().display()),
-                        ));
-                    }
-                    Some(_) if !overwrite => return Err(taken(&place)),
-                    Some(_) => require_whole_package(&place)
-                        .and_then(|()| self.download_file(&place))
-                        .map(|()| done.existed = true)?,
-                    None => {}
-                }
-                let mut tree = self.new_tree(&place, Arrival::Unpacked)?;
-                tree.download_mark.clone_from(&file.download_mark);
-                let staged = tree.admit(Path::new(""), Kind::File)?;
-                tree.add_stream(&staged, file.bytes.as_slice(), None, file.modified)
-                    .map_err(|error| tree.blame(error))?;
-                tree.install(
-                    operation,
-                    overwrite,
-                    if from.is_some() { Act::Copy } else { Act::Create },
-                    from,
-                )?;
-                (done.files, done.bytes) = (done.files + 1, done.bytes + file.bytes.len() as u64);
-            }
-            Ok(())
-        })?;
-        Ok(done)
-    }
+fn one_for_each(all: Conversion, extension: &str) -> Vec<Conversion> {
+    let wanted = |source: &ConvertSource| {
+        let stem = Path::new(&source.path).file_stem().unwrap_or_default().to_string_lossy();
+        Path::new(&all.destination).join(format!("{stem}.{extension}"))
+    };
+    let paths = told_apart(&all.sources.iter().map(wanted).collect::<Vec<_>>());
+    let one = |(source, path): (&ConvertSource, PathBuf)| Conversion {
+        sources: vec![source.clone()],
+        destination: path.to_string_lossy().into_owned(),
+        max_side: all.max_side,
+        overwrite: all.overwrite,
+    };
+    all.sources.iter().zip(paths).map(one).collect()
 }
 
 fn target(extension: &str) -> Result<Target> {

@@ -16,7 +16,7 @@ use crate::worker::producing::{Material, Part, PicturesNamed, Produce, Produced,
 use crate::{Call, Code, Error, Result, region, web, words};
 
 /// A change may outlast its call.
-const TIME_ALLOWED: Duration = Duration::from_secs(5 * 60);
+pub(super) const TIME_ALLOWED: Duration = Duration::from_secs(5 * 60);
 const MOST_PICTURES: usize = 500;
 
 pub(super) struct Materials<'c> {

@@ -6,8 +6,10 @@
 mod by_date;
 mod convert;
 mod delete;
+mod fill;
 mod materials;
 mod mislabelled;
+mod new_files;
 mod pack;
 mod put;
 mod transfer;
@@ -21,11 +23,14 @@ use porchlight_sandbox::{Link, Place, special};
 
 pub use by_date::DatedFolders;
 pub use convert::{Conversion, ConvertSource};
+pub use fill::{Letters, RowSource};
+pub use new_files::NewFiles;
 pub use put::{Contents, Put, WriteMode};
 pub use transfer::{Conflict, Transfer};
 
 use self::put::Payload;
 use crate::archive::{Pack, Unpack};
+pub use crate::worker::filling::List;
 use crate::{Call, Code, Error, Result, effects, words};
 
 const MOST_ACTIONS: usize = 100_000;
@@ -40,6 +45,7 @@ pub enum Action {
     Pack(Pack),
     Unpack(Unpack),
     Convert(Conversion),
+    Create(NewFiles),
 }
 
 /// What an action did, or in a dry run would do.
@@ -125,6 +131,9 @@ impl Call {
                     Action::Convert(conversion) => {
                         (self.convert(conversion, payloads, index, intent), Code::WriteFailed)
                     }
+                    Action::Create(new) => {
+                        (self.put_new_files(&new.files, new.overwrite, None), Code::WriteFailed)
+                    }
                     Action::Pack(pack) => (self.pack(pack, intent), Code::ArchiveCreationFailed),
                     Action::Unpack(unpack) => (self.unpack(unpack, intent), Code::ArchiveExtractionFailed),
                 };
@@ -180,6 +189,7 @@ impl Action {
             Self::Copy(transfer) => vec![&transfer.destination],
             Self::Move(transfer) => vec![&transfer.source, &transfer.destination],
             Self::Convert(conversion) => vec![&conversion.destination],
+            Self::Create(new) => new.files.iter().filter_map(|file| file.path.to_str()).collect(),
             Self::Pack(pack) => vec![&pack.archive],
             Self::Unpack(unpack) => vec![&unpack.destination],
         }
@@ -200,6 +210,7 @@ impl Action {
                 Effect::new(Act::Move, &transfer.destination).coming_from(&transfer.source)
             }
             Self::Convert(conversion) => Effect::new(Act::Create, &conversion.destination),
+            Self::Create(_) => Effect::new(Act::Create, self.changed_paths().first().unwrap_or(&"")),
             Self::Pack(pack) => Effect::new(Act::Pack, &pack.archive),
             Self::Unpack(unpack) => {
                 Effect::new(Act::Unpack, &unpack.destination).coming_from(&unpack.archive)

@@ -9,8 +9,8 @@ use porchlight_convert::picture::Adjustment;
 use porchlight_convert::{Format, is_document};
 use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, Stat};
 
-use super::convert::NewFile;
 use super::materials::Materials;
+use super::new_files::NewFile;
 use super::{Done, Payloads, mislabelled};
 use crate::checksum::Algorithm;
 use crate::error::Using;

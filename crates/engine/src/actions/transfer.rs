@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use porchlight_sandbox::{Arrival, Error as Refusal, Kind, Link, Place, special};
 
-use super::convert::NewFile;
+use super::new_files::NewFile;
 use super::{DatedFolders, Done, mislabelled, require_whole_package};
 use crate::change::{fingerprint_of, free_name};
 use crate::inside::Inside;

@@ -1,7 +1,7 @@
 //! Edits Word, Excel and PowerPoint files, and fills in PDF forms.
 
 use porchlight_convert::Format;
-use porchlight_office::Edit;
+use porchlight_office::{Edit, Editor};
 use porchlight_sandbox::Link;
 
 use crate::edit::Revision;
@@ -35,17 +35,14 @@ impl Call {
                 ));
             }
             self.rules(place.root()).check_change(place.path())?;
-            let (workers, tracked_by) =
-                (&self.engine.extractor.workers, tracked.then(|| self.context.caller.actor.clone()));
+            let workers = &self.engine.extractor.workers;
+            let editor = Editor { name: self.context.caller.actor.clone(), tracks_changes: tracked };
 
             let (revisions, notes) = self.revise(dry_run, || {
                 let (old, seen) = self.load(&place)?;
                 let mut old = Opened::bytes_named(old, path)?;
-                let task = EditDocument {
-                    edits: edits.to_vec(),
-                    tracked_by: tracked_by.clone(),
-                    is_pdf: old.is_pdf(),
-                };
+                let task =
+                    EditDocument { edits: edits.to_vec(), editor: editor.clone(), is_pdf: old.is_pdf() };
                 let (notes, bytes) = workers.run(&task, vec![&mut old], self.deadline())?;
                 // Reading the result back also proves that it opens, before it replaces anything.
                 let mut new = Opened::bytes_named(bytes.clone(), path)?;

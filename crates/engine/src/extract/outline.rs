@@ -68,6 +68,7 @@ pub(crate) fn label(section: &Section) -> String {
 pub(crate) fn part(selection: &Selection) -> Option<String> {
     match selection {
         Selection::Whole | Selection::Opening { .. } => None,
+        Selection::Revisions => Some("with tracked changes".into()),
         Selection::Pages(ranges) => {
             let range = |&(first, last): &(u32, u32)| match last {
                 u32::MAX => format!("{first} on"),

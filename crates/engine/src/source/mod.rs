@@ -202,10 +202,6 @@ impl Opened {
             .or_else(|| self.inside.as_ref()?.download_mark.clone())
     }
 
-    pub fn extension(&self) -> &str {
-        &self.extension
-    }
-
     pub fn mime(&self) -> String {
         let by_name = mime_guess::from_ext(&self.extension).first_raw();
         let is_texty = |mime: &&str| {

@@ -6,6 +6,7 @@
 //! parent that was killed.
 
 mod child;
+pub(crate) mod filling;
 mod pool;
 mod process;
 pub(crate) mod producing;

@@ -6,6 +6,7 @@ use porchlight_pdf::Form;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::filling::Fill;
 use super::producing::{PicturesNamed, Produce};
 use super::querying::Query;
 use super::unpacking::ReadArchive;
@@ -18,6 +19,7 @@ pub(super) fn perform(name: &str, arguments: Value, job: &Job) -> Result<(Value,
         Summarize::NAME => job.perform::<Summarize>(arguments),
         Query::NAME => job.perform::<Query>(arguments),
         Produce::NAME => job.perform::<Produce>(arguments),
+        Fill::NAME => job.perform::<Fill>(arguments),
         PicturesNamed::NAME => job.perform::<PicturesNamed>(arguments),
         Draw::NAME => job.perform::<Draw>(arguments),
         DateTaken::NAME => job.perform::<DateTaken>(arguments),
@@ -138,7 +140,7 @@ impl Task for CreateWorkbook {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct EditDocument {
     pub edits: Vec<office::Edit>,
-    pub tracked_by: Option<String>,
+    pub editor: office::Editor,
     pub is_pdf: bool,
 }
 
@@ -153,7 +155,7 @@ impl Task for EditDocument {
         if self.is_pdf {
             return fill_in(&bytes, &self.edits);
         }
-        let edited = office::edit(&bytes, &self.edits, self.tracked_by.as_deref())?;
+        let edited = office::edit_as(&bytes, &self.edits, &self.editor)?;
         Ok((edited.notes, edited.bytes))
     }
 }

@@ -10,7 +10,7 @@ mod sieve;
 mod tally;
 
 pub use look::Look;
-pub use paragraph::{Paragraph, Segment, is_spare_copy};
+pub use paragraph::{Paragraph, Piece, Segment, is_spare_copy};
 pub use pattern::Pattern;
 pub use prose::{Prose, longest_paragraph};
 pub use replace::Replacement;

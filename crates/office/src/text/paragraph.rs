@@ -46,18 +46,24 @@ impl<'a, 'i> Paragraph<'a, 'i> {
     }
 
     pub fn of(node: Node<'a, 'i>) -> Self {
+        Self::without(node, ["del", "moveFrom"])
+    }
+
+    /// As it reads without the tracked changes of these kinds.
+    pub fn without<const N: usize>(node: Node<'a, 'i>, changes: [&str; N]) -> Self {
         let mut paragraph = Self { node, text: String::new(), pieces: Vec::new() };
         let mut pending: Vec<Node> = node.children().rev().collect();
         while let Some(node) = pending.pop() {
             let text = match xml::name(node) {
-                "t" => node.text().unwrap_or_default(),
+                name if changes.contains(&name) => continue,
+                "t" | "delText" => node.text().unwrap_or_default(),
                 "tab" => "\t",
                 "br" if matches!(xml::attribute(node, "type"), Some("page" | "column")) => continue,
                 "br" | "cr" => "\n",
                 "noBreakHyphen" => "\u{2011}",
                 "softHyphen" => "\u{ad}",
-                "r" | "hyperlink" | "ins" | "moveTo" | "smartTag" | "sdt" | "sdtContent" | "fldSimple"
-                | "customXml" | "dir" | "bdo" => {
+                "r" | "hyperlink" | "ins" | "moveTo" | "del" | "moveFrom" | "smartTag" | "sdt"
+                | "sdtContent" | "fldSimple" | "customXml" | "dir" | "bdo" => {
                     pending.extend(node.children().rev());
                     continue;
                 }

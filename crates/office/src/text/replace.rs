@@ -109,13 +109,19 @@ fn heir(paragraph: &Paragraph, old: &Range<usize>, found: &Match) -> usize {
     if ends_link { here } else { before }
 }
 
-/// Words, and each character between them. Chinese and Japanese have no spaces, so each sign is a word.
+/// Words and numbers such as 5,000.50, and each character between them. Chinese and Japanese have no spaces, so each sign is a word.
 fn words(text: &str) -> Vec<&str> {
     let joins = |c: char| c.is_alphanumeric() && !('\u{3040}'..='\u{9fff}').contains(&c);
     let (mut words, mut rest) = (Vec::new(), text);
     while let Some(first) = rest.chars().next() {
-        let length =
-            if joins(first) { rest.find(|c| !joins(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
+        let is_digit = |at: usize| rest.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+        let ends = |&(at, c): &(usize, char)| {
+            !(joins(c) || matches!(c, '.' | ',') && is_digit(at - 1) && is_digit(at + 1))
+        };
+        let length = match joins(first) {
+            true => rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at),
+            false => first.len_utf8(),
+        };
         words.push(&rest[..length]);
         rest = &rest[length..];
     }

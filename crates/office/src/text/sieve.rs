@@ -42,7 +42,7 @@ impl Needles {
 impl Sieve {
     pub fn new(edits: &[Edit]) -> Self {
         let sought = edits.iter().filter_map(|edit| match edit {
-            Edit::Replace { old, .. } => Some(old),
+            Edit::Replace { old, .. } | Edit::Comment { on: old, .. } => Some(old),
             Edit::InsertParagraph { after, .. } => after.as_ref(),
             Edit::InsertRow { after, .. } => Some(after),
             _ => None,

@@ -86,7 +86,12 @@ impl Tally {
     pub fn replaced(self, all: bool) -> Result<Vec<String>> {
         let mut notes = vec![format!("Replaced {}.", self.found.describe())];
         notes.extend((self.left.total() > 0).then(|| format!("Left alone: {}.", self.left.describe())));
-        self.require(all, ", or set replaceAll to true").map(|()| notes)
+        self.one_or_all(all).map(|()| notes)
+    }
+
+    /// Checks that there is one match, or with `all` at least one.
+    pub fn one_or_all(self, all: bool) -> Result<()> {
+        self.require(all, ", or set replaceAll to true")
     }
 
     /// Where the only match is.

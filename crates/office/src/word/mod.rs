@@ -1,18 +1,31 @@
 //! Edits Word files.
 
+mod alignment;
+mod bindings;
+mod comments;
+mod controls;
+mod fields;
+mod forms;
+mod links;
 mod paragraphs;
+mod protection;
 mod replace;
+mod review;
 mod rows;
 mod runs;
 pub mod styles;
+mod template;
 
+pub use alignment::with_relative_alignment;
 use roxmltree::Node;
+pub use template::Template;
 
 use crate::blocks::Blocks;
 use crate::package::Package;
 use crate::text::{Needle, Prose, Sieve, Story};
 use crate::xml::{self, Splices};
-use crate::{Edit, Error, Result, each_edit};
+use crate::{Edit, Editor, Error, Result, each_edit};
+use controls::Controls;
 use runs::Tracker;
 use styles::Styles;
 
@@ -24,33 +37,41 @@ struct Document<'p, 'a> {
     prose: Blocks<Prose<'p>>,
     /// The body comes first.
     stories: Vec<Story>,
+    /// The part that holds them.
+    comments: Option<String>,
     tracker: Tracker,
     /// Read when the first paragraph is inserted.
     styles: Option<Styles>,
 }
 
-pub fn edit(package: &mut Package, edits: &[Edit], tracked_by: Option<&str>) -> Result<Vec<String>> {
-    let expects_tracking = check_settings(package, tracked_by.is_some())?;
-    let mut stories = vec![Story::new(package.main.clone(), "the body")];
-    for (kind, label) in
-        [("header", "headers"), ("footer", "footers"), ("footnotes", "footnotes"), ("endnotes", "endnotes")]
-    {
-        stories.extend(Story::each(package.related_to_main(kind), label));
-    }
-    let tracker = Tracker::new(package, &stories, tracked_by)?;
+pub fn edit(package: &mut Package, edits: &[Edit], editor: &Editor) -> Result<Vec<String>> {
+    let expects_tracking = protection::check(package, edits, editor.tracks_changes)?;
+    let (stories, comments) = (stories(package), package.related_to_main("comments").pop());
+    let parts = stories.iter().map(|story| &story.part).chain(&comments);
+    let tracker = Tracker::new(package, parts, editor)?;
+    let controls = Controls::read(package, &stories)?;
     let sieve = &Sieve::new(edits);
     let prose = Blocks::new(Prose(sieve));
-    let mut document = Document { package, sieve, prose, stories, tracker, styles: None };
+    let mut document = Document { package, sieve, prose, stories, comments, tracker, styles: None };
     let mut notes = each_edit(edits, |edit| match edit {
         Edit::Replace { old, new, all } => document.replace(old, new, *all),
         Edit::InsertParagraph { after, text } => document.insert_paragraphs(after.as_deref(), text),
         Edit::InsertRow { after, cells } => document.insert_row(after, cells),
+        Edit::SetField { name, value } => document.set_field(name, value),
+        Edit::Comment { on, text } => document.comment(on, text),
+        Edit::Settle { accept, author, at, all } => {
+            document.settle(*accept, author.as_deref(), at.as_deref(), *all)
+        }
         _ => Err(Error::invalid(
             "A Word file has no sheets or cell addresses. Give oldText and newText, a paragraph, or a row.",
         )),
     })?;
     document.prose.store(document.package);
-    if tracked_by.is_some() {
+    notes.extend(controls.store_what_they_show(document.package, &document.stories)?);
+    if edits.iter().all(|edit| matches!(edit, Edit::Comment { .. } | Edit::Settle { .. })) {
+        return Ok(notes);
+    }
+    if editor.tracks_changes {
         notes.push("The changes are tracked, for the person to accept or reject in Word.".into());
     } else if expects_tracking {
         notes.push(
@@ -61,24 +82,15 @@ pub fn edit(package: &mut Package, edits: &[Edit], tracked_by: Option<&str>) -> 
     Ok(notes)
 }
 
-/// Refuses what Word would not let a person do. Returns whether Track Changes is on.
-fn check_settings(package: &mut Package, tracked: bool) -> Result<bool> {
-    let Some(part) = package.related_to_main("settings").pop() else { return Ok(false) };
-    package.read(&part, |settings| {
-        let has_password = xml::child(settings, "writeProtection")
-            .is_some_and(|lock| lock.attributes().any(|found| found.name().starts_with("hash")));
-        let protection =
-            xml::child(settings, "documentProtection").filter(|lock| xml::is_on(*lock, "enforcement"));
-        match protection.and_then(|lock| xml::attribute(lock, "edit")) {
-            _ if has_password => Err(Error::protected("This document")),
-            Some("readOnly" | "comments" | "forms") => Err(Error::protected("This document")),
-            Some("trackedChanges") if !tracked => {
-                Err(Error::invalid("This document allows only tracked changes. Set trackChanges to true."))
-            }
-            _ => Ok(xml::child(settings, "trackRevisions")
-                .is_some_and(|on| value(on).is_none() || xml::is_on(on, "val"))),
-        }
-    })
+/// The body comes first.
+fn stories(package: &mut Package) -> Vec<Story> {
+    let mut stories = vec![Story::new(package.main.clone(), "the body")];
+    for (kind, label) in
+        [("header", "headers"), ("footer", "footers"), ("footnotes", "footnotes"), ("endnotes", "endnotes")]
+    {
+        stories.extend(Story::each(package.related_to_main(kind), label));
+    }
+    stories
 }
 
 /// Lets `change` splice each story where it may hold `needle`.
@@ -112,4 +124,19 @@ fn is_locked(node: Node) -> bool {
     xml::enclosing(node, "sdt")
         .and_then(lock)
         .is_some_and(|lock| matches!(lock, "contentLocked" | "sdtContentLocked"))
+}
+
+/// The start tag of `node` with one of its attributes set or left out, which has the element's own prefix.
+fn with_attribute(node: Node, name: &str, value: Option<&str>) -> String {
+    let prefix = xml::written_name(node).trim_end_matches(xml::name(node));
+    xml::start_tag(node, &[(&format!("{prefix}{name}"), value)])
+}
+
+fn set_attribute(node: Node, name: &str, value: Option<&str>, splices: &mut Splices) {
+    match node.has_children() {
+        true => {
+            splices.replace(node.range().start..xml::inside(node).start, with_attribute(node, name, value))
+        }
+        false => splices.replace(node.range(), with_attribute(node, name, value) + &xml::end_tag(node)),
+    }
 }

@@ -18,7 +18,7 @@ struct Line<'t> {
 
 impl Document<'_, '_> {
     pub(super) fn insert_paragraphs(&mut self, after: Option<&str>, text: &str) -> Result<Vec<String>> {
-        let Self { package, sieve, prose, stories, tracker, styles } = self;
+        let Self { package, sieve, prose, stories, tracker, styles, .. } = self;
         let styles = match styles {
             Some(styles) => styles,
             None => styles.insert(Styles::read(package)?),

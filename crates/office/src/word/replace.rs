@@ -1,10 +1,12 @@
 //! Replaces text in a Word file.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
-use roxmltree::{Node, NodeId};
+use roxmltree::Node;
 
-use super::runs::Tracker;
+use super::fields::Field;
+use super::links::{self, Changes};
+use super::runs::{TRACKED_FOR_CREDIT, Tracker};
 use super::{Document, change_stories, is_locked, property};
 use crate::Result;
 use crate::text::{self, Paragraph, Pattern, Replacement, Story, Tally, drawing, is_spare_copy};
@@ -12,11 +14,11 @@ use crate::xml::{self, Splices};
 
 impl Document<'_, '_> {
     pub(super) fn replace(&mut self, old: &str, new: &str, all: bool) -> Result<Vec<String>> {
-        let Self { package, sieve, prose, stories, tracker, .. } = self;
+        let Self { package, sieve, prose, stories, comments, tracker, .. } = self;
         let pattern = Pattern::new("oldText", old)?;
         let mut graphics = drawing::graphics(package, stories);
-        let mut others: Vec<Story> = Story::each(package.related_to_main("comments"), "comments").collect();
-        if tracker.is_on() {
+        let mut others: Vec<Story> = Story::each(Vec::from_iter(comments.clone()), "comments").collect();
+        if tracker.is_on {
             // Word cannot track a change in these.
             others.append(&mut graphics);
         }
@@ -29,8 +31,7 @@ impl Document<'_, '_> {
             let replacement = Replacement::new(&tally.pattern, new)?;
             drawing::replace(package, prose, &graphics, &replacement, tally)?;
             change_stories(package, prose, stories, tally.needle, |story, root, splices| {
-                let changed = replace_in(story, root, &replacement, tally, tracker, splices);
-                side_effects.handle(root, &changed, splices);
+                replace_in(story, root, &replacement, tally, tracker, &mut side_effects, splices);
                 Ok(())
             })
         })?;
@@ -38,16 +39,16 @@ impl Document<'_, '_> {
     }
 }
 
-/// Returns the pieces that changed.
-fn replace_in<'a, 'i>(
+fn replace_in(
     story: &Story,
-    root: Node<'a, 'i>,
+    root: Node,
     replacement: &Replacement,
     tally: &mut Tally,
     tracker: &mut Tracker,
+    side_effects: &mut SideEffects,
     splices: &mut Splices,
-) -> Vec<Node<'a, 'i>> {
-    let mut changed = Vec::new();
+) {
+    let mut changed = HashSet::new();
     for paragraph in Paragraph::all(root) {
         let (locked, matches): (Vec<_>, Vec<_>) = tally
             .search(&paragraph.text)
@@ -64,18 +65,31 @@ fn replace_in<'a, 'i>(
         let is_whole =
             matches.first().is_some_and(|found| found.range().len() >= paragraph.text.trim().len());
         if replacement.is_deletion() && is_whole && is_removable(paragraph.node) {
-            if !tracker.is_on() {
+            if !tracker.is_on {
                 splices.remove(paragraph.node);
                 continue;
             }
             mark_deleted(paragraph.node, &tracker.mark("del", ""), splices);
         }
-        for (piece, segments) in replacement.share_out(&paragraph, &matches) {
-            tracker.rewrite(piece, &segments, splices);
-            changed.push(piece);
-        }
+        let shares = replacement.share_out(&paragraph, &matches);
+        let pieces: Vec<Node> = shares.iter().map(|(piece, _)| *piece).collect();
+        let mut changes: Changes = shares.into_iter().map(|share| (share.0.id(), share)).collect();
+        side_effects.tracked |= tracker.crediting(pieces.iter().copied(), |tracker| {
+            links::set_apart(&paragraph, &mut changes, tracker, &mut side_effects.links, splices);
+            for (piece, segments) in paragraph.pieces.iter().filter_map(|piece| changes.get(&piece.node.id()))
+            {
+                tracker.rewrite(*piece, segments, splices);
+            }
+        });
+        changed.extend(pieces.iter().map(Node::id));
     }
-    changed
+    if !changed.is_empty() {
+        let is_long = |field: &Field| {
+            field.marks.iter().any(|mark| xml::enclosing(*mark, "p") != xml::enclosing(field.marks[0], "p"))
+        };
+        let mut results = Field::all(root).into_iter().filter(is_long).flat_map(|field| field.result);
+        side_effects.in_long_field |= results.any(|piece| changed.contains(&piece.id()));
+    }
 }
 
 /// Whether a paragraph holds nothing but text, and neither ends a section nor is the last of its kind in a row.
@@ -100,61 +114,32 @@ fn mark_deleted(paragraph: Node, mark: &str, splices: &mut Splices) {
     }
 }
 
-/// Text that Word fills in by itself, and might put back.
+/// What a replacement did besides.
 #[derive(Default)]
 struct SideEffects {
-    unbound: bool,
-    in_field: bool,
+    links: links::Effects,
+    tracked: bool,
+    in_long_field: bool,
 }
 
 impl SideEffects {
-    fn handle(&mut self, root: Node, changed: &[Node], splices: &mut Splices) {
-        if changed.is_empty() {
-            return;
-        }
-        let controls = changed.iter().filter_map(|piece| xml::child(xml::enclosing(*piece, "sdt")?, "sdtPr"));
-        let controls: BTreeMap<usize, Node> =
-            controls.map(|control| (control.range().start, control)).collect();
-        for setting in controls.values().flat_map(|control| control.children()) {
-            if matches!(xml::name(setting), "dataBinding" | "showingPlcHdr") {
-                self.unbound |= xml::name(setting) == "dataBinding";
-                splices.remove(setting);
-            }
-        }
-        let computed = field_results(root);
-        self.in_field |= changed.iter().any(|piece| computed.contains(&piece.id()));
-    }
-
     fn notes(&self) -> impl Iterator<Item = String> {
         let notes = [
+            (self.tracked, TRACKED_FOR_CREDIT),
             (
-                self.unbound,
-                "Some of the text was linked to a document property. The link was removed, or Word would have put the old text back.",
+                self.links.link_removed,
+                "The old words were a link. The new ones are not, since it would lead to the old address.",
+            ),
+            (self.links.link_kept, "The words of a link were changed in part. It leads where it did."),
+            (
+                self.links.field_removed,
+                "The old words were a field, such as a date or a cross-reference. The new ones are plain text, so Word will not change them back.",
             ),
             (
-                self.in_field,
-                "Some of the text is the result of a field, such as a date or a table of contents, which Word may fill in again.",
+                self.in_long_field,
+                "Some of the text is the result of a field, such as a table of contents, which Word may fill in again.",
             ),
         ];
         notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned())
     }
-}
-
-/// The text elements that show the result of a field other than a link or a form's blank.
-fn field_results(root: Node) -> HashSet<NodeId> {
-    let computes = |code: &str| !code.contains("HYPERLINK") && !code.contains("FORMTEXT");
-    let (mut open, mut results) = (Vec::<String>::new(), HashSet::new());
-    for node in root.descendants() {
-        match (xml::name(node), xml::attribute(node, "fldCharType"), open.last_mut()) {
-            ("fldChar", Some("begin"), _) => open.push(String::new()),
-            ("fldChar", Some("end"), _) => drop(open.pop()),
-            ("instrText", _, Some(code)) => code.push_str(node.text().unwrap_or_default()),
-            ("fldSimple", ..) if xml::attribute(node, "instr").is_some_and(computes) => {
-                results.extend(xml::elements(node, "t").map(|text| text.id()));
-            }
-            ("t", ..) => results.extend(open.iter().any(|code| computes(code)).then_some(node.id())),
-            _ => {}
-        }
-    }
-    results
 }

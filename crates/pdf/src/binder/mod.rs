@@ -56,7 +56,10 @@ impl Binder {
         password: Option<&str>,
         adjustment: &Adjustment,
     ) -> Result<Vec<String>> {
-        let source = Source::open(bytes, password)?;
+        self.add_source(&Source::open(bytes, password)?, adjustment)
+    }
+
+    fn add_source(&mut self, source: &Source, adjustment: &Adjustment) -> Result<Vec<String>> {
         // Whoever may print it can make a new PDF of it.
         if !source.allows(
             Permissions::ASSEMBLABLE
@@ -80,7 +83,7 @@ impl Binder {
         }
         let mut lost_links = 0;
         for run in runs {
-            lost_links += self.copy_pages(&source, &run, adjustment.quarter_turns)?;
+            lost_links += self.copy_pages(source, &run, adjustment.quarter_turns)?;
         }
 
         let original = &source.document;
@@ -103,7 +106,7 @@ impl Binder {
 
     pub fn add_word(&mut self, bytes: &[u8], adjustment: &Adjustment) -> Result<Vec<String>> {
         let (pdf, notes) = setting::word_as_pdf(bytes)?;
-        Ok([notes, self.add_pdf(&pdf, None, adjustment)?].concat())
+        Ok([notes, self.add_source(&pdf, adjustment)?].concat())
     }
 
     pub fn add_picture(

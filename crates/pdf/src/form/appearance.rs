@@ -11,7 +11,6 @@ use super::set;
 use crate::binder::Copier;
 use crate::objects::{Lookup, spelled};
 use crate::setting::{self, Run};
-use crate::source::Source;
 use crate::{Result, damaged, invalid};
 
 /// All in points.
@@ -75,7 +74,7 @@ pub fn draw_texts(
         }
     };
     let set_pages =
-        Source::open(&survive(|| scratch.to_pdf().ok()).flatten().ok_or_else(setting::not_set)?, None)?;
+        setting::mended(&survive(|| scratch.to_pdf().ok()).flatten().ok_or_else(setting::not_set)?)?;
     let mut copier = Copier::new(&set_pages, &set_pages.pages, document);
     let resources = set_pages
         .pages

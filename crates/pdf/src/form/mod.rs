@@ -64,8 +64,13 @@ impl Form {
         self.index_of(name).is_ok()
     }
 
-    pub fn field_names(&self) -> impl Iterator<Item = &str> {
-        self.fields.iter().map(|field| &*field.name)
+    /// The names of the fields that none of `names` means.
+    pub fn fields_besides<'n>(&self, names: impl Iterator<Item = &'n str>) -> Vec<String> {
+        let meant: Vec<usize> = names.filter_map(|name| self.index_of(name).ok()).collect();
+        (0..self.fields.len())
+            .filter(|index| !meant.contains(index))
+            .map(|index| self.fields[index].name.clone())
+            .collect()
     }
 
     /// Returns what the field now shows.

@@ -12,8 +12,7 @@ const SHORT_DIFF_BYTES: usize = 1500;
 
 /// Edit a Word, Excel or PowerPoint file on the user's computer, keeping its formatting, or fill in a PDF form.
 /// Each edit is one of: oldText + newText (also in headers, notes and tables; plain text; needs no read first);
-/// field + value; paragraph or row,
-/// with after (Word); or for a workbook: cell with value, formula or a format; appendRows (goes above any
+/// field + value; for Word: paragraph or row, with after; oldText + comment; revisions; or for a workbook: cell with value, formula or a format; appendRows (goes above any
 /// totals); insertRows, deleteRows, insertColumns, deleteColumns (formulas and charts follow); sort; addSheet;
 /// renameSheet. Edits apply in turn. Returns what changed, recalculated results too.
 /// Example: {"path":"Offer.docx","edits":[{"oldText":"Acme","newText":"Apex","replaceAll":true}]}
@@ -38,6 +37,10 @@ struct Change {
     after: Option<String>,
     paragraph: Option<String>,
     row: Option<Vec<Given>>,
+    comment: Option<String>,
+    /// Tracked changes: all, or only author's, or those at oldText
+    revisions: Option<Verdict>,
+    author: Option<String>,
     sheet: Option<String>,
     /// Of a form, with value; true ticks a box
     field: Option<String>,
@@ -65,6 +68,13 @@ struct Change {
     add_sheet: Option<String>,
     /// The new name of sheet
     rename_sheet: Option<String>,
+}
+
+#[derive(PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Verdict {
+    Accept,
+    Reject,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -134,7 +144,7 @@ impl Tool for EditDocument {
 
     fn run(self, context: &Context) -> Result<Reply> {
         let unclear = |index| {
-            let kinds = "oldText and newText, with no sheet; field and value; paragraph; after and row; cell with value, formula or a format; appendRows; insertRows; deleteRows; insertColumns; deleteColumns; sort; addSheet; renameSheet";
+            let kinds = "oldText and newText, with no sheet; oldText and comment; revisions, perhaps with author or oldText; field and value; paragraph; after and row; cell with value, formula or a format; appendRows; insertRows; deleteRows; insertColumns; deleteColumns; sort; addSheet; renameSheet";
             Error::invalid(format!(
                 "Edit {} is incomplete or mixes kinds, so nothing was written. Give exactly one of: {kinds}.",
                 index + 1
@@ -172,7 +182,10 @@ impl Change {
         let values: Vec<Cell> =
             self.value.map(Given::cell).into_iter().chain(self.formula.map(Cell::Formula)).collect();
         let is_formatted = look != Look::default();
-        if values.len() > 1 || is_formatted && self.cell.is_none() {
+        if values.len() > 1
+            || is_formatted && self.cell.is_none()
+            || self.author.is_some() && self.revisions.is_none()
+        {
             return None;
         }
         let insert = |axis, before, lines: Option<Vec<Vec<Given>>>, count: Option<u16>| {
@@ -187,9 +200,19 @@ impl Change {
         };
         let delete = |axis, lines| Some(Edit::Delete { sheet: sheet(), axis, lines });
         let rows = self.append_rows.map(cells);
+        let is_review = self.comment.is_some() || self.revisions.is_some();
         let kinds = [
+            self.comment.map(|text| Some(Edit::Comment { on: self.old_text.clone()?, text })),
+            self.revisions.map(|verdict| {
+                Some(Edit::Settle {
+                    accept: verdict == Verdict::Accept,
+                    author: self.author,
+                    at: self.old_text.clone(),
+                    all: self.replace_all,
+                })
+            }),
             // Replacing in one sheet only is not offered, and must not quietly become replacing in all.
-            self.old_text.map(|old| {
+            self.old_text.filter(|_| !is_review || self.new_text.is_some()).map(|old| {
                 Some(Edit::Replace {
                     old,
                     new: self.new_text.filter(|_| self.sheet.is_none())?,

@@ -6,6 +6,7 @@ pub(crate) mod copy_paste;
 pub(crate) mod create_directory;
 pub(crate) mod edit_document;
 pub(crate) mod edit_file;
+pub(crate) mod fill_template;
 pub(crate) mod move_file;
 pub(crate) mod one_action;
 pub(crate) mod write;

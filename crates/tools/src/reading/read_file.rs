@@ -33,6 +33,9 @@ pub(crate) struct ReadFile {
     /// Raw values and formulas
     #[serde(default)]
     formulas: bool,
+    /// Word: show who changed what
+    #[serde(default)]
+    revisions: bool,
     /// Byte to continue from
     #[serde(default)]
     offset: u64,
@@ -89,7 +92,10 @@ impl ReadFile {
         go_on: &dyn Fn(serde_json::Value) -> String,
     ) -> Result<(String, Vec<Picture>)> {
         let selection =
-            selection(self.pages.as_deref(), self.sheet.clone(), self.range.clone(), self.formulas)?;
+            match selection(self.pages.as_deref(), self.sheet.clone(), self.range.clone(), self.formulas)? {
+                Selection::Whole if self.revisions => Selection::Revisions,
+                selection => selection,
+            };
         let form = if self.as_image { Form::PagePictures } else { Form::Natural };
         let reading = Reading {
             form,

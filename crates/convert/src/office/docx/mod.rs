@@ -3,12 +3,14 @@
 //! The elements that need nothing are listed, and any other leaves its words or a note.
 
 mod margins;
+mod revisions;
 mod styles;
 
 use std::collections::HashMap;
 
 pub(super) use margins::{margins, plain_body};
 use quick_xml::escape::escape;
+pub(super) use revisions::show_revisions;
 use roxmltree::Node;
 
 use self::styles::{Styles, is_on, value};
@@ -79,10 +81,8 @@ const UNDERSTOOD: [&str; 26] = [
 pub(super) fn prepare(package: &mut Package, embedded: &mut Embedded) -> bool {
     let main = package.main_part();
     let styles = Styles::read(package, &main);
-    let others =
-        ["header", "footer", "footnotes", "endnotes", "comments"].map(|kind| package.related(&main, kind));
     let mut tracks_changes = false;
-    for part in [main].into_iter().chain(others.concat()) {
+    for part in stories(package) {
         let links = package.relationships(&part).into_iter().map(|link| (link.id, link.part)).collect();
         let mut files = package.clone();
         package.rewrite(&part, |root, edits| {
@@ -103,6 +103,14 @@ pub(super) fn prepare(package: &mut Package, embedded: &mut Embedded) -> bool {
         });
     }
     tracks_changes
+}
+
+/// The parts that hold text.
+fn stories(package: &mut Package) -> Vec<String> {
+    let main = package.main_part();
+    let others =
+        ["header", "footer", "footnotes", "endnotes", "comments"].map(|kind| package.related(&main, kind));
+    [main].into_iter().chain(others.concat()).collect()
 }
 
 /// One part of the file that holds text.
@@ -267,25 +275,21 @@ impl Story<'_, '_, '_> {
             mark.is_some_and(|mark| child(mark, "del").or(child(mark, "moveFrom")).is_some())
         };
         let is_paragraph = |node: &Node| node.tag_name().name() == "p";
-        let Some(next) = paragraph.next_sibling_element().filter(is_paragraph).filter(Node::has_children)
-        else {
-            return;
-        };
+
         let earlier = paragraph
             .prev_siblings()
             .filter(Node::is_element)
             .take_while(|node| is_paragraph(node) && is_joined(*node));
-        let next_start =
-            child(next, "pPr").map_or(rewrite::inside(next).start, |properties| properties.range().end);
-        if earlier.take(MAX_DEPTH).all(|joined| {
-            elements(joined, "t")
-                .all(|text| text.ancestors().any(|outer| outer.tag_name().name() == "moveFrom"))
-        }) {
-            // With nothing left of it, the next paragraph keeps its own style and number.
+        let is_moved = |text: Node| text.ancestors().any(|outer| outer.tag_name().name() == "moveFrom");
+        let next = paragraph.next_sibling_element().filter(is_paragraph).filter(Node::has_children);
+        if earlier.take(MAX_DEPTH).all(|joined| elements(joined, "t").all(is_moved)) {
+            // With nothing left of it, it takes no number, and the next paragraph keeps its own.
             child(paragraph, "pPr")
                 .into_iter()
                 .for_each(|properties| self.edits.replace(properties.range(), ""));
-        } else {
+        } else if let Some(next) = next {
+            let next_start =
+                child(next, "pPr").map_or(rewrite::inside(next).start, |properties| properties.range().end);
             self.edits.replace(rewrite::inside(paragraph).end..next_start, "");
         }
     }

@@ -25,7 +25,7 @@ pub(super) use survey::{Role, Survey};
 pub use total_rows::{is_balance, says_total};
 pub use whole::{Datum, Rows, Values, literal, sheets, sheets_in_markdown};
 
-use crate::address::Area;
+use crate::address::{Area, Position};
 use crate::date::Order;
 use crate::number::Mark;
 use crate::{Error, Format, Request, error, format};
@@ -135,9 +135,11 @@ impl Record<'_> {
         self.grid.pages.get(self.row.number as usize).copied()
     }
 
-    /// As the sheet shows it.
-    pub fn shown(&self, column: &Column) -> &str {
-        self.row.get(column.index).unwrap_or_default()
+    /// As the sheet shows it. `None` for a formula that was saved without its result.
+    pub fn shown(&self, column: &Column) -> Option<&str> {
+        let at = Position { row: self.row.number, column: column.index };
+        let is_known = self.grid.stored.formulas.get(&at) != Some(&Formula::Uncalculated);
+        is_known.then(|| self.row.get(column.index).unwrap_or_default())
     }
 
     pub fn value(&self, column: &Column) -> Value<'_> {

@@ -1,0 +1,308 @@
+//! Fills in a form by the names of its fields: content controls, and the form fields of older versions of Word.
+
+use jiff::civil::Date;
+use porchlight_convert::{shorten, tick_called};
+use roxmltree::Node;
+
+use super::controls::{Control, no_such_choice};
+use super::fields::Field;
+use super::runs::{TRACKED_FOR_CREDIT, Tracker, Written, in_own_run};
+use super::{Document, PREFIX, is_locked, set_attribute, value};
+use crate::text::{Paragraph, Segment, is_spare_copy};
+use crate::xml::{self, Splices};
+use crate::{Error, ErrorKind, Result, counted};
+
+const MAX_LISTED_CHARS: usize = 6000;
+const MAX_LABEL_CHARS: usize = 60;
+
+enum Blank<'a, 'i> {
+    Control(Control<'a, 'i>),
+    /// With its settings.
+    Old(Field<'a, 'i>, Node<'a, 'i>),
+}
+
+/// What a blank goes by: the names that its author gave it, and the words beside it.
+struct Names {
+    given: Vec<String>,
+    label: String,
+}
+
+impl Document<'_, '_> {
+    pub(super) fn set_field(&mut self, name: &str, value: &str) -> Result<Vec<String>> {
+        let Self { package, prose, stories, tracker, .. } = self;
+        prose.release(package);
+        let mut all = Vec::new();
+        for story in stories.iter() {
+            package.read(&story.part, |root| {
+                all.extend(
+                    Blank::all(root).iter().filter(|blank| !is_spare_copy(blank.start())).map(Blank::names),
+                );
+                Ok(())
+            })?;
+        }
+        let is_meant = meaning(name, &all)?;
+        let (value, mut shown, mut tracked) = (xml::storable(value), String::new(), false);
+        for story in stories.iter() {
+            package.change_as(&story.part, PREFIX, |root, splices| {
+                for blank in Blank::all(root).iter().filter(|blank| is_meant(&blank.names())) {
+                    shown = blank.fill(&value, tracker, &mut tracked, splices)?;
+                }
+                Ok(())
+            })?;
+        }
+        let places = all.iter().filter(|names| is_meant(names)).count();
+        let places = if places > 1 { format!(" (in {})", counted(places, "place")) } else { String::new() };
+        Ok([format!("{name}: {shown}{places}")]
+            .into_iter()
+            .chain(tracked.then(|| TRACKED_FOR_CREDIT.into()))
+            .collect())
+    }
+}
+
+/// Blanks that were given one name are one field. A label must be that of only one.
+fn meaning(wanted: &str, all: &[Names]) -> Result<impl Fn(&Names) -> bool + use<>> {
+    let key = |name: &str| name.trim().trim_end_matches(':').trim().to_lowercase();
+    let wanted = key(wanted);
+    let by_name = all.iter().any(|names| names.given.iter().any(|name| key(name) == wanted));
+    let is_meant = move |names: &Names| match by_name {
+        true => names.given.iter().any(|name| key(name) == wanted),
+        false => {
+            !wanted.is_empty()
+                && [names.label.clone(), names.described()].iter().any(|name| key(name) == wanted)
+        }
+    };
+    let listed = |some: Vec<&Names>| {
+        shorten(&some.into_iter().map(Names::described).collect::<Vec<_>>().join("; "), MAX_LISTED_CHARS)
+    };
+    let meant: Vec<&Names> = all.iter().filter(|names| is_meant(names)).collect();
+    match meant[..] {
+        _ if all.is_empty() => {
+            Err(Error::invalid("This document has no form fields. Change its text with oldText and newText."))
+        }
+        [] => Err(Error::new(ErrorKind::NoMatch, "There is no field of that name. Give one of these.")
+            .with_excerpt(listed(all.iter().collect()))),
+        [first, ..]
+            if meant.iter().any(|other| {
+                other.given != first.given && !by_name || other.given.is_empty() && meant.len() > 1
+            }) =>
+        {
+            let message =
+                "Several fields go by that name. Give another of its names, or use oldText and newText.";
+            Err(Error::new(ErrorKind::SeveralMatches, message).with_excerpt(listed(meant)))
+        }
+        _ => Ok(is_meant),
+    }
+}
+
+impl Names {
+    fn described(&self) -> String {
+        match self.given.first() {
+            Some(name) if self.label.is_empty() || self.label == *name => name.clone(),
+            Some(name) => format!("{name} ({})", self.label),
+            None => self.label.clone(),
+        }
+    }
+}
+
+impl<'a, 'i> Blank<'a, 'i> {
+    fn all(root: Node<'a, 'i>) -> Vec<Self> {
+        let old = Field::all(root).into_iter().filter_map(|field| {
+            xml::child(field.marks[0], "ffData").map(|settings| Self::Old(field, settings))
+        });
+        let mut all: Vec<Self> = Control::all(root).map(Self::Control).chain(old).collect();
+        all.sort_by_key(|blank| blank.start().range().start);
+        all
+    }
+
+    fn start(&self) -> Node<'a, 'i> {
+        match self {
+            Self::Control(control) => control.node,
+            Self::Old(field, _) => field.marks[0],
+        }
+    }
+
+    fn names(&self) -> Names {
+        let (settings, tick_box, keys) = match self {
+            Self::Control(control) => (control.settings, "checkbox", ["alias", "tag"]),
+            Self::Old(_, settings) => (*settings, "checkBox", ["name", "statusText"]),
+        };
+        let given = keys
+            .into_iter()
+            .filter_map(|key| value(xml::child(settings, key)?))
+            .filter(|name| !name.is_empty());
+        let label = label(self.start(), xml::child(settings, tick_box).is_some());
+        Names {
+            given: given.map(String::from).collect(),
+            label: shorten(label.trim().trim_end_matches(':').trim(), MAX_LABEL_CHARS),
+        }
+    }
+
+    /// Returns what it now shows.
+    fn fill(
+        &self,
+        given: &str,
+        tracker: &mut Tracker,
+        tracked: &mut bool,
+        splices: &mut Splices,
+    ) -> Result<String> {
+        let is_ticked = || {
+            tick_called(given).ok_or_else(|| Error::invalid("That field is a tick box. Give true or false."))
+        };
+        let same = |choice: &str| choice.trim().to_lowercase() == given.trim().to_lowercase();
+        let (text, old) = match self {
+            Self::Control(control) if is_locked(control.content) => {
+                return Err(Error::protected("That field"));
+            }
+            Self::Control(control) => {
+                let chosen =
+                    control.choices().into_iter().find(|(shown, stored)| same(shown) || same(stored));
+                let text = match chosen {
+                    Some((shown, _)) => shown.to_owned(),
+                    None if control.setting("checkbox").is_some() => control.sign(is_ticked()?).to_string(),
+                    None => date_as_shown(control, given).unwrap_or_else(|| given.to_owned()),
+                };
+                let pieces = control
+                    .paragraphs()
+                    .into_iter()
+                    .flat_map(|paragraph| paragraph.pieces)
+                    .map(|piece| piece.node);
+                (text, pieces.chain(xml::elements(control.content, "sym")).collect())
+            }
+            Self::Old(field, settings) => {
+                if let Some(tick) = xml::child(*settings, "checkBox") {
+                    set_answer(tick, "checked", usize::from(is_ticked()?), &[], splices);
+                    return Ok(if is_ticked()? { "☒" } else { "☐" }.into());
+                }
+                if let Some(list) = xml::child(*settings, "ddList") {
+                    let choices: Vec<&str> = xml::children(list, "listEntry").filter_map(value).collect();
+                    let chosen = choices
+                        .iter()
+                        .position(|choice| same(choice))
+                        .ok_or_else(|| no_such_choice(choices.iter().copied()))?;
+                    set_answer(list, "result", chosen, &["default", "listEntry"], splices);
+                    return Ok(choices[chosen].to_owned());
+                }
+                let longest =
+                    xml::elements(*settings, "maxLength").find_map(|limit| xml::number(limit, "val"));
+                if let Some(longest) =
+                    longest.filter(|longest| (1..given.chars().count()).contains(&(*longest as usize)))
+                {
+                    return Err(Error::invalid(format!(
+                        "That field holds {longest} characters at most. Shorten the value."
+                    )));
+                }
+                (given.to_owned(), field.result.clone())
+            }
+        };
+        *tracked |=
+            tracker.crediting(old.iter().copied(), |tracker| self.show(&text, &old, tracker, splices));
+        Ok(text)
+    }
+
+    fn show(&self, text: &str, old: &[Node], tracker: &mut Tracker, splices: &mut Splices) {
+        for (index, piece) in old.iter().enumerate() {
+            let removed = piece.text().unwrap_or(if xml::name(*piece) == "tab" { "\t" } else { "\n" });
+            let segments = [Segment::Removed(removed), Segment::Added(if index == 0 { text } else { "" })];
+            tracker.rewrite(*piece, &segments, splices);
+        }
+        match self {
+            _ if !old.is_empty() => {}
+            Self::Control(control) => {
+                let holder = xml::elements(control.content, "p").next().unwrap_or(control.content);
+                splices.append(holder, &tracker.new_run(Some(control.settings), text));
+            }
+            Self::Old(field, _) => {
+                let is_divided =
+                    field.marks.iter().any(|mark| xml::attribute(*mark, "fldCharType") == Some("separate"));
+                let divider =
+                    if is_divided { "" } else { r#"<w:r><w:fldChar w:fldCharType="separate"/></w:r>"# };
+                let end = field.marks[field.marks.len() - 1];
+                let result =
+                    Written::New(format!("{divider}{}", tracker.new_run(field.marks[0].parent(), text)));
+                tracker.split_run(
+                    end,
+                    vec![result, Written::Old(in_own_run(end, xml::source(end)))],
+                    splices,
+                );
+            }
+        }
+    }
+}
+
+fn set_answer(settings: Node, name: &str, answer: usize, later: &[&str], splices: &mut Splices) {
+    match xml::child(settings, name) {
+        Some(old) => set_attribute(old, "val", Some(&answer.to_string()), splices),
+        None => splices.insert_before(settings, later, &format!(r#"<w:{name} w:val="{answer}"/>"#)),
+    }
+}
+
+/// The words between a blank and the one before it, or for a tick box first those after it. Else the cell before.
+fn label(blank: Node, is_tick_box: bool) -> String {
+    let mut beside = [String::new(), String::new()];
+    if let Some(paragraph) = xml::enclosing(blank, "p") {
+        let is_blank = |node: &Node| xml::name(*node) == "sdt" || xml::child(*node, "ffData").is_some();
+        let starts: Vec<usize> =
+            paragraph.descendants().filter(is_blank).map(|other| other.range().start).collect();
+        let own = starts.partition_point(|start| *start < blank.range().start);
+        let answers: Vec<Node> = Field::all(paragraph).into_iter().flat_map(|field| field.result).collect();
+        let whole = Paragraph::of(paragraph);
+        for piece in &whole.pieces {
+            let is_answer = answers.contains(&piece.node)
+                || xml::enclosing(piece.node, "sdt")
+                    .is_some_and(|control| control.range().start > paragraph.range().start);
+            let side = starts.partition_point(|start| *start < piece.node.range().start).checked_sub(own);
+            if let Some(words) = side.and_then(|side| beside.get_mut(side)).filter(|_| !is_answer) {
+                words.push_str(&whole.text[piece.range.clone()]);
+            }
+        }
+    }
+    if is_tick_box {
+        beside.reverse();
+    }
+    let cell = xml::enclosing(blank, "tc")
+        .unwrap_or(blank)
+        .prev_sibling_element()
+        .filter(|cell| xml::name(*cell) == "tc");
+    let in_cell = cell
+        .into_iter()
+        .flat_map(Paragraph::all)
+        .map(|paragraph| paragraph.text)
+        .collect::<Vec<_>>()
+        .join(" ");
+    let [near, far] = beside;
+    [near, in_cell, far].into_iter().find(|words| words.contains(char::is_alphanumeric)).unwrap_or_default()
+}
+
+/// A date such as 2026-04-05 in the control's own format, unless that needs names in another language.
+fn date_as_shown(control: &Control, given: &str) -> Option<String> {
+    const LETTERS: [(&str, &str); 10] = [
+        ("dddd", "%A"),
+        ("ddd", "%a"),
+        ("dd", "%d"),
+        ("d", "%-d"),
+        ("MMMM", "%B"),
+        ("MMM", "%b"),
+        ("MM", "%m"),
+        ("M", "%-m"),
+        ("yyyy", "%Y"),
+        ("yy", "%y"),
+    ];
+    let date: Date = given.trim().parse().ok().filter(|_| given.trim().len() == "2026-04-05".len())?;
+    let (mut format, mut shown) = (control.date_format()?, String::new());
+    let is_english = xml::elements(control.settings, "lid")
+        .find_map(value)
+        .is_none_or(|language| language.starts_with("en"));
+    if !is_english && (format.contains("MMM") || format.contains("ddd")) {
+        return None;
+    }
+    while let Some(first) = format.chars().next() {
+        let known = LETTERS.iter().find(|(letters, _)| format.starts_with(letters));
+        match known {
+            Some((_, code)) => shown += &date.strftime(code).to_string(),
+            None if first.is_ascii_alphabetic() => return None,
+            None => shown.push(first),
+        }
+        format = &format[known.map_or(first.len_utf8(), |(letters, _)| letters.len())..];
+    }
+    Some(shown)
+}

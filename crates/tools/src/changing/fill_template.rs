@@ -1,0 +1,105 @@
+use porchlight_api::Act;
+use porchlight_engine::actions::{Letters, List, RowSource};
+use porchlight_engine::{Error, Result, words};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::Reply;
+use crate::Toolset::Everyday;
+use crate::reading::table_source::Table;
+use crate::reply::noted;
+use crate::tool::{About, Context, Effect, Tool};
+
+const MOST_NAMED: usize = 30;
+
+/// Mail merge: fill a Word file's {{Column}} marks or merge fields, or a PDF form, for each row of a list.
+/// Writes a .docx or .pdf a row, or one PDF of all if destination names no {Column}.
+/// Example: {"template":"Letter.docx","rows":{"path":"Customers.xlsx"},"destination":"Letters/{Name}.pdf"}
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FillTemplate {
+    template: String,
+    /// {path, sheet, range} as in query_tables, or a list like [{"Name":"Ann"}]
+    #[schemars(extend("type" = ["object", "array"], "items" = {"type": "object"}))]
+    rows: Value,
+    destination: String,
+    #[serde(default)]
+    overwrite: bool,
+}
+
+impl Tool for FillTemplate {
+    const ABOUT: About = About { name: "fill_template", effect: Effect::Changes, sets: &[Everyday] };
+    const ACT: Act = Act::Create;
+
+    fn run(self, context: &Context) -> Result<Reply> {
+        let Letters { done, paths, rows } = context.call.fill_template(
+            &self.template,
+            source(self.rows)?,
+            &self.destination,
+            self.overwrite,
+        )?;
+        let (rows, size) = (words::count(rows, "row"), words::size(done.bytes));
+        let made = match (&paths[..], done.pages) {
+            ([only], Some(pages)) => {
+                format!("Made {} from {rows} ({}, {size}).", only.display(), words::count(pages, "page"))
+            }
+            _ => {
+                let folder = done
+                    .path
+                    .ancestors()
+                    .skip(1)
+                    .find(|folder| paths.iter().all(|path| path.starts_with(folder)))
+                    .unwrap_or(&done.path);
+                let names: Vec<String> = paths
+                    .iter()
+                    .map(|path| path.strip_prefix(folder).unwrap_or(path).display().to_string())
+                    .collect();
+                format!(
+                    "Made {} in {} from {rows} ({size}): {}.",
+                    words::count(paths.len(), "file"),
+                    folder.display(),
+                    words::some_of(&names, MOST_NAMED)
+                )
+            }
+        };
+        let replaced = done.existed.then(|| "Files of the same names were replaced.".to_owned());
+        Ok(Reply::text(words::clipped(&noted(made, replaced.into_iter().chain(done.notes)), context.room())))
+    }
+}
+
+fn source(rows: Value) -> Result<RowSource> {
+    let unclear = |cause: String| {
+        Error::invalid(format!(
+            r#"`rows` is a table like {{"path":"List.xlsx"}} or a list like [{{"Name":"Ann"}}]: {cause}."#
+        ))
+    };
+    let rows = match rows {
+        Value::String(path) => serde_json::json!({ "path": path }),
+        rows => rows,
+    };
+    if !rows.is_array() {
+        let table: Table = serde_json::from_value(rows).map_err(|error| unclear(error.to_string()))?;
+        return table.source().map(RowSource::Table);
+    }
+    let given: Vec<Map<String, Value>> =
+        serde_json::from_value(rows).map_err(|error| unclear(error.to_string()))?;
+    let mut list = List::default();
+    for name in given.iter().flat_map(Map::keys) {
+        if !list.columns.contains(name) {
+            list.columns.push(name.clone());
+        }
+    }
+    for (number, row) in (1..).zip(&given) {
+        let text = |name: &String| match row.get(name).unwrap_or(&Value::Null) {
+            Value::Null => Ok(Some(String::new())),
+            Value::String(text) => Ok(Some(text.clone())),
+            Value::Array(_) | Value::Object(_) => {
+                Err(unclear(format!("“{name}” in row {number} is not text or a number")))
+            }
+            plain => Ok(Some(plain.to_string())),
+        };
+        list.rows.push((number, list.columns.iter().map(text).collect::<Result<_>>()?));
+    }
+    Ok(RowSource::Given(list))
+}
