@@ -115,7 +115,7 @@ impl Call {
             let items = self.items(&mut opened)?;
             let named = items
                 .iter()
-                .filter(|item| matches!(item.what, What::File | What::Folder))
+                .filter(|item| matches!(item.what, What::File | What::Folder | What::Twin(_)))
                 .filter_map(|item| Some((names_in(&item.name)?, item)));
             let is_visible = |names: &[&str]| {
                 rules.check_inside(&inside.container, &passed.join(names.iter().collect::<PathBuf>())).is_ok()
@@ -129,7 +129,7 @@ impl Call {
             along.sort_by_key(|(names, _)| names.iter().zip(wanted).any(|(own, name)| own != name));
             let Some((names, item)) = along
                 .iter()
-                .find(|(names, item)| item.what == What::File && (1..=wanted.len()).contains(&names.len()))
+                .find(|(names, item)| item.what != What::Folder && (1..=wanted.len()).contains(&names.len()))
             else {
                 along.retain(|(names, _)| names.len() >= wanted.len());
                 return if along.is_empty() && !wanted.is_empty() {
@@ -138,6 +138,13 @@ impl Call {
                     Ok(Reached::Folder(members(&along, wanted.len())))
                 };
             };
+            if let What::Twin(original) = &item.what {
+                let cause = format!(
+                    "{} is a second name for {original} in the same archive.",
+                    inside.path().display()
+                );
+                return Err(Error::plain(Code::UnsupportedType, cause, "Use that name."));
+            }
             passed.extend(names);
             wanted = &wanted[names.len()..];
             opened = self.take_out(&mut opened, item, &inside.container.path().join(&passed))?;
@@ -155,6 +162,7 @@ impl Call {
         Err(Error::plain(Code::LimitExceeded, cause, "Copy one of them out first."))
     }
 
+    /// The newest first.
     fn items(&self, container: &mut Opened) -> Result<Vec<Item>> {
         let task = ReadArchive::of(container, Wanted::Names, self.limits().extract_bytes)?;
         let (mut run, mut items) =
@@ -162,6 +170,7 @@ impl Call {
         while let Event::Piece(piece) = run.next()?.0 {
             items.extend(if let Piece::Entry(item) = piece { Some(item) } else { None });
         }
+        items.reverse();
         Ok(items)
     }
 
@@ -172,12 +181,14 @@ impl Call {
         let mark = container.download_mark();
         let task = ReadArchive::of(container, Wanted::Only(item.name.clone()), self.limits().extract_bytes)?;
         let mut run = self.engine.extractor.workers.start(&task, vec![container], self.deadline())?;
-        // Of several entries with one name, the first counts, as in unpacking.
+        // A file that was added to a tar again is in it twice, and the last is the newest.
         while let (Event::Piece(piece), more) = run.next()? {
-            if let (Piece::Contents { is_last }, false) = (piece, is_whole) {
+            if let Piece::Contents { is_last } = piece {
+                if std::mem::replace(&mut is_whole, is_last) {
+                    bytes.clear();
+                }
                 bytes.extend(more);
                 check(bytes.len() as u64)?;
-                is_whole = is_last;
             }
         }
         drop(run);
@@ -201,7 +212,7 @@ fn members(entries: &[(Vec<&str>, &Item)], skipped: usize) -> Vec<Member> {
     }
     let member = |(path, item): (PathBuf, Option<&Item>)| Member {
         path,
-        size: item.filter(|item| item.what == What::File).map(|item| item.size),
+        size: item.filter(|item| item.what != What::Folder).map(|item| item.size),
         modified: item.and_then(modified),
     };
     all.into_iter().map(member).collect()

@@ -36,6 +36,7 @@ mod serve;
 mod shared;
 mod source;
 pub mod tables;
+pub mod templates;
 pub mod text;
 mod watch;
 pub mod web;

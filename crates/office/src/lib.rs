@@ -21,7 +21,7 @@ use error::Result;
 pub use error::{Error, ErrorKind};
 use package::{Kind, Package};
 pub use request::{Axis, Cell, Edit, Edited, Editor, Look, Making, NewKind};
-pub use word::{Template, with_relative_alignment};
+pub use word::{Template, for_setting};
 
 const MAX_TEXT_BYTES: usize = 20 << 20;
 /// One edit can concern the whole document. Setting or formatting cells cannot, and is not counted.

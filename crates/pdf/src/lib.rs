@@ -5,6 +5,7 @@
 
 mod binder;
 mod form;
+mod mending;
 mod objects;
 mod setting;
 mod source;

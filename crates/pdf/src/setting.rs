@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use lopdf::{Object, ObjectId};
 use oxml_layout::{LayoutResult, PageFrame, PositionedElement};
 use porchlight_convert::{Error, Format, Package, elements, shorten, survive};
 use rdocx::Document;
 
+use crate::mending::mended;
 use crate::source::Source;
 use crate::{Result, unsupported};
 
@@ -17,42 +17,15 @@ const MAX_NAMED: usize = 8;
 /// With notes on what is not in it.
 pub fn word_as_pdf(bytes: &[u8]) -> Result<(Source, Vec<String>)> {
     let mut package = Package::open(bytes, Format::Docx)?;
-    let aligned = porchlight_office::with_relative_alignment(bytes).unwrap_or_default();
+    let prepared = porchlight_office::for_setting(bytes).unwrap_or_default();
     let set = || {
-        let document = Document::from_bytes(aligned.as_deref().unwrap_or(bytes))?;
+        let document = Document::from_bytes(prepared.as_deref().unwrap_or(bytes))?;
         rdocx::Result::Ok((document.layout()?, document.to_pdf()?))
     };
     let (layout, pdf) = survive(set).and_then(|outcome| outcome.ok()).ok_or_else(not_set)?;
     let mut notes = Vec::from_iter(missing_glyphs(&layout.layout));
     notes.extend(compare(&mut package, &layout.layout));
-    Ok((mended(&pdf)?, notes))
-}
-
-/// The library declares every font as TrueType, and strict viewers then show nothing of an OpenType one.
-pub fn mended(pdf: &[u8]) -> Result<Source> {
-    let mut source = Source::open(pdf, None)?;
-    let document = &source.document;
-    let open_type = |(font, object): (&ObjectId, &Object)| {
-        let descriptor = object.as_dict().ok()?.get(b"FontDescriptor").ok()?.as_reference().ok()?;
-        let file = document.get_dictionary(descriptor).ok()?.get(b"FontFile2").ok()?.as_reference().ok()?;
-        let program = document.get_object(file).ok()?.as_stream().ok()?.get_plain_content().ok()?;
-        program.starts_with(b"OTTO").then_some((*font, descriptor, file))
-    };
-    for (font, descriptor, file) in document.objects.iter().filter_map(open_type).collect::<Vec<_>>() {
-        let document = &mut source.document;
-        if let Ok(font) = document.get_dictionary_mut(font) {
-            font.set("Subtype", "CIDFontType0");
-            font.remove(b"CIDToGIDMap");
-        }
-        if let Ok(descriptor) = document.get_dictionary_mut(descriptor) {
-            descriptor.remove(b"FontFile2");
-            descriptor.set("FontFile3", file);
-        }
-        if let Ok(Object::Stream(program)) = document.get_object_mut(file) {
-            program.dict.set("Subtype", "OpenType");
-        }
-    }
-    Ok(source)
+    Ok((mended(&pdf, &layout.layout)?, notes))
 }
 
 pub fn not_set() -> Error {
@@ -145,6 +118,7 @@ fn compare(package: &mut Package, layout: &LayoutResult) -> Vec<String> {
                 format!("Some of its text could not be set and is missing, such as “{}”.", lost.join(" "))
             }),
             (has("ins") || has("del")).then(|| "Its tracked changes are shown as accepted.".to_owned()),
+            elements(root, "textbox").any(|old| old.ancestors().all(|outer| outer.tag_name().name() != "Fallback")).then(|| "It has a text box of Word's older kind, which is missing. Ask the person to save it as PDF from Word.".to_owned()),
             has("commentReference").then(|| "Its comments are left out.".to_owned()),
             (has("altChunk") || has("object") || has("relIds"))
                 .then(|| "Its embedded files, objects or diagrams may be missing.".to_owned()),

@@ -59,6 +59,9 @@ pub const FD: &[Package] = &[Package("fd-find", Program("fdfind"))];
 #[cfg(target_os = "linux")]
 pub const POPPLER: &[Package] = &[Package("poppler-utils", Program("pdftotext"))];
 
+#[cfg(target_os = "linux")]
+pub const QPDF: &[Package] = &[Package("qpdf", Program("qpdf"))];
+
 pub const TO_CROSS: &[Package] = &[
     Package("build-essential", Program("cc")),
     Package("gcc-mingw-w64-x86-64", Program("x86_64-w64-mingw32-gcc")),

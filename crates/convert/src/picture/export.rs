@@ -105,12 +105,30 @@ fn each_page<T>(
     if image::guess_format(bytes).is_ok_and(|format| is_animated(bytes, format)) {
         notes.push("Only its first frame was kept.".into());
     }
+    if is_cut_short(bytes) {
+        notes.push("It is incomplete, so part of it may be blank. Get a fresh copy of it.".into());
+    }
     let all = pages(bytes);
     let page = |number: u32| {
         let bytes = opened_at(bytes, all[number as usize - 1]);
         Ok((number, make(&bytes, decode(&bytes)?)?))
     };
     adjustment.pages.pages_as_listed(all.len() as u32)?.into_iter().map(page).collect()
+}
+
+/// The decoder fills in whatever is missing of a JPEG.
+fn is_cut_short(bytes: &[u8]) -> bool {
+    let last = |marker| memchr::memmem::rfind(bytes, &[0xFF, marker]);
+    let has_end = || {
+        Jpeg::from_bytes(bytes.to_vec().into()).is_ok_and(|jpeg| {
+            jpeg.segments().iter().any(|segment| {
+                segment.has_entropy()
+                    && memchr::memmem::find(&segment.clone().encoder().bytes(), &[0xFF, markers::EOI])
+                        .is_some()
+            })
+        })
+    };
+    bytes.starts_with(&[0xFF, markers::SOI]) && last(markers::EOI) < last(markers::SOS) && !has_end()
 }
 
 fn is_too_large(image: &DynamicImage, adjustment: &Adjustment) -> bool {
@@ -151,8 +169,9 @@ pub enum Pixels {
 pub fn printable(bytes: &[u8], adjustment: &Adjustment) -> Result<(Vec<Printable>, Vec<String>), Error> {
     let mut notes = Vec::new();
     let pages = each_page(bytes, adjustment, &mut notes, |bytes, decoded| {
-        let is_unchanged =
-            adjustment.quarter_turns.is_multiple_of(4) && !is_too_large(&decoded.image, adjustment);
+        let is_unchanged = !is_cut_short(bytes)
+            && adjustment.quarter_turns.is_multiple_of(4)
+            && !is_too_large(&decoded.image, adjustment);
         let is_photo = decoded.is_photo() || decoded.format == Some(ImageFormat::WebP);
         let Decoded { image, orientation, profile, .. } = decoded;
         if let Some((bare, is_gray)) = is_unchanged.then(|| bare_jpeg(bytes)).flatten() {

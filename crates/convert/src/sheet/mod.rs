@@ -165,6 +165,16 @@ impl Spans {
         }
     }
 
+    fn remove_from<T>(&self, lines: &mut Vec<T>) {
+        let mut numbers = 0..;
+        lines.retain(|_| {
+            let number = numbers.next().unwrap_or_default();
+            self.0
+                .get(self.0.partition_point(|(_, last)| *last < number))
+                .is_none_or(|(first, _)| *first > number)
+        });
+    }
+
     /// Names those up to `limit`, like "rows 4-6, 9".
     fn describe(&self, noun: &str, limit: u32, name: impl Fn(u32) -> String) -> Option<String> {
         let spans = self.0.iter().filter(|(first, _)| *first < limit).map(|&(first, last)| {

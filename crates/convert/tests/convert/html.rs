@@ -52,7 +52,7 @@ fn an_invoice_is_kept_whole_with_each_cell_in_its_column() {
         &[
             "# Invoice 7",
             "Due 1 May",
-            "| Desk | Top | 80 |\n| | Legs | 20 |\n| Total | | 100 |",
+            "| Desk | Top | 80 |\n| Desk | Legs | 20 |\n| Total | | 100 |",
             "Account 12345",
         ],
     );

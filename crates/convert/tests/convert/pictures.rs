@@ -37,14 +37,15 @@ fn heic(exif: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-fn a_large_photo_is_scaled_and_heic_is_refused() {
+fn a_large_photo_is_scaled_and_a_heic_without_one_is_refused() {
     let mut wide = Cursor::new(Vec::new());
     RgbImage::new(6000, 120).write_to(&mut wide, ImageFormat::Bmp).unwrap();
     let picture = for_assistant(wide.get_ref()).unwrap();
     assert_eq!((picture.width, picture.height, picture.mime.as_str()), (1568, 31, "image/png"));
     assert_eq!(image::load_from_memory(&picture.bytes).unwrap().width(), 1568);
     assert_eq!(for_assistant(&picture.bytes).unwrap(), picture);
-    assert_has(&for_assistant(&heic(&[])).unwrap_err().message, &["HEIC", "Export it as JPEG"]);
+    let cause = if cfg!(feature = "heic") { "damaged" } else { "Export it as JPEG" };
+    assert_has(&for_assistant(&heic(&[])).unwrap_err().message, &[cause]);
 }
 
 #[test]

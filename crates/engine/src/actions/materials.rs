@@ -4,11 +4,11 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use porchlight_api::Act;
+use porchlight_convert::Format;
 use porchlight_convert::picture::Adjustment;
-use porchlight_convert::records::literal;
-use porchlight_convert::{Format, Selection};
 use porchlight_sandbox::Link;
 
+use super::carried_text::{as_markdown, as_read};
 use super::convert::ConvertSource;
 use crate::extract::{Converting, MOST_BYTES, Wanted};
 use crate::source::{Nature, Opened, check_size};
@@ -16,7 +16,7 @@ use crate::worker::producing::{Material, Part, PicturesNamed, Produce, Produced,
 use crate::{Call, Code, Error, Result, region, web, words};
 
 /// A change may outlast its call.
-pub(super) const TIME_ALLOWED: Duration = Duration::from_secs(5 * 60);
+pub(crate) const TIME_ALLOWED: Duration = Duration::from_secs(5 * 60);
 const MOST_PICTURES: usize = 500;
 
 pub(super) struct Materials<'c> {
@@ -66,7 +66,7 @@ impl<'c> Materials<'c> {
             matches!(target, Target::Pdf | Target::Picture(_)),
             matches!(target, Target::Workbook | Target::Csv),
         );
-        let cells = opened.as_cells(is_table).filter(|_| target != Target::Markdown);
+        let cells = opened.as_cells(is_table);
         if source.sheet.is_some() && opened.as_cells(false).is_none()
             || source.quarter_turns > 0 && !keeps_pages
         {
@@ -98,28 +98,21 @@ impl<'c> Materials<'c> {
                 }
                 Material::Cells { request, sheet: source.sheet.clone() }
             }
-            _ => return self.add_as_text(opened, source, adjustment),
+            _ => return self.add_as_text(opened, adjustment),
         };
         // There may be more of them than a process can keep open.
         opened.let_go()?;
         self.push(Part { name, material, adjustment }, opened)
     }
 
-    fn add_as_text(
-        &mut self,
-        mut opened: Opened,
-        source: &ConvertSource,
-        mut adjustment: Adjustment,
-    ) -> Result<()> {
+    fn add_as_text(&mut self, mut opened: Opened, mut adjustment: Adjustment) -> Result<()> {
         let (name, path) = (words::name(&opened.name), opened.name.clone());
         let mut wanted = Wanted::converted(Converting::AllItCan);
         // Pages are those of the source if it has any, and otherwise those of the PDF that is made.
         if opened.is_pdf() || opened.hint() == Some(Format::Pptx) || self.target != Target::Pdf {
             wanted.selection = std::mem::take(&mut adjustment.pages);
         }
-        if source.sheet.is_some() {
-            wanted.selection = Selection::Cells { sheet: source.sheet.clone(), range: None, raw: false };
-        }
+
         let mut extracted = self.call.extract(&mut opened, &wanted)?;
         let (summary, text) = (extracted.summary.take(), extracted.whole(MOST_BYTES)?);
         let Some(summary) = summary else {
@@ -135,20 +128,38 @@ impl<'c> Materials<'c> {
         for aside in summary.asides.iter().map(|aside| aside.start as usize..aside.end as usize) {
             let note =
                 text.get(aside.clone()).and_then(|aside| aside.strip_prefix("[Note: ")?.strip_suffix(']'));
-            self.notes.extend(note.map(|note| format!("{name}: {note}")));
-            // Page numbers tell the tables of a statement apart, and Markdown is for reading as Porchlight does.
-            if note.is_some() && self.target != Target::Markdown {
-                markdown += text.get(at..aside.start).unwrap_or_default();
-                at = aside.end;
-            }
+            // Page numbers stay, since they tell the tables of a statement apart.
+            let Some(note) = note else { continue };
+            let attachment = summary.outline.iter().rfind(|section| {
+                section.offset <= aside.start as u64 && section.label.starts_with("Attachment: ")
+            });
+            self.notes.push(format!(
+                "{name}{}: {note}",
+                attachment.map(|section| format!(", {}", section.label)).unwrap_or_default()
+            ));
+            markdown += text.get(at..aside.start).unwrap_or_default();
+            at = aside.end;
         }
         markdown += text.get(at..).unwrap_or_default();
+        if markdown.lines().all(|line| line.trim().is_empty() || line.starts_with("<!--")) {
+            return Err(Error::new(
+                Code::UnsupportedType,
+                format!(
+                    "{name} has no text to carry over, and may be a scan. Look at it with read_file, or make a PDF or pictures of it."
+                ),
+            ));
+        }
         if matches!(self.target, Target::Pdf | Target::Word) {
+            let had_hidden;
+            (markdown, had_hidden) = as_read(&markdown);
+            self.notes.extend(had_hidden.then(|| format!("{name}: Its hidden text is left out.")));
+        }
+        if !matches!(self.target, Target::Workbook | Target::Csv) {
             self.notes.push(match summary.format {
                 Format::Eml | Format::Msg => format!(
                     "{name}: Only its text is carried over, with that of any attachments. To add one as it looks, name it as a source, like {name}/Invoice.pdf."
                 ),
-                _ => format!("{name}: Only its text and tables are carried over, without their layout or pictures."),
+                _ => format!("{name}: Only its text, tables and any comments are carried over, without their layout or pictures."),
             });
         }
         let part = Part { name, material: Material::Markdown { pictures: Vec::new() }, adjustment };
@@ -265,15 +276,4 @@ impl<'c> Materials<'c> {
         }
         Ok(())
     }
-}
-
-/// Plain text, line for line. Where it is laid out with spaces, it is set in letters of one width.
-fn as_markdown(text: &str) -> String {
-    if text.lines().any(|line| line.trim_end().contains("   ") || line.contains('\t')) {
-        let fence =
-            "`".repeat(text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-        return format!("{fence}\n{text}\n{fence}\n");
-    }
-    let lines: Vec<String> = text.lines().map(|line| literal(line.trim()).replace('|', r"\|")).collect();
-    lines.split(String::is_empty).map(|paragraph| paragraph.join("\\\n")).collect::<Vec<_>>().join("\n\n")
 }

@@ -89,5 +89,7 @@ fn family_of(head: &[u8]) -> Option<Family> {
 }
 
 fn is_table_rule(line: &str) -> bool {
-    line.contains('|') && line.contains("--") && line.chars().all(|sign| "|-: ".contains(sign))
+    line.contains('|')
+        && (line.contains("--") || line.starts_with("|-"))
+        && line.chars().all(|sign| "|-: ".contains(sign))
 }

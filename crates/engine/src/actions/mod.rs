@@ -4,9 +4,9 @@
 //! stop the others.
 
 mod by_date;
+mod carried_text;
 mod convert;
 mod delete;
-mod fill;
 mod materials;
 mod mislabelled;
 mod new_files;
@@ -23,14 +23,14 @@ use porchlight_sandbox::{Link, Place, special};
 
 pub use by_date::DatedFolders;
 pub use convert::{Conversion, ConvertSource};
-pub use fill::{Letters, RowSource};
+pub(crate) use materials::TIME_ALLOWED;
 pub use new_files::NewFiles;
+pub(crate) use new_files::{NewFile, told_apart};
 pub use put::{Contents, Put, WriteMode};
 pub use transfer::{Conflict, Transfer};
 
 use self::put::Payload;
 use crate::archive::{Pack, Unpack};
-pub use crate::worker::filling::List;
 use crate::{Call, Code, Error, Result, effects, words};
 
 const MOST_ACTIONS: usize = 100_000;

@@ -13,8 +13,8 @@ use crate::names::folded;
 use crate::{Call, Code, Error, Result};
 
 pub struct NewFiles {
-    pub(super) files: Vec<NewFile>,
-    pub(super) overwrite: bool,
+    pub(crate) files: Vec<NewFile>,
+    pub(crate) overwrite: bool,
 }
 
 /// A new file that is ready to be put in its place.
@@ -73,7 +73,7 @@ impl Call {
 }
 
 /// Numbers each path that an earlier one has, on any kind of disk.
-pub(super) fn told_apart(wanted: &[PathBuf]) -> Vec<PathBuf> {
+pub(crate) fn told_apart(wanted: &[PathBuf]) -> Vec<PathBuf> {
     let key = |path: &Path| folded(&path.to_string_lossy());
     let mut taken: HashSet<String> = wanted.iter().map(|path| key(path)).collect();
     let mut copies = HashMap::new();

@@ -13,6 +13,7 @@ use crate::{Code, Error, Result, words};
 const MOST_ROWS: usize = 5000;
 const MOST_BYTES: usize = 500_000_000;
 const MOST_NAMED: usize = 40;
+const PLAIN_DATES: &str = "The list's dates read like 2026-03-05, also where a workbook leaves their form to the computer's language. For another form, give the column a numberFormat such as dd.mm.yyyy with edit_document.";
 
 /// The first input is the template. Gives the files one after another.
 #[derive(Serialize, Deserialize)]
@@ -74,6 +75,16 @@ impl Task for Fill {
         for column in all {
             filled.notes.extend(list.check(column)?);
         }
+        let is_plain_date = |value: &Option<String>| {
+            value
+                .as_ref()
+                .is_some_and(|value| value.parse::<jiff::civil::Date>().is_ok() && value.contains('-'))
+        };
+        if matches!(self.rows, Rows::Table(_))
+            && used.iter().any(|column| list.rows.iter().any(|(_, row)| is_plain_date(&row[*column])))
+        {
+            filled.notes.push(PLAIN_DATES.into());
+        }
         if naming.is_empty() && !self.makes_pdf && list.rows.len() > 1 {
             return Err(Error::invalid(format!(
                 "Each row needs a file of its own. Name a column in `destination`, like Letters/{{{}}}.docx, or make one PDF of all.",
@@ -114,8 +125,11 @@ impl Task for Fill {
                     ),
                 ));
             }
-            notes.retain(|note| !filled.notes.contains(note));
-            filled.notes.extend(notes);
+            for note in notes {
+                if !filled.notes.contains(&note) {
+                    filled.notes.push(note);
+                }
+            }
         }
         if let Some(binder) = joined {
             filled.pages = Some(binder.page_count());
@@ -251,7 +265,9 @@ impl Blank<'_> {
 
     fn fill(&self, list: &List, columns: &[usize], values: &[&str]) -> Result<(Vec<u8>, Vec<String>)> {
         let mut form = match self {
-            Self::Word(template) => return Ok((template.fill(values)?, Vec::new())),
+            Self::Word(template) => {
+                return Ok(template.fill(values).map(|letter| (letter.bytes, letter.notes))?);
+            }
             Self::Form(form) => form.clone(),
         };
         for (column, value) in columns.iter().zip(values) {

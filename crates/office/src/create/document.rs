@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use docx_rs::{
     Docx, Footer, Footnote, Hyperlink, HyperlinkType, IndentLevel, LineSpacing, NumberingId, PageMargin,
-    PageNum, Paragraph, Run, Table,
+    PageNum, PageOrientationType, Paragraph, Run, Table,
 };
 use pulldown_cmark::{Alignment, Event, LinkType, Tag, TagEnd};
 
@@ -18,6 +18,8 @@ use crate::{Edited, Error, Making, Result};
 const MAX_EVENTS: usize = 500_000;
 /// In twentieths of a point.
 const MARGIN: i32 = 1440;
+/// The smallest type that a table gets before the page is turned.
+const UPRIGHT_PERCENT: usize = 75;
 
 pub fn document(text: &str, making: &Making) -> Result<Edited> {
     let events: Vec<Event> = markdown::events(text)?.into_iter().map(|(event, _)| event).collect();
@@ -27,14 +29,30 @@ pub fn document(text: &str, making: &Making) -> Result<Edited> {
         )));
     }
     let (body, footnotes) = take_footnotes(events);
-    let (width, height) = making.paper.size();
-    let room = [width, height].map(|side| side as usize - 2 * MARGIN as usize).into();
-    let mut writer =
-        Writer { footnotes, anchors: anchors(&body), pictures: &making.pictures, room, ..Writer::default() };
-    writer.write(body)?;
-    // Word has no notes within notes, so those that only a note cites close the text.
-    let uncited = std::mem::take(&mut writer.footnotes);
-    writer.write(uncited.into_values().flatten().collect())?;
+    let written = |(width, height): (u32, u32)| {
+        let room = [width, height].map(|side| side as usize - 2 * MARGIN as usize).into();
+        let mut writer = Writer {
+            footnotes: footnotes.clone(),
+            anchors: anchors(&body),
+            pictures: &making.pictures,
+            room,
+            ..Writer::default()
+        };
+        writer.write(body.clone())?;
+        // Word has no notes within notes, so those that only a note cites close the text.
+        let uncited = std::mem::take(&mut writer.footnotes);
+        writer.write(uncited.into_values().flatten().collect()).map(|()| writer)
+    };
+    let (mut width, mut height) = making.paper.size();
+    let mut writer = written((width, height))?;
+    if writer.table_percents.iter().any(|percent| *percent < UPRIGHT_PERCENT) {
+        (width, height) = (height, width);
+        writer = written((width, height))?;
+        writer.notes.push("The pages lie on their side, to fit a wide table.".into());
+    }
+    if writer.table_percents.iter().any(|percent| *percent < word_table::LEAST_PERCENT) {
+        writer.notes.push("A table is too wide for the page even in the smallest type, so its cells run into each other. Split it, or leave columns out.".into());
+    }
 
     let margin = PageMargin {
         top: MARGIN,
@@ -50,6 +68,11 @@ pub fn document(text: &str, making: &Making) -> Result<Edited> {
     let mut docx = writer.lists.add_to(
         Docx::new()
             .page_size(width, height)
+            .page_orient(if width > height {
+                PageOrientationType::Landscape
+            } else {
+                PageOrientationType::Portrait
+            })
             .page_margin(margin)
             .footer(footer)
             .created_at(&now)
@@ -118,6 +141,8 @@ struct Writer<'t> {
     quotes: usize,
     rows: Vec<Vec<word_table::Cell>>,
     alignments: Vec<Alignment>,
+    /// How large the type of each table could be.
+    table_percents: Vec<usize>,
     /// What follows the label of each open link.
     link_ends: Vec<Option<String>>,
     footnotes: BTreeMap<String, Vec<Event<'t>>>,
@@ -212,7 +237,9 @@ impl<'t> Writer<'t> {
             TagEnd::Heading(level) => self.heading(level as usize),
             TagEnd::TableCell => self.rows.last_mut().into_iter().for_each(|row| row.push(self.line.take())),
             TagEnd::Table => {
-                let table = word_table::table(std::mem::take(&mut self.rows), &self.alignments, self.room.0)?;
+                let (table, percent) =
+                    word_table::table(std::mem::take(&mut self.rows), &self.alignments, self.room.0)?;
+                self.table_percents.push(percent);
                 // Word joins two tables that nothing parts.
                 if matches!(self.blocks.last(), Some(Block::Table(_))) {
                     self.blocks.push(Block::Paragraph(Box::default()));

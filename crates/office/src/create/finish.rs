@@ -20,9 +20,9 @@ pub const NOTE_NUMBER: &str = "\u{fdd0}";
 /// The writer crate puts settings in an order of its own. This is the schema's, for those in use here.
 const ORDER: [(&str, &[&str]); 6] = [
     ("pPr", &["pStyle", "numPr", "bidi", "spacing", "ind", "jc"]),
-    ("rPr", &["rStyle", "b", "bCs", "i", "iCs", "strike", "u", "vertAlign", "rtl"]),
+    ("rPr", &["rStyle", "b", "bCs", "i", "iCs", "strike", "sz", "szCs", "u", "vertAlign", "rtl"]),
     ("numPr", &["ilvl", "numId"]),
-    ("tblPr", &["tblStyle", "bidiVisual", "tblW", "jc", "tblBorders", "tblLayout"]),
+    ("tblPr", &["tblStyle", "bidiVisual", "tblW", "jc", "tblBorders", "tblLayout", "tblCellMar"]),
     ("sectPr", &["footerReference", "pgSz", "pgMar", "cols"]),
     ("settings", &["zoom", "defaultTabStop", "compat"]),
 ];
@@ -67,6 +67,8 @@ fn amend(node: Node, splices: &mut Splices) {
         "t" if node.text() == Some(NOTE_NUMBER) => splices.replace(node.range(), "<w:footnoteRef/>"),
         // Only a table's header is kept from splitting.
         "cantSplit" => splices.insert(node.range().end, "<w:tblHeader/>"),
+        // The writer crate gives every picture the same one.
+        "docPr" => splices.set_attribute(node, "id", &node.id().get().to_string()),
         "creator" | "lastModifiedBy" => splices.remove(node),
         "gridCol" => {
             splices.replace(node.range(), xml::start_tag(node, &[("w:type", None)]) + &xml::end_tag(node))

@@ -16,11 +16,32 @@ pub fn events(text: &str) -> Result<Vec<(Event<'_>, Range<usize>)>> {
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_FOOTNOTES;
     let (mut events, mut cell_end) = (Vec::new(), 0);
+    // For each open list that has numbers, the last one.
+    let mut numbers: Vec<Option<Option<u64>>> = Vec::new();
     for (event, range) in Parser::new_ext(text, options).into_offset_iter() {
         let is_product = || {
             text[range.start..].starts_with('*')
                 && text[..range.start].ends_with(|c: char| c.is_ascii_digit())
         };
+        match event {
+            Event::Start(Tag::List(first)) => numbers.push(first.map(|_| None)),
+            Event::End(TagEnd::List(_)) => drop(numbers.pop()),
+            // A list that skips a number must not be counted anew. One that repeats it leaves the counting to us.
+            Event::Start(Tag::Item) => {
+                let own: Option<u64> = text[range.clone()]
+                    .trim_start()
+                    .split(['.', ')'])
+                    .next()
+                    .and_then(|number| number.parse().ok());
+                if let Some((Some(last), own)) = numbers.last_mut().zip(own)
+                    && last.replace(own).is_some_and(|last| own != last && own != last + 1)
+                {
+                    let parted = [Event::End(TagEnd::List(true)), Event::Start(Tag::List(Some(own)))];
+                    events.extend(parted.map(|event| (event, range.start..range.start)));
+                }
+            }
+            _ => {}
+        }
         let event = match event {
             Event::End(TagEnd::TableCell) => {
                 cell_end = range.end;

@@ -22,9 +22,9 @@ impl Document<'_, '_> {
                 for paragraph in Paragraph::all(root).filter(|paragraph| !is_spare_copy(paragraph.node)) {
                     let matches = tally.search(&paragraph.text);
                     let in_box = xml::enclosing(paragraph.node, "txbxContent").is_some();
-                    if in_box || matches!(xml::name(root), "hdr" | "ftr") {
+                    if in_box || xml::name(root) != "document" {
                         tally.leave_count(
-                            "headers, footers or text boxes, where Word allows no comments",
+                            "headers, footers, notes or text boxes, which cannot have comments",
                             matches.len(),
                         );
                         continue;

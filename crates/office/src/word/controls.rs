@@ -93,24 +93,24 @@ impl<'a, 'i> Control<'a, 'i> {
         (xml::source(self.settings).to_owned(), self.shown())
     }
 
+    /// Makes its text an answer, in Word's eyes and in its look.
+    pub fn drop_prompt(&self, splices: &mut Splices) {
+        let Some(prompt) = self.setting("showingPlcHdr") else { return };
+        splices.remove(prompt);
+        let runs = xml::elements(self.content, "r").filter(|run| xml::enclosing(*run, "del").is_none());
+        let is_own = |setting: &Node| {
+            self.setting("rPr")
+                .is_some_and(|own| own.children().any(|own| xml::source(own) == xml::source(*setting)))
+        };
+        let looks = runs.filter_map(|run| xml::child(run, "rPr")).flat_map(|format| format.children());
+        looks
+            .filter(|setting| PROMPT_LOOK.contains(&xml::name(*setting)) && !is_own(setting))
+            .for_each(|setting| splices.remove(setting));
+    }
+
     /// Returns the value that a document property would hold for it.
     fn store(&self, shown: &str, splices: &mut Splices) -> Result<String> {
-        if let Some(prompt) = self.setting("showingPlcHdr") {
-            splices.remove(prompt);
-            let pieces = self.paragraphs().into_iter().flat_map(|paragraph| paragraph.pieces);
-            let mut formats: Vec<Node> =
-                pieces.filter_map(|piece| xml::child(piece.node.parent()?, "rPr")).collect();
-            formats.dedup();
-            let is_own = |setting: &Node| {
-                self.setting("rPr")
-                    .is_some_and(|own| own.children().any(|own| xml::source(own) == xml::source(*setting)))
-            };
-            let looks = formats
-                .iter()
-                .flat_map(Node::children)
-                .filter(|setting| PROMPT_LOOK.contains(&xml::name(*setting)));
-            looks.filter(|setting| !is_own(setting)).for_each(|setting| splices.remove(setting));
-        }
+        self.drop_prompt(splices);
         if let Some(tick) = self.setting("checkbox") {
             let is_ticked =
                 [true, false].into_iter().find(|state| shown.trim() == self.sign(*state).to_string());

@@ -50,7 +50,14 @@ impl<'a, 'i> Field<'a, 'i> {
                 _ => {}
             }
         }
-        closed
+        closed.into_iter().chain(open.into_iter().rev()).collect()
+    }
+
+    /// It begins and ends in one paragraph.
+    pub fn is_short(&self) -> bool {
+        let last = self.marks[self.marks.len() - 1];
+        let is_closed = xml::name(last) == "fldSimple" || xml::attribute(last, "fldCharType") == Some("end");
+        is_closed && xml::enclosing(last, "p") == xml::enclosing(self.marks[0], "p")
     }
 
     /// The first word of its code, in capitals.
@@ -67,7 +74,7 @@ impl<'a, 'i> Field<'a, 'i> {
     }
 
     pub fn is_simple(&self) -> bool {
-        self.marks.len() == 1
+        xml::name(self.marks[0]) == "fldSimple"
     }
 }
 

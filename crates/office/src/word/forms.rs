@@ -1,13 +1,12 @@
 //! Fills in a form by the names of its fields: content controls, and the form fields of older versions of Word.
 
-use jiff::civil::Date;
 use porchlight_convert::{shorten, tick_called};
 use roxmltree::Node;
 
 use super::controls::{Control, no_such_choice};
 use super::fields::Field;
 use super::runs::{TRACKED_FOR_CREDIT, Tracker, Written, in_own_run};
-use super::{Document, PREFIX, is_locked, set_attribute, value};
+use super::{Document, PREFIX, dates, is_locked, set_attribute, value};
 use crate::text::{Paragraph, Segment, is_spare_copy};
 use crate::xml::{self, Splices};
 use crate::{Error, ErrorKind, Result, counted};
@@ -153,13 +152,30 @@ impl<'a, 'i> Blank<'a, 'i> {
             Self::Control(control) if is_locked(control.content) => {
                 return Err(Error::protected("That field"));
             }
+            Self::Control(control) if given.is_empty() && control.setting("showingPlcHdr").is_some() => {
+                return Ok(String::new());
+            }
+            Self::Control(control)
+                if given.contains('\n')
+                    && control.setting("text").is_some_and(|text| !xml::is_on(text, "multiLine")) =>
+            {
+                return Err(Error::invalid(
+                    "That field holds only one line. Give the value without line breaks.",
+                ));
+            }
             Self::Control(control) => {
                 let chosen =
                     control.choices().into_iter().find(|(shown, stored)| same(shown) || same(stored));
                 let text = match chosen {
                     Some((shown, _)) => shown.to_owned(),
                     None if control.setting("checkbox").is_some() => control.sign(is_ticked()?).to_string(),
-                    None => date_as_shown(control, given).unwrap_or_else(|| given.to_owned()),
+                    None => {
+                        let language = xml::elements(control.settings, "lid").find_map(value);
+                        control
+                            .date_format()
+                            .and_then(|format| dates::formatted(given, format, language))
+                            .unwrap_or_else(|| given.to_owned())
+                    }
                 };
                 let pieces = control
                     .paragraphs()
@@ -167,6 +183,11 @@ impl<'a, 'i> Blank<'a, 'i> {
                     .flat_map(|paragraph| paragraph.pieces)
                     .map(|piece| piece.node);
                 (text, pieces.chain(xml::elements(control.content, "sym")).collect())
+            }
+            Self::Old(field, _) if tracker.is_on && field.kind() != "FORMTEXT" => {
+                return Err(Error::invalid(
+                    "Word cannot track a change to that kind of tick box or list. Set it without trackChanges.",
+                ));
             }
             Self::Old(field, settings) => {
                 if let Some(tick) = xml::child(*settings, "checkBox") {
@@ -271,38 +292,4 @@ fn label(blank: Node, is_tick_box: bool) -> String {
         .join(" ");
     let [near, far] = beside;
     [near, in_cell, far].into_iter().find(|words| words.contains(char::is_alphanumeric)).unwrap_or_default()
-}
-
-/// A date such as 2026-04-05 in the control's own format, unless that needs names in another language.
-fn date_as_shown(control: &Control, given: &str) -> Option<String> {
-    const LETTERS: [(&str, &str); 10] = [
-        ("dddd", "%A"),
-        ("ddd", "%a"),
-        ("dd", "%d"),
-        ("d", "%-d"),
-        ("MMMM", "%B"),
-        ("MMM", "%b"),
-        ("MM", "%m"),
-        ("M", "%-m"),
-        ("yyyy", "%Y"),
-        ("yy", "%y"),
-    ];
-    let date: Date = given.trim().parse().ok().filter(|_| given.trim().len() == "2026-04-05".len())?;
-    let (mut format, mut shown) = (control.date_format()?, String::new());
-    let is_english = xml::elements(control.settings, "lid")
-        .find_map(value)
-        .is_none_or(|language| language.starts_with("en"));
-    if !is_english && (format.contains("MMM") || format.contains("ddd")) {
-        return None;
-    }
-    while let Some(first) = format.chars().next() {
-        let known = LETTERS.iter().find(|(letters, _)| format.starts_with(letters));
-        match known {
-            Some((_, code)) => shown += &date.strftime(code).to_string(),
-            None if first.is_ascii_alphabetic() => return None,
-            None => shown.push(first),
-        }
-        format = &format[known.map_or(first.len_utf8(), |(letters, _)| letters.len())..];
-    }
-    Some(shown)
 }

@@ -93,7 +93,9 @@ fn spans<'a, 'i>(paragraph: Node<'a, 'i>) -> Vec<Span<'a, 'i>> {
         .map(|link| Span { marks: vec![link], shown: link.descendants().collect(), is_link: true });
     let fields = Field::all(paragraph)
         .into_iter()
-        .filter(|field| !field.is_argument && field.kind() != "FORMTEXT" && !is_contents(&field.code))
+        .filter(|field| {
+            field.is_short() && !field.is_argument && field.kind() != "FORMTEXT" && !is_contents(&field.code)
+        })
         .map(|field| Span { is_link: field.kind() == "HYPERLINK", marks: field.marks, shown: field.result });
     let mut spans: Vec<Span> = links.chain(fields).collect();
     spans.retain(|span| xml::enclosing(span.marks[0], "p") == Some(paragraph));

@@ -1,13 +1,14 @@
 //! Edits Word files.
 
-mod alignment;
 mod bindings;
 mod comments;
 mod controls;
+mod dates;
 mod fields;
 mod forms;
 mod links;
 mod paragraphs;
+mod printing;
 mod protection;
 mod replace;
 mod review;
@@ -16,7 +17,7 @@ mod runs;
 pub mod styles;
 mod template;
 
-pub use alignment::with_relative_alignment;
+pub use printing::for_setting;
 use roxmltree::Node;
 pub use template::Template;
 

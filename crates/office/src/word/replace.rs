@@ -73,6 +73,9 @@ fn replace_in(
         }
         let shares = replacement.share_out(&paragraph, &matches);
         let pieces: Vec<Node> = shares.iter().map(|(piece, _)| *piece).collect();
+        let in_control = |piece: &Node| xml::enclosing(*piece, "sdt").map(|control| control.id());
+        side_effects.across_control |=
+            matches.len() == 1 && pieces.iter().any(|piece| in_control(piece) != in_control(&pieces[0]));
         let mut changes: Changes = shares.into_iter().map(|share| (share.0.id(), share)).collect();
         side_effects.tracked |= tracker.crediting(pieces.iter().copied(), |tracker| {
             links::set_apart(&paragraph, &mut changes, tracker, &mut side_effects.links, splices);
@@ -84,10 +87,8 @@ fn replace_in(
         changed.extend(pieces.iter().map(Node::id));
     }
     if !changed.is_empty() {
-        let is_long = |field: &Field| {
-            field.marks.iter().any(|mark| xml::enclosing(*mark, "p") != xml::enclosing(field.marks[0], "p"))
-        };
-        let mut results = Field::all(root).into_iter().filter(is_long).flat_map(|field| field.result);
+        let mut results =
+            Field::all(root).into_iter().filter(|field| !field.is_short()).flat_map(|field| field.result);
         side_effects.in_long_field |= results.any(|piece| changed.contains(&piece.id()));
     }
 }
@@ -119,6 +120,7 @@ fn mark_deleted(paragraph: Node, mark: &str, splices: &mut Splices) {
 struct SideEffects {
     links: links::Effects,
     tracked: bool,
+    across_control: bool,
     in_long_field: bool,
 }
 
@@ -126,6 +128,10 @@ impl SideEffects {
     fn notes(&self) -> impl Iterator<Item = String> {
         let notes = [
             (self.tracked, TRACKED_FOR_CREDIT),
+            (
+                self.across_control,
+                "The change crosses the edge of a form field, so words may have moved into or out of it. Set it with `field` and `value` to be sure of what it holds.",
+            ),
             (
                 self.links.link_removed,
                 "The old words were a link. The new ones are not, since it would lead to the old address.",

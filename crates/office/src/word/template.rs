@@ -10,11 +10,11 @@ use roxmltree::Node;
 use super::controls::Control;
 use super::fields::Field;
 use super::runs::{content, is_insertion, wrapped};
-use super::{PREFIX, stories};
+use super::{PREFIX, dates, stories, value};
 use crate::package::{CONTENT_TYPES, Kind, Package};
 use crate::text::{Paragraph, Story, drawing};
 use crate::xml::{self, Splices};
-use crate::{Error, Result};
+use crate::{Edited, Error, Result};
 
 /// Stands on both sides of a slot's number. It is from a range that Unicode keeps for such use within a program.
 const SLOT: char = '\u{fdd1}';
@@ -32,6 +32,7 @@ pub struct Template<'a> {
     /// Each part that has slots, and its text.
     parts: Vec<(String, String)>,
     slots: Vec<Slot>,
+    language: Option<String>,
 }
 
 /// One place for a value.
@@ -43,6 +44,8 @@ struct Slot {
     before: String,
     after: String,
     case: Option<fn(&str) -> String>,
+    date_format: Option<String>,
+    has_number_format: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -86,7 +89,10 @@ impl<'a> Template<'a> {
             .chain(links)
             .chain(package.related("", "core-properties"));
 
-        let mut template = Self { package: package.clone(), parts: Vec::new(), slots: Vec::new() };
+        let language_in = |styles: Node| Ok(xml::elements(styles, "lang").find_map(value).map(String::from));
+        let language =
+            package.styles_part().map(|part| package.read(&part, language_in)).transpose()?.flatten();
+        let mut template = Self { package: package.clone(), parts: Vec::new(), slots: Vec::new(), language };
         for name in names.filter(|name| package.has(name)).collect::<Vec<_>>() {
             let (text, known) = (package.text(&name)?.replace(SLOT, ""), template.slots.len());
             let text = template.with_slots(&text, Self::slot_fields)?;
@@ -108,19 +114,29 @@ impl<'a> Template<'a> {
     }
 
     /// `values` has one for each of the [`marks`](Self::marks).
-    pub fn fill(&self, values: &[&str]) -> Result<Vec<u8>> {
-        let mut package = self.package.clone();
+    pub fn fill(&self, values: &[&str]) -> Result<Edited> {
+        let (mut package, mut notes) = (self.package.clone(), Vec::new());
         for (part, text) in &self.parts {
             let mut filled = String::with_capacity(text.len());
             for (index, stretch) in text.split(SLOT).enumerate() {
                 match stretch.parse::<usize>().ok().filter(|_| index % 2 == 1) {
-                    Some(slot) => filled += &self.slots[slot].written(values.get(slot).unwrap_or(&"")),
+                    Some(number) => {
+                        let (slot, value) = (&self.slots[number], *values.get(number).unwrap_or(&""));
+                        let date = slot
+                            .date_format
+                            .as_ref()
+                            .map(|format| dates::formatted(value, format, self.language.as_deref()));
+                        if !value.is_empty() && (slot.has_number_format || date == Some(None)) {
+                            notes.push(format!("The format that the template gives “{}” is not applied, so it reads as it does in the list.", slot.name));
+                        }
+                        filled += &slot.written(date.flatten().as_deref().unwrap_or(value));
+                    }
                     None => filled += stretch,
                 }
             }
             package.set_text(part, filled);
         }
-        package.save()
+        Ok(Edited { bytes: package.save()?, notes })
     }
 
     fn with_slots(
@@ -257,10 +273,8 @@ fn check_untracked(mark: Node) -> Result<()> {
 /// Or Word would show a control's prompt or its linked property in place of the value.
 fn free_controls(root: Node, splices: &mut Splices) -> Result<()> {
     for control in Control::all(root).filter(|control| xml::source(control.content).contains(SLOT)) {
-        ["dataBinding", "showingPlcHdr"]
-            .into_iter()
-            .filter_map(|name| control.setting(name))
-            .for_each(|setting| splices.remove(setting));
+        control.setting("dataBinding").into_iter().for_each(|link| splices.remove(link));
+        control.drop_prompt(splices);
     }
     Ok(())
 }
@@ -278,7 +292,15 @@ impl Slot {
             _ => None,
         });
         let name = words.get(1).copied().unwrap_or_default().to_owned();
-        Self { name, place: Place::Run, before: after(r"\b").collect(), after: after(r"\f").collect(), case }
+        Self {
+            name,
+            place: Place::Run,
+            before: after(r"\b").collect(),
+            after: after(r"\f").collect(),
+            case,
+            date_format: after(r"\@").next().map(String::from),
+            has_number_format: field.code.contains(r"\#"),
+        }
     }
 
     fn written(&self, value: &str) -> String {

@@ -124,7 +124,7 @@ fn check(files: impl Strategy<Value = Vec<u8>>, edits: impl Strategy<Value = Edi
     const CASES: usize = 12;
     // Results of formulas are brought up to date at the end of a call.
     let is_about_the_call = |note: &String| {
-        ["Set ", "tracked", "alculated", "Changed ", "in formulas", "new entry"]
+        ["Set ", "tracked", "alculated", "Changed ", "in formulas", "new entry", "document property"]
             .iter()
             .any(|word| note.contains(word))
     };

@@ -142,3 +142,21 @@ pub fn assert_has(text: &str, wanted: &str) {
 pub fn assert_lacks(text: &str, unwanted: &str) {
     assert!(!text.contains(unwanted), "{unwanted:?} in:\n{text}");
 }
+
+/// A tracked change of this kind around `content`.
+pub fn by(author: &str, kind: &str, content: &str) -> String {
+    let content = if kind == "del" {
+        content.replace("w:t>", "w:delText>").replace("<w:t ", "<w:delText ")
+    } else {
+        content.into()
+    };
+    format!(r#"<w:{kind} w:id="7" w:author="{author}" w:date="2026-03-05T10:00:00Z">{content}</w:{kind}>"#)
+}
+
+/// A field as Word stores most of them. `start` goes into its first mark.
+pub fn field(start: &str, code: &str, result: &str) -> String {
+    let mark =
+        |kind, content| format!(r#"<w:r><w:fldChar w:fldCharType="{kind}">{content}</w:fldChar></w:r>"#);
+    let code = format!("<w:r><w:instrText>{code}</w:instrText></w:r>");
+    [mark("begin", start), code, mark("separate", ""), result.into(), mark("end", "")].concat()
+}

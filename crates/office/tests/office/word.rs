@@ -130,7 +130,7 @@ fn replace_all_counts_each_part_and_what_it_left_alone() {
 }
 
 #[test]
-fn text_that_word_would_fill_in_again_is_unlinked_or_pointed_out() {
+fn text_that_word_would_fill_in_again_is_unlinked() {
     let bound = format!(
         "<w:sdt><w:sdtPr><w:dataBinding/></w:sdtPr><w:sdtContent>{}</w:sdtContent></w:sdt>",
         paragraph("Old")
@@ -138,8 +138,8 @@ fn text_that_word_would_fill_in_again_is_unlinked_or_pointed_out() {
     let field = format!(r#"<w:p><w:fldSimple w:instr="TITLE">{}</w:fldSimple></w:p>"#, run("", "Old"));
     let result = edited(&docx(&(bound + &field)), &[replace_all("Old", "New")]);
     assert_lacks(&part(&result.bytes, BODY), "dataBinding");
-    assert_has(&result.notes[1], "The link was removed");
-    assert_has(&result.notes[2], "result of a field");
+    assert_has(&result.notes[2], "The link was removed");
+    assert_has(&result.notes[1], "were a field");
 }
 
 #[test]
@@ -229,7 +229,7 @@ fn headings_use_the_documents_own_style_and_text_under_them_is_body_text() {
 fn a_missing_heading_style_is_added_once() {
     let result = edited(&docx(&paragraph("Body")), &[insert(None, "## One"), insert(None, "## Two")]).bytes;
     assert_has(&markdown(&result), "## One\n\n## Two");
-    assert_eq!(part(&result, "word/styles1.xml").matches("heading 2").count(), 1);
+    assert_eq!(part(&result, "word/styles.xml").matches("heading 2").count(), 1);
 }
 
 #[test]

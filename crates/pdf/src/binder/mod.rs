@@ -11,8 +11,8 @@ use std::collections::HashSet;
 use bookmarks::Bookmark;
 pub(crate) use copier::Copier;
 use lopdf::{Dictionary, Document, Object, ObjectId, Permissions, dictionary, text_string};
-use porchlight_convert::Paper;
 use porchlight_convert::picture::{Adjustment, printable};
+use porchlight_convert::{Paper, Selection};
 
 use crate::objects::{Lookup, references};
 use crate::source::Source;
@@ -29,6 +29,8 @@ pub struct Binder {
     field_names: HashSet<String>,
     layers: Vec<Object>,
     hidden_layers: Vec<Object>,
+    /// With the number of pages that it is the title of.
+    title: Option<(String, usize)>,
 }
 
 impl Default for Binder {
@@ -44,6 +46,7 @@ impl Default for Binder {
             field_names: HashSet::new(),
             layers: Vec::new(),
             hidden_layers: Vec::new(),
+            title: None,
         }
     }
 }
@@ -87,6 +90,12 @@ impl Binder {
         }
 
         let original = &source.document;
+        let about =
+            original.dictionary(&original.trailer, "Info").and_then(|about| original.text(about, "Title"));
+        // It names the whole, and only as long as nothing else is added.
+        self.title = about
+            .filter(|_| self.pages.len() == source.pages.len() && adjustment.pages == Selection::Whole)
+            .map(|title| (title, self.pages.len()));
         let has_files = original.in_catalog("Names").is_some_and(|names| names.has(b"EmbeddedFiles"));
         let notes = [
             (
@@ -98,6 +107,18 @@ impl Binder {
             (
                 original.in_catalog("AcroForm").is_some_and(|form| form.has(b"XFA")),
                 "The part of its form that only Adobe's programs show is not carried over.",
+            ),
+            (
+                original.in_catalog("PageLabels").is_some(),
+                "Viewers will count its pages from 1, and not as it had them labelled.",
+            ),
+            (
+                adjustment.max_side.is_some(),
+                "`max_side` shrinks only sources that are pictures. To shrink a scan, make pictures of its pages with `max_side`, and join those.",
+            ),
+            (
+                matches!(&adjustment.pages, Selection::Pages(ranges) if ranges.iter().any(|(_, last)| (source.pages.len() as u32 + 1..u32::MAX).contains(last))),
+                "It ends before the last page that was asked for.",
             ),
             (lost_links > 0, "Links to pages that were left out are gone."),
         ];
@@ -205,6 +226,10 @@ impl Binder {
         if !self.layers.is_empty() {
             let usual = dictionary! { "Order" => self.layers.clone(), "OFF" => self.hidden_layers };
             catalog.set("OCProperties", dictionary! { "OCGs" => self.layers, "D" => usual });
+        }
+        if let Some((title, _)) = self.title.filter(|(_, pages)| *pages == self.pages.len()) {
+            let about = self.document.add_object(dictionary! { "Title" => text_string(&title) });
+            self.document.trailer.set("Info", about);
         }
         let catalog = self.document.add_object(catalog);
         self.document.trailer.set("Root", catalog);

@@ -9,6 +9,7 @@ use rdocx::{Alignment, Length, TabAlignment};
 use super::field::{Field, Filling, flag};
 use super::set;
 use crate::binder::Copier;
+use crate::mending::mended;
 use crate::objects::{Lookup, spelled};
 use crate::setting::{self, Run};
 use crate::{Result, damaged, invalid};
@@ -74,7 +75,7 @@ pub fn draw_texts(
         }
     };
     let set_pages =
-        setting::mended(&survive(|| scratch.to_pdf().ok()).flatten().ok_or_else(setting::not_set)?)?;
+        mended(&survive(|| scratch.to_pdf().ok()).flatten().ok_or_else(setting::not_set)?, &layout.layout)?;
     let mut copier = Copier::new(&set_pages, &set_pages.pages, document);
     let resources = set_pages
         .pages

@@ -133,7 +133,7 @@ fn a_toolset_picks_what_is_listed_and_every_tool_still_answers() {
         "create_directory directory_tree edit_file get_file_info list_allowed_directories list_directory \
          list_directory_with_sizes move_file read_file read_media_file read_multiple_files read_text_file search_files write_file"
     );
-    assert_eq!(["everyday", "all"].map(|set| listed(set).split(' ').count()), [12, 27]);
+    assert_eq!(["everyday", "all"].map(|set| listed(set).split(' ').count()), [15, 30]);
 }
 
 #[test]

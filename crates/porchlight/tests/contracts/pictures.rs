@@ -55,13 +55,13 @@ fn a_picture_is_an_image_block_from_every_reading_tool() {
 }
 
 #[test]
-fn a_huge_picture_is_scaled_and_one_no_client_could_show_is_refused() {
+fn a_huge_picture_is_scaled_and_a_damaged_one_is_refused() {
     let (home, mut server) = serving(&[("a.svg", "<svg xmlns='http://www.w3.org/2000/svg'/>")]);
     home.write("R/wide.png", png(6000, 200));
     let picture = decoded(&server.attempt("read_file", json!({ "path": "wide.png" })).content[0]["data"]);
     assert!(width(&picture) == 1568 && picture.len() <= 700_000);
     home.write("R/a.heic", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic\0\0\0\x08meta");
-    assert_has(&server.refusal("read_media_file", json!({ "path": "a.heic" })), &["HEIC", "JPEG"]);
+    assert_has(&server.refusal("read_media_file", json!({ "path": "a.heic" })), &["damaged"]);
     home.write("R/cut.png", &png(40, 30)[..100]);
     assert_has(&server.refusal("read_file", json!({ "path": "cut.png" })), &["damaged"]);
     assert_eq!(

@@ -3,7 +3,7 @@
 
 pub mod documents;
 mod home;
-mod pdf;
+pub mod pdf;
 mod peer;
 
 pub use home::Home;

@@ -24,6 +24,26 @@ pub fn pdf(pages: &[&str]) -> Vec<u8> {
         objects.push(format!("<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << {resources} >> /Contents {} 0 R >>", objects.len() + 2));
         objects.push(stream("", &drawing));
     }
+    file_of(&objects)
+}
+
+/// One page with the fields Name (text), Agree (a tick box) and Land (Hungary or Austria).
+pub fn form() -> Vec<u8> {
+    let field = |name: &str, top: u32, kind: &str| {
+        format!("<< /Subtype /Widget /P 3 0 R /T ({name}) /Rect [72 {} 272 {top}] /FT {kind} >>", top - 20)
+    };
+    file_of(&[
+        "<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [4 0 R 5 0 R 6 0 R] >> >>".to_owned(),
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>".to_owned(),
+        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Annots [4 0 R 5 0 R 6 0 R] >>".to_owned(),
+        field("Name", 700, "/Tx"),
+        field("Agree", 660, "/Btn"),
+        field("Land", 620, "/Ch /Ff 131072 /Opt [(Hungary) (Austria)]"),
+    ])
+}
+
+/// The first object is the catalog.
+fn file_of(objects: &[String]) -> Vec<u8> {
     let (mut file, mut table) =
         ("%PDF-1.4\n".to_owned(), format!("xref\n0 {}\n0000000000 65535 f \n", objects.len() + 1));
     for (index, object) in objects.iter().enumerate() {

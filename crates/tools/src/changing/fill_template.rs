@@ -1,5 +1,5 @@
 use porchlight_api::Act;
-use porchlight_engine::actions::{Letters, List, RowSource};
+use porchlight_engine::templates::{Letters, List, RowSource};
 use porchlight_engine::{Error, Result, words};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -13,7 +13,7 @@ use crate::tool::{About, Context, Effect, Tool};
 
 const MOST_NAMED: usize = 30;
 
-/// Mail merge: fill a Word file's {{Column}} marks or merge fields, or a PDF form, for each row of a list.
+/// Mail merge: fill a Word file's {{Column}} marks or merge fields, or a PDF form, on the user's computer for each row of a list.
 /// Writes a .docx or .pdf a row, or one PDF of all if destination names no {Column}.
 /// Example: {"template":"Letter.docx","rows":{"path":"Customers.xlsx"},"destination":"Letters/{Name}.pdf"}
 #[derive(Deserialize, JsonSchema)]

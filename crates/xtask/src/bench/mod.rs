@@ -8,6 +8,7 @@ mod conversion;
 mod data;
 mod index;
 mod large;
+mod paperwork;
 #[path = "../../../porchlight/tests/support/pdf.rs"]
 mod pdf;
 mod pdf_time;
@@ -31,12 +32,13 @@ use session::Session;
 
 type Part = fn(&Bench) -> Result<()>;
 
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 11] = [
     ("calls", calls::run),
     ("searching", searching::run),
     ("conversion", conversion::run),
     ("pdf", pdf_time::run),
     ("tables", tables::run),
+    ("paperwork", paperwork::run),
     ("large", large::run),
     ("index", index::run),
     ("recall", recall::run),

@@ -199,6 +199,10 @@ impl Story<'_, '_, '_> {
                 self.tracks_changes = true;
                 self.edits.replace(node.range(), "");
             }
+            "tc" if child(node, "tcPr").and_then(|properties| child(properties, "cellDel")).is_some() => {
+                self.tracks_changes = true;
+                self.edits.replace(node.range(), "");
+            }
             name if name == "tr" || CONTAINERS.contains(&name) => self.children(node, place),
             name if UNDERSTOOD.contains(&name)
                 || ["Pr", "Start", "End"].iter().any(|end| name.ends_with(end)) => {}

@@ -100,7 +100,9 @@ impl Story<'_> {
             .ancestors()
             .filter_map(|row| child(row, "trPr"))
             .any(|row| child(row, name(mark)).is_some());
-        if !is_whole && !in_changed_row {
+        if child(paragraph, "pPr").and_then(|layout| child(layout, "sectPr")).is_some() {
+            self.at_end(mark, &format!("[Section break, with its page layout, {}]", signed(mark)));
+        } else if !is_whole && !in_changed_row {
             self.at_end(mark, &format!("[Paragraph break {}]", signed(mark)));
         }
         // A paragraph that is gone stays marked so, and takes no number.

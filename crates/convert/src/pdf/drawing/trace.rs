@@ -1,7 +1,6 @@
 //! Follows a page's drawing instructions. The operators are those of ISO 32000, annex A.
 
 use std::collections::HashSet;
-use std::ops::Range;
 use std::rc::Rc;
 
 use hayro::hayro_interpret::TransformExt;
@@ -65,8 +64,6 @@ struct Tracer<'a, 'f> {
     path: BezPath,
     clips: bool,
     marks: Vec<Mark>,
-    /// The glyphs that were last made from a mark's own text, and that text.
-    last_actual_text: (Range<usize>, String),
     instructions: usize,
 }
 
@@ -92,7 +89,6 @@ pub fn trace<'a>(file: &'a File, page: &Page<'a>, buttons: &[Button], fonts: &mu
         path: BezPath::new(),
         clips: false,
         marks: Vec::new(),
-        last_actual_text: Default::default(),
         instructions: 0,
     };
     // Not `Page::page_stream`, which keeps every page's content and passes over what it cannot unpack.
@@ -321,10 +317,6 @@ impl<'a> Tracer<'a, '_> {
 
     fn close_mark(&mut self) {
         let Some(Mark { actual_text: Some((start, text)), .. }) = self.marks.pop() else { return };
-        // The text of a line may stand with its first words, and none with the rest.
-        let (before, its_text) = &self.last_actual_text;
-        let goes_on = text.is_empty() && before.end == start && !before.is_empty();
-        let (start, text) = if goes_on { (before.start, its_text.clone()) } else { (start, text) };
         let glyphs = &mut self.drawing.glyphs;
         let Some(drawn @ [first, ..]) = glyphs.get(start..) else { return };
         let upright = first.turn.upright();
@@ -341,7 +333,6 @@ impl<'a> Tracer<'a, '_> {
         let whole = Glyph { origin, width: right - left, spaced: first.spaced, guessed: false, ..base };
         glyphs.truncate(start);
         self.pen.spread(&fonts::letters(&text), whole, glyphs);
-        self.last_actual_text = (start..glyphs.len(), text);
     }
 }
 

@@ -11,7 +11,7 @@ use crate::markdown::POSSIBLY_INCOMPLETE;
 use crate::number::Typed;
 use crate::sheet::delimited::Delimited;
 use crate::sheet::table::{Cells, Source};
-use crate::sheet::{Sheet, Workbook, choose, open, sheet_names};
+use crate::sheet::{Sheet, Spans, Workbook, choose, open, sheet_names};
 use crate::{Error, Format, Request};
 
 /// How many sheets' reasons for being passed over are told.
@@ -23,6 +23,8 @@ pub struct Grid<'a> {
     /// Cells outside it do not count.
     pub area: Area,
     pub merged: Vec<Area>,
+    pub(super) hidden_rows: Spans,
+    pub(super) hidden_columns: Spans,
     pub sheet: Option<String>,
     /// Of a document that has pages, that of each row.
     pub pages: Vec<u32>,
@@ -67,6 +69,8 @@ impl<'a> Grid<'a> {
             stored: Stored::default(),
             area: Area::ALL,
             merged: Vec::new(),
+            hidden_rows: Spans::default(),
+            hidden_columns: Spans::default(),
             sheet: None,
             pages: Vec::new(),
             sections: BTreeMap::new(),
@@ -125,15 +129,12 @@ impl<'a> Grid<'a> {
         stored.finish();
         sheet.cells.finish()?;
         fill_down(&mut sheet.cells, &sheet.merged, &mut stored)?;
-        let hidden = sheet.hidden_rows.describe("rows", u32::MAX, |row| (row + 1).to_string());
-        let notes = [
-            (!intact).then(|| POSSIBLY_INCOMPLETE.to_owned()),
-            hidden.map(|rows| format!("Hidden or filtered out, but counted: {rows}.")),
-        ];
         Ok(Self {
             stored,
             merged: sheet.merged,
-            ..Self::held(sheet.cells, notes.into_iter().flatten().collect())
+            hidden_rows: sheet.hidden_rows,
+            hidden_columns: sheet.hidden_columns,
+            ..Self::held(sheet.cells, Vec::from_iter((!intact).then(|| POSSIBLY_INCOMPLETE.to_owned())))
         })
     }
 
@@ -144,6 +145,15 @@ impl<'a> Grid<'a> {
 
     /// Of a CSV file, they cover the rows that have been visited.
     pub fn notes(&self) -> Vec<String> {
+        let hidden = self.hidden_rows.describe("rows", u32::MAX, |row| (row + 1).to_string());
+        self.doubts()
+            .into_iter()
+            .chain(hidden.map(|rows| format!("Hidden or filtered out, but counted: {rows}.")))
+            .collect()
+    }
+
+    /// What may have been misread.
+    pub(super) fn doubts(&self) -> Vec<String> {
         match &self.cells {
             Origin::Delimited(file) => file.doubts(),
             Origin::Held(_) => self.notes.clone(),

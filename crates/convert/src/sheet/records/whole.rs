@@ -1,9 +1,9 @@
-//! Every cell of a sheet, for saving in another format. Nothing is left out or filled in.
+//! The cells of a sheet, for saving in another format. Nothing is filled in.
 
 use jiff::civil::Time;
 
 use super::{Cell, Formula, Grid, documents};
-use crate::address::Position;
+use crate::address::{Position, column_name};
 use crate::markdown::{Block, Writer};
 use crate::sheet::{choose, open};
 use crate::{Decimal, Error, Format, Request, error, format};
@@ -50,16 +50,32 @@ impl Rows {
 
 /// Markdown that stands for exactly this text. A table spells its own bars.
 pub fn literal(text: &str) -> String {
-    let escaped = |letter: char| {
-        (letter.is_ascii_punctuation() && letter != '|').then_some('\\').into_iter().chain([letter])
-    };
-    text.chars().flat_map(escaped).collect()
+    let mut markdown = String::with_capacity(text.len());
+    for (at, letter) in text.char_indices() {
+        let starts_block = || {
+            let (line, rest) = (text[..at].rsplit('\n').next().unwrap_or_default().trim(), &text[at + 1..]);
+            match letter {
+                '.' | ')' => {
+                    line.len() < 10
+                        && line.parse::<u32>().is_ok()
+                        && rest.chars().next().is_none_or(char::is_whitespace)
+                }
+                _ => line.is_empty() && !rest.starts_with(|next: char| next.is_ascii_digit()),
+            }
+        };
+        if r"\`*_[]<>#~&".contains(letter) || "-+=.)".contains(letter) && starts_block() {
+            markdown.push('\\');
+        }
+        markdown.push(letter);
+    }
+    markdown
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Values {
     /// Numbers in full, and dates as `2026-03-05`.
     Stored,
+    /// As on paper, so without hidden rows and columns.
     Shown,
 }
 
@@ -90,6 +106,14 @@ pub fn sheets(
                 ..rows(&Grid::of_sheet(&mut *workbook, index)?, true, values)?
             });
         }
+        let hidden: Vec<String> = tabs
+            .iter()
+            .filter(|tab| tab.hidden && chosen.is_none())
+            .map(|tab| format!("“{}”", tab.name))
+            .collect();
+        if let Some(first) = sheets.iter_mut().find(|sheet| !sheet.rows.is_empty() && !hidden.is_empty()) {
+            first.notes.push(format!("Hidden sheets are left out: {}.", hidden.join(", ")));
+        }
         Ok(sheets)
     };
     let mut sheets = error::survive(read).unwrap_or_else(|| Err(Error::damaged(format)))?;
@@ -104,7 +128,7 @@ pub fn sheets_in_markdown(markdown: &str) -> Result<Vec<Rows>, Error> {
 }
 
 fn rows(grid: &Grid, is_typed: bool, values: Values) -> Result<Rows, Error> {
-    let (mut rows, mut count) = (Vec::<Vec<Datum>>::new(), 0);
+    let (mut rows, mut count, mut loses_units) = (Vec::<Vec<Datum>>::new(), 0, false);
     grid.each_row(None, |row| {
         let width = row.cells().last().map_or(0, |(column, _)| column as usize + 1);
         count += width + row.number as usize - rows.len();
@@ -114,6 +138,9 @@ fn rows(grid: &Grid, is_typed: bool, values: Values) -> Result<Rows, Error> {
             for (at, text, cell) in grid.cells_of(row).filter(|(at, ..)| !is_void(grid, *at)) {
                 let is_text =
                     cell.is_words() || is_typed && matches!(cell, Cell::Typed(_) | Cell::TypedDate(_));
+                loses_units |= matches!(cell, Cell::Stored(_))
+                    && text
+                        .contains(|sign: char| !sign.is_whitespace() && !"0123456789.,'-+()E".contains(sign));
                 cells[at.column as usize] = Datum {
                     text: stored(&cell, text)
                         .filter(|_| values == Values::Stored)
@@ -127,15 +154,34 @@ fn rows(grid: &Grid, is_typed: bool, values: Values) -> Result<Rows, Error> {
     if count > MAX_CELLS {
         return Err(Error::too_large(&format!("a sheet spans more than {MAX_CELLS} cells")));
     }
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0) as u32;
+    let hidden = [
+        grid.hidden_rows.describe("rows", rows.len() as u32, |row| (row + 1).to_string()),
+        grid.hidden_columns.describe("columns", width, column_name),
+    ];
+    let hidden = hidden.into_iter().flatten().reduce(|rows, columns| format!("{rows}; {columns}"));
+    if values == Values::Shown {
+        grid.hidden_rows.remove_from(&mut rows);
+        rows.iter_mut().for_each(|row| grid.hidden_columns.remove_from(row));
+    }
     let has = |kind| grid.stored.formulas.values().any(|own| *own == kind);
     let doubts = [
+        hidden.map(|hidden| match values {
+            Values::Shown => format!("What is hidden in the sheet is left out: {hidden}."),
+            Values::Stored => {
+                format!("What is hidden in the sheet is in the new file, for anyone to see: {hidden}.")
+            }
+        }),
+        (loses_units && values == Values::Stored).then(|| {
+            "Amounts are bare numbers, without their currencies or units, and 12% is 0.12.".to_owned()
+        }),
         has(Formula::Uncalculated)
             .then(|| "Formulas that were saved without a result are left empty.".to_owned()),
         has(Formula::Stale).then(|| "Some results await recalculation, and may be out of date.".to_owned()),
     ];
     Ok(Rows {
         rows,
-        notes: grid.notes().into_iter().chain(doubts.into_iter().flatten()).collect(),
+        notes: grid.doubts().into_iter().chain(doubts.into_iter().flatten()).collect(),
         ..Rows::default()
     })
 }

@@ -63,7 +63,12 @@ fn around<'a, 'i>(paragraph: &Paragraph<'a, 'i>, first: usize, last: usize) -> V
                 .filter(|change| authors.contains(&author_of(*change)))
                 .collect::<Vec<_>>()
         };
-        found.extend(side.map(alike).take_while(|changes| !changes.is_empty()).flatten());
+        found.extend(
+            side.take_while(|piece| of_piece(piece).len() == of_piece(&pieces[edge]).len())
+                .map(alike)
+                .take_while(|changes| !changes.is_empty())
+                .flatten(),
+        );
     }
     // A paragraph or a row that is new or gone as a whole goes with its words.
     let is_whole = pieces.iter().all(|piece| of_piece(piece).iter().any(|change| found.contains(change)));

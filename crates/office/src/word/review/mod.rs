@@ -73,12 +73,25 @@ impl Document<'_, '_> {
         let left = tally_of_authors(package, stories)?;
         let total = |authors: &[(String, usize)]| authors.iter().map(|(_, count)| count).sum::<usize>();
         let count = counted(total(&authors).saturating_sub(total(&left)).max(1), "tracked change");
+        let is_fewer = |(name, count): &&(String, usize)| {
+            left.iter().find(|(other, _)| other == name).is_none_or(|(_, now)| now < count)
+        };
+        let others = authors
+            .iter()
+            .filter(is_fewer)
+            .filter(|(name, _)| author.is_some_and(|wanted| !is_same_name(name, wanted)));
+        let others: Vec<String> = others
+            .map(|(name, _)| {
+                format!("Some changes by {name} were inside those, or beside them, and are gone or joined.")
+            })
+            .collect();
         let left = if left.is_empty() {
             "None are left.".to_owned()
         } else {
             format!("Still open: {}.", described(&left))
         };
-        Ok(vec![format!("{} {count}. {left}", if accept { "Accepted" } else { "Rejected" })])
+        Ok([vec![format!("{} {count}. {left}", if accept { "Accepted" } else { "Rejected" })], others]
+            .concat())
     }
 }
 

@@ -6,14 +6,13 @@ use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf, is_separator};
 use porchlight_api::{Act, Effect};
 use porchlight_sandbox::Link;
 
-use super::materials::TIME_ALLOWED;
-use super::new_files::{NewFile, NewFiles, told_apart};
-use super::{Action, Done};
+use crate::actions::{Action, Done, NewFile, NewFiles, TIME_ALLOWED, told_apart};
 use crate::extract::MOST_BYTES;
 use crate::names::{folded, windows_substitute};
 use crate::source::check_size;
 use crate::tables::TableSource;
-use crate::worker::filling::{Fill, List, Rows};
+pub use crate::worker::filling::List;
+use crate::worker::filling::{Fill, Rows};
 use crate::{Call, Error, Result, words};
 
 /// Leaves room, in the 255 bytes that a name may have, for the words around it.

@@ -1,0 +1,92 @@
+use porchlight_office::{Edit, ErrorKind};
+
+use crate::files::*;
+
+const PROMPT: &str = r#"<w:rStyle w:val="PlaceholderText"/><w:color w:val="808080"/>"#;
+
+fn control(label: &str, settings: &str, content: &str) -> String {
+    format!(
+        "<w:p>{}<w:sdt><w:sdtPr>{settings}</w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt></w:p>",
+        run("", label)
+    )
+}
+
+fn set(name: &str, value: &str) -> Edit {
+    Edit::SetField { name: name.into(), value: value.into() }
+}
+
+fn form() -> Vec<u8> {
+    docx(&[
+        control("Phone: ", "<w:showingPlcHdr/>", &run(PROMPT, "Click here")),
+        control("Agreed: ", r#"<w:checkbox><w:checked w:val="0"/></w:checkbox>"#, &run("", "☐")),
+        control("", r#"<w:alias w:val="Start"/><w:date w:fullDate="2026-03-01T00:00:00Z"><w:dateFormat w:val="d MMMM yyyy"/></w:date>"#, &run("", "1 March 2026")),
+        control("Size ", r#"<w:dropDownList><w:listItem w:displayText="Small" w:value="S"/><w:listItem w:displayText="Large" w:value="L"/></w:dropDownList>"#, &run("", "Small")),
+    ].concat())
+}
+
+#[test]
+fn a_control_stores_what_it_shows_however_it_was_changed() {
+    let by_text = [
+        replace("Click here", "555"),
+        replace("☐", "☒"),
+        replace("1 March", "5 April"),
+        replace("Small", "Large"),
+    ];
+    let by_name = [set("phone", "555"), set("Agreed", "true"), set("Start", "2026-04-05"), set("Size", "L")];
+    for edits in [by_text, by_name] {
+        let file = edited(&form(), &edits).bytes;
+        assert_eq!(markdown(&file).trim(), "Phone: 555\n\nAgreed: ☒\n\n5 April 2026\n\nSize Large");
+        let xml = part(&file, BODY);
+        [r#"<w:checked w:val="1""#, "2026-04-05T00:00:00Z", r#"w:lastValue="L""#]
+            .iter()
+            .for_each(|stored| assert_has(&xml, stored));
+        ["Plc", "Placeholder", "808080"].iter().for_each(|prompt| assert_lacks(&xml, prompt));
+    }
+}
+
+#[test]
+fn a_wrong_name_or_choice_lists_the_real_ones() {
+    assert_eq!(refusal(&form(), set("Fax", "1")).excerpt.unwrap(), "Phone; Agreed; Start; Size");
+    assert_eq!(refusal(&form(), set("Size", "Huge")).excerpt.unwrap(), "Small\nLarge");
+    assert_eq!(refusal(&form(), replace("☐", "maybe")).kind, ErrorKind::Invalid);
+}
+
+#[test]
+fn a_linked_value_changes_in_its_store_and_wherever_else_it_is_shown() {
+    let link = r#"<w:dataBinding w:xpath="/n:job[1]/n:client[1]" w:storeItemID="{A}"/>"#;
+    let body = control("To ", link, &run("", "Acme")) + &control("For ", link, &run("", "Acme"));
+    let file = docx_with(&body, &[("customXml", "job", "<w:client>Acme</w:client>")]);
+    let file = with_part(&file, "word/_rels/customXml.xml.rels", links(&[("customXmlProps", "about.xml")]));
+    let file =
+        edited(&with_part(&file, "word/about.xml", r#"<item itemID="{a}"/>"#), &[set("To", "R&D")]).bytes;
+    assert_eq!(markdown(&file).trim(), "To R&D\n\nFor R&D");
+    assert_has(&part(&file, "word/customXml.xml"), "<w:client>R&amp;D</w:client>");
+    assert_eq!(part(&file, BODY).matches("dataBinding").count(), 2);
+}
+
+#[test]
+fn a_protected_form_of_the_older_kind_can_be_filled_in_and_no_more() {
+    let blank = |name: &str, kind: &str, code, result: &str| {
+        format!(
+            "<w:p>{}</w:p>",
+            field(&format!(r#"<w:ffData><w:name w:val="{name}"/>{kind}</w:ffData>"#), code, result)
+        )
+    };
+    let body = [
+        blank("Town", "<w:textInput/>", "FORMTEXT", &run("", "     ")),
+        blank("Paid", r#"<w:checkBox><w:default w:val="0"/></w:checkBox>"#, "FORMCHECKBOX", ""),
+        blank(
+            "Way",
+            r#"<w:ddList><w:listEntry w:val="Post"/><w:listEntry w:val="Mail"/></w:ddList>"#,
+            "FORMDROPDOWN",
+            "",
+        ),
+    ];
+    let file = docx_with(
+        &body.concat(),
+        &[("settings", "settings", r#"<w:documentProtection w:edit="forms" w:enforcement="1"/>"#)],
+    );
+    let result = edited(&file, &[set("Town", "Győr"), set("Paid", "yes"), set("Way", "mail")]);
+    assert_eq!(markdown(&result.bytes).trim(), "Győr\n\n☒\n\nMail");
+    assert_has(&refusal(&result.bytes, replace("Győr", "Pécs")).message, "`field`");
+}
