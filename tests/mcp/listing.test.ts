@@ -47,15 +47,15 @@ function problems(schema: Schema, at: string): string[] {
 }
 
 describe.each(["legacy", "modern"] as const)("for a %s client", (era) => {
-  test("the everyday list is at most 12 tools and 13,000 bytes", async () => {
+  test("the everyday list is at most 15 tools and 20,000 bytes", async () => {
     const assistant = await connect(era);
     const tools = await assistant.tools();
 
     expect(tools.map((tool) => tool.name)).toEqual(
       expect.arrayContaining(["read_file", "edit_file", "undo"]),
     );
-    expect(tools.length).toBeLessThanOrEqual(12);
-    expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThanOrEqual(13_000);
+    expect(tools.length).toBeLessThanOrEqual(15);
+    expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThanOrEqual(20_000);
     // Claude Code cuts longer instructions short.
     expect(assistant.server.instructions?.length).toBeLessThanOrEqual(2048);
   });

@@ -1,7 +1,7 @@
 //! The child processes that parse people's files, so that a crash, a hang or a runaway allocation in
 //! a parser costs one task and nothing more.
 //!
-//! Start at [`Task`], and at `tasks.rs` for examples. A worker opens no file: it asks its parent for
+//! Start at [`Task`], and at `tasks.rs` for examples. A worker opens no file but fonts: it asks its parent for
 //! the bytes of its inputs as it needs them. It ends when its stdin closes, so it cannot outlive a
 //! parent that was killed.
 
