@@ -130,6 +130,14 @@ jobs:
           porchlight folders add Shared
           porchlight connect claude-desktop
           porchlight doctor
+      - name: Download what reads scans from its makers, and read one
+        run: |
+          porchlight scans on
+          echo "$SCAN" | base64 --decode > scan.png
+          porchlight convert scan.png | tee scan.md
+          grep -q "Rent 4711" scan.md
+        env:
+          SCAN: iVBORw0KGgoAAAANSUhEUgAAAPAAAABAAQAAAAAM5MdKAAABEUlEQVR42u2Uu06EQBSGv1mIUCmlBQWvYGmyEUofycKEiTaWPhImm2inj4CXwhKoKIBjATsOO0RjacLpJt/85/KfySjhp9iw4hX/AYvKAGiAt16FfcSrttUv5nYJfEAyS94aXBwk94H00hwjT+49TTxTbw3WoOOxxjdO8OU8eQ6RBCJ3sL7nswLIFmpDhy4DYABxbSnb6yLQZy2dtoYyeKduON0CCgZH/XCHKkkmAzJHHTVTzmZ5Jb0yjXb6EKeVbbmrvtqfnmz/Dc48GXX1SaZcHP/yWqxhGxcfR9Oi87pY8lzyQk1ul/NKIkNatVyk720gUsujVOTakzE2AKHvbHLW2q3ScLQf3Qq1/oor/hf4C7sLWLT2s27iAAAAAElFTkSuQmCC
 
   publish:
     needs: install

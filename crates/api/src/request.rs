@@ -98,6 +98,11 @@ requests! {
     /// Searches the names and contents of everything in the shared folders, best first.
     Search search(query: String) -> SearchResults;
     IndexProgress index_progress() -> IndexProgress;
+    ScanReading scan_reading() -> ScanReading;
+    /// Takes the models from this folder, or else downloads them.
+    TurnScansOn turn_scans_on(from: Option<String>) -> ();
+    /// Also removes all the text that was recognised.
+    TurnScansOff turn_scans_off() -> ();
 
     /// One row for each document, as it is now.
     Cache cache(search: String, order: CacheOrder, offset: u32, limit: u32) -> CacheListing;

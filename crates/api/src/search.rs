@@ -23,6 +23,17 @@ wire! {
         pub notes: Vec<String>,
     }
 
+    pub struct ScanReading {
+        pub on: bool,
+        /// Files with scanned pages that have not been looked at for text.
+        pub scans: u64,
+        /// Further files with such pictures, most of which have none.
+        pub pictures: u64,
+        /// While the models are being fetched.
+        pub download_percent: Option<u8>,
+        pub download_bytes: u64,
+    }
+
     pub struct IndexProgress {
         pub files: u64,
         /// How many of them are still to be read.

@@ -29,6 +29,8 @@ pub enum Format {
     Html,
     Eml,
     Msg,
+    /// Never told from a name or the content: only a caller that can recognise text asks for it.
+    Picture,
 }
 
 /// Every format, with the extensions that name it.
@@ -110,6 +112,7 @@ impl Format {
             Self::Html => "HTML",
             Self::Eml => "Email",
             Self::Msg => "Outlook",
+            Self::Picture => "Picture",
         }
     }
 

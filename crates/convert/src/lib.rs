@@ -24,11 +24,14 @@ mod paper;
 mod pdf;
 pub mod picture;
 mod rewrite;
+pub mod scan;
 mod selection;
 mod sheet;
 mod symbols;
 pub mod text;
 mod zip_headers;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -53,7 +56,7 @@ pub use {
 };
 
 /// Part of the cache key and of each file's stamp in the index. Raise it whenever the same bytes may give different Markdown.
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 
 /// What is known of a document besides its bytes, and which part of it is wanted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,6 +70,9 @@ pub struct Request {
     /// Opens a locked PDF.
     pub password: Option<String>,
     pub selection: Selection,
+    /// What was recognised on pages that are pictures, by their numbers.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub scans: BTreeMap<u32, scan::Scan>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,6 +90,15 @@ pub struct Summary {
     pub pages: Option<u32>,
     /// Those of the converted pages that can only be looked at, with [`render_page`].
     pub pages_without_text: Vec<u32>,
+    /// The pages on which text recognition may find more, and for which the request had no scan.
+    #[serde(default)]
+    pub unread_scans: Vec<u32>,
+    /// The pages whose text is from a scan.
+    #[serde(default)]
+    pub recognised_pages: Vec<u32>,
+    /// The pages with text that could not be recognised.
+    #[serde(default)]
+    pub illegible_pages: Vec<u32>,
     /// Every page, slide, sheet and heading of the Markdown, in order.
     pub outline: Vec<Section>,
     /// The bytes of the Markdown that are not the document's own: page markers and notes, in order.
@@ -144,7 +159,11 @@ fn write_any(
     progress: &dyn Fn(u64, u64),
 ) -> Result<Converted, Error> {
     let bytes = &*zip_headers::mended(bytes);
-    let format = format::detect(bytes, request.hint)?;
+    let format = if request.hint == Some(Format::Picture) {
+        Format::Picture
+    } else {
+        format::detect(bytes, request.hint)?
+    };
     request.selection.check_applies_to(format)?;
     let mut out = Writer::new(format);
     let read = || match format {
@@ -157,6 +176,7 @@ fn write_any(
             sheet::write_workbook(bytes, format, &request.selection, &mut out)
         }
         Format::Csv | Format::Tsv => sheet::write_delimited(bytes, format, request, &mut out),
+        Format::Picture => scan::write_picture(bytes, request, &mut out),
         Format::Html => html::write(bytes, request, &mut out),
         Format::Eml | Format::Msg => mail::write(bytes, format, depth, &mut out),
     };

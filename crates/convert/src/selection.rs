@@ -32,7 +32,9 @@ pub enum Selection {
 impl Selection {
     pub(crate) fn check_applies_to(&self, format: Format) -> Result<(), Error> {
         let missing = match self {
-            Self::Pages(_) if !matches!(format, Format::Pdf | Format::Pptx) => "numbered pages",
+            Self::Pages(_) if !matches!(format, Format::Pdf | Format::Pptx | Format::Picture) => {
+                "numbered pages"
+            }
             Self::Cells { .. } if !format.has_cells() => "sheets or cells",
             Self::Revisions if format != Format::Docx => {
                 return Err(Error::bad_selection(

@@ -31,6 +31,7 @@ mod person;
 mod question;
 pub mod read;
 mod region;
+mod scans;
 pub mod secrets;
 mod serve;
 mod shared;

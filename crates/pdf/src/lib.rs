@@ -7,12 +7,14 @@ mod binder;
 mod form;
 mod mending;
 mod objects;
+mod searchable;
 mod setting;
 mod source;
 
 pub use binder::Binder;
 pub use form::Form;
 use porchlight_convert::{Error, ErrorKind, Format};
+pub use searchable::with_recognised_text;
 
 type Result<T> = std::result::Result<T, Error>;
 

@@ -92,6 +92,9 @@ pub enum Command {
     /// Look at or remove converted documents
     #[command(subcommand)]
     Cache(Cache),
+    /// Recognise the text of scans and photographed papers, on this computer
+    #[command(subcommand)]
+    Scans(Scans),
     /// Check the set-up by making real calls
     Doctor {
         /// First mend a damaged history, keeping all that can be saved
@@ -198,4 +201,16 @@ pub enum Cache {
     List,
     /// Remove them all
     Clear,
+}
+
+#[derive(Subcommand)]
+pub enum Scans {
+    /// Download the models, about 31 MB, and start
+    On {
+        /// Take the models from this folder instead
+        #[arg(long, value_name = "DIR")]
+        from: Option<PathBuf>,
+    },
+    /// Stop, and remove the models and all recognised text
+    Off,
 }

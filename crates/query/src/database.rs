@@ -19,6 +19,8 @@ use crate::{Error, Limits, Source, functions};
 const MEMORY_BYTES: u64 = 1 << 30;
 const MAX_TEXT_BYTES: i32 = 1 << 20;
 const MAX_COLUMNS: usize = 2000;
+/// Running a statement costs more than the values that it inserts.
+const VALUES_AT_A_TIME: usize = 256;
 const STEPS_BETWEEN_LOOKS: i32 = 10_000;
 /// No amount is smaller. Data that has such numbers is not tidied.
 const SMALLEST_AMOUNT: f64 = 1e-4;
@@ -82,24 +84,36 @@ impl Database {
             return Ok(());
         }
         // Rows that are only counted need a column too.
-        let columns: Vec<&Shared> =
-            stack.columns.iter().filter(|column| column.is_read || column.name == stack::ROW).collect();
+        let is_only_counted = stack.columns.iter().all(|column| !column.is_read);
+        let is_loaded = |column: &&Shared| column.is_read || is_only_counted && column.name == stack::ROW;
+        let columns: Vec<&Shared> = stack.columns.iter().filter(is_loaded).collect();
         let names: Vec<String> = columns.iter().map(|column| quoted(&column.name)).collect();
-        let insert = format!(
-            "INSERT INTO {}({}) VALUES({})",
-            quoted(&stack.name),
-            names.join(","),
-            vec!["?"; names.len()].join(",")
-        );
-        let mut insert = self.connection.prepare(&insert).map_err(|error| self.explained(error))?;
+        let inserting = |rows: usize| {
+            let row = format!("({})", vec!["?"; names.len()].join(","));
+            let insert = format!(
+                "INSERT INTO {}({}) VALUES {}",
+                quoted(&stack.name),
+                names.join(","),
+                vec![row; rows].join(",")
+            );
+            self.connection.prepare(&insert).map_err(|error| self.explained(error))
+        };
+        let at_a_time = (VALUES_AT_A_TIME / columns.len()).max(1);
+        let (mut many, mut one) = (inserting(at_a_time)?, inserting(1)?);
         for (index, source) in stack.sources.iter().enumerate() {
-            let mut left = most;
+            let (mut left, mut bound) = (most.min(source.table.record_count()), 0);
             let outcome = source.table.each_record(|record| {
+                let insert = if bound > 0 || left >= at_a_time as u64 { &mut many } else { &mut one };
                 left = left.checked_sub(1).ok_or(None)?;
-                for (number, column) in (1..).zip(&columns) {
-                    self.bind(&mut insert, number, &value(column, (index, source), record))?;
+                for column in &columns {
+                    bound += 1;
+                    self.bind(insert, bound, &value(column, (index, source), record))?;
                 }
-                insert.raw_execute().map(drop).map_err(Some)
+                if bound == insert.parameter_count() {
+                    bound = 0;
+                    insert.raw_execute()?;
+                }
+                Ok(())
             });
             if let Err(Some(error)) = outcome {
                 return Err(self.explained(error));

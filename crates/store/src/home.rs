@@ -87,6 +87,19 @@ impl Home {
         retry_rename(|| fs::rename(&draft, &path)).inspect_err(|_| drop(fs::remove_file(&draft))).at(&path)
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.path.join(name).exists()
+    }
+
+    /// A file that is not there counts as removed.
+    pub fn remove(&self, name: &str) -> Result<()> {
+        let path = self.path.join(name);
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed.at(&path),
+        }
+    }
+
     /// `None` if the file does not exist.
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         let path = self.path.join(name);

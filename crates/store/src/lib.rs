@@ -10,6 +10,7 @@ mod error;
 mod history;
 mod home;
 pub mod index;
+mod scans;
 mod settings;
 mod words;
 
@@ -19,6 +20,7 @@ pub use history::{
     Closing, History, Journalled, Kept, Later, Location, MOST_PATHS_LISTED, Record, Running, Step, Tail,
 };
 pub use home::{Home, Lock};
+pub use scans::Scans;
 pub use settings::{Admission, SavedFolder, Settings};
 pub use words::Words;
 

@@ -6,6 +6,8 @@ use anyhow::Result;
 
 use crate::workspace::{self, Run, command};
 
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
 /// A scored set's folder, and the least that it must score: the percentage of facts for the corpus, F1 for tables.
 const FLOORS: [(&str, &[&str]); 3] = [
     ("corpus", &["--min", "98"]),
@@ -35,9 +37,8 @@ pub fn score() -> Result<()> {
 fn score_set(folder: &Path, floor: &[&str]) -> Result<()> {
     // The scorer splits its command as a POSIX shell would.
     let convert = format!("'{}' convert {{}}", workspace::server().to_string_lossy().replace('\'', r"'\''"));
-    let interpreter = if cfg!(windows) { "python" } else { "python3" };
     // A version manager's `python3` may need the real home folder to find the real one.
-    let python = command(interpreter).args(["-c", "import sys; print(sys.executable)"]).read()?;
+    let python = command(PYTHON).args(["-c", "import sys; print(sys.executable)"]).read()?;
     let home = tempfile::tempdir()?;
     command(python.trim())
         .arg(folder.join("score.py"))

@@ -13,6 +13,7 @@ mod dist;
 mod generate;
 mod npm;
 mod run;
+mod scans;
 mod system;
 mod test;
 mod workspace;

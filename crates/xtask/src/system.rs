@@ -62,6 +62,11 @@ pub const POPPLER: &[Package] = &[Package("poppler-utils", Program("pdftotext"))
 #[cfg(target_os = "linux")]
 pub const QPDF: &[Package] = &[Package("qpdf", Program("qpdf"))];
 
+pub const PYTHON_ENVIRONMENTS: &[Package] = &[Package("python3-venv", File("/usr/share/doc/python3-venv"))];
+
+#[cfg(target_os = "linux")]
+pub const TESSERACT: &[Package] = &[Package("tesseract-ocr", Program("tesseract"))];
+
 pub const TO_CROSS: &[Package] = &[
     Package("build-essential", Program("cc")),
     Package("gcc-mingw-w64-x86-64", Program("x86_64-w64-mingw32-gcc")),

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::workspace::{LINT_EVERYTHING, PRODUCT, Run, cargo};
-use crate::{checkers, corpus, generate, npm, system};
+use crate::{checkers, corpus, generate, npm, scans, system};
 
 pub fn run() -> Result<()> {
     system::install(&[system::TO_BUILD, system::TO_TEST])?;
@@ -22,8 +22,14 @@ pub fn run() -> Result<()> {
     cargo("build").args(PRODUCT).args(["--bins", "--tests"]).run()?;
     generate::check(&generate::TOOL_DOCS)?;
     cargo("test").args(PRODUCT).arg("--no-fail-fast").run()?;
+    let models = scans::models()?;
+    cargo("test")
+        .args(PRODUCT)
+        .args(["--test", "scans", "--", "--ignored"])
+        .env("SCAN_MODELS", &models)
+        .run()?;
     npm::script("test:mcp").run()?;
-    npm::script("test:ui").run()?;
+    npm::script("test:ui").env("SCAN_MODELS", &models).run()?;
     if cfg!(target_os = "linux") {
         npm::script("test:window").run()?;
     } else {

@@ -15,6 +15,13 @@ pub enum Part {
 }
 
 impl Part {
+    pub fn block(self) -> Block {
+        match self {
+            Self::Text(block) => block,
+            Self::Table(table) => table.block(),
+        }
+    }
+
     fn of(table: Table) -> Vec<Self> {
         table.as_sides().map_or_else(|| vec![Self::Table(table)], |sides| sides.map(Self::Text).into())
     }

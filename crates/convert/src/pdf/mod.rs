@@ -16,12 +16,14 @@ mod headings;
 mod layout;
 mod pages;
 mod prose;
+mod recognised;
 mod render;
 mod sheet;
 mod tables;
 mod text;
 
-pub use render::{export_pages, render_page};
+pub use recognised::lay_out_scan;
+pub use render::{draw_to_read, export_pages, render_page};
 
 use self::file::File;
 use self::layout::Part;
@@ -29,6 +31,7 @@ use self::pages::{Page, Pages};
 use self::sheet::Loss;
 use self::tables::Carried;
 use crate::markdown::{Block, POSSIBLY_INCOMPLETE, Writer, flatten};
+use crate::scan::{self, Scan};
 use crate::{Error, Format, Request, SectionKind, Selection};
 
 /// A scan with only a stamp or a caption as text has fewer bytes of it than this.
@@ -59,12 +62,12 @@ pub fn write(
         }
         let mut page = laid_out.next().unwrap_or_else(|| pages.lay_out(number));
         carried.give_header(number, &mut page.parts, |earlier| pages.lay_out(earlier).parts);
-        write_page(&file, number, page, out);
+        write_page(&file, number, page, request.scans.get(&number), out);
     }
     Ok(())
 }
 
-fn write_page(file: &File, number: u32, mut page: Page, out: &mut Writer) {
+fn write_page(file: &File, number: u32, mut page: Page, scan: Option<&Scan>, out: &mut Writer) {
     let label = match file.label(number).filter(|label| *label != number.to_string()) {
         Some(printed) => format!("Page {number} (printed {printed})"),
         None => format!("Page {number}"),
@@ -77,18 +80,26 @@ fn write_page(file: &File, number: u32, mut page: Page, out: &mut Writer) {
     if number == 1 {
         file.notes().into_iter().for_each(|note| out.note(note));
     }
-    let block = |part| match part {
-        Part::Text(block) => block,
-        Part::Table(table) => table.block(),
-    };
-    let mut blocks: Vec<Block> = std::mem::take(&mut page.parts).into_iter().map(block).collect();
+
+    let mut blocks: Vec<Block> = std::mem::take(&mut page.parts).into_iter().map(Part::block).collect();
     let doubts = page.doubts;
-    if blocks.is_empty() {
-        out.summary.pages_without_text.push(number);
+    let is_mostly_picture = doubts.picture_share > 0.7 && flatten(&blocks).len() < LITTLE_TEXT;
+    out.summary.pages_without_text.extend(blocks.is_empty().then_some(number));
+    out.summary
+        .unread_scans
+        .extend(((blocks.is_empty() || is_mostly_picture) && scan.is_none()).then_some(number));
+    // A picture with only a caption says no more than the page's own text, which is surer.
+    let adds_words = |scan: &&Scan| {
+        scan.lines.iter().map(|line| line.text.len()).sum::<usize>() * 2 >= flatten(&blocks).len() * 3
+            || scan.doubt.is_some()
+    };
+    if let Some(recognised) = scan.filter(adds_words).and_then(|scan| scan::write_notes(scan, number, out)) {
+        blocks = recognised;
+    } else if blocks.is_empty() {
         out.note(no_text_note(&page, number));
     } else if doubts.loss == Loss::Text {
         out.note("Part of this page's text could not be read. A picture of the page shows it all.");
-    } else if doubts.picture_share > 0.7 && flatten(&blocks).len() < LITTLE_TEXT {
+    } else if is_mostly_picture {
         out.note("This page is mostly a picture or scan. A picture of the page shows what is not text.");
     } else if doubts.loss == Loss::Symbols {
         out.note("Some characters on this page may be missing or wrong. A picture of the page shows them.");

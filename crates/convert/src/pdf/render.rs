@@ -3,7 +3,7 @@
 use hayro::hayro_interpret::InterpreterSettings;
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
-use image::{DynamicImage, RgbaImage};
+use image::{DynamicImage, RgbImage, RgbaImage};
 
 use super::file::File;
 use crate::picture::{self, Adjustment, Encoding, MAX_SIDE, Picture};
@@ -44,6 +44,12 @@ pub fn export_pages(
     };
     let export = |page| Ok((page, picture::encoded(draw(&file, page, scale)?, adjustment, encoding)?));
     pages.into_iter().map(export).collect()
+}
+
+/// Large enough for small print to be recognised.
+pub fn draw_to_read(pdf: &[u8], page: u32, password: Option<&str>) -> Result<RgbImage, Error> {
+    const SIDE: f32 = 2600.0;
+    Ok(draw(&File::open(pdf, password)?, page, |side| SIDE / side)?.into_rgb8())
 }
 
 /// `scale` gets the page's longer side, in points.

@@ -215,3 +215,13 @@ fn explain(error: ImageError) -> Error {
 fn damaged() -> Error {
     Error::new(ErrorKind::Damaged, "This picture is damaged or incomplete. Get a fresh copy of it.")
 }
+
+pub(crate) fn page_count(bytes: &[u8]) -> u32 {
+    decoding::pages(bytes).len() as u32
+}
+
+pub(crate) fn page_to_read(bytes: &[u8], page: u32) -> Result<RgbImage, Error> {
+    let start = *decoding::pages(bytes).get(page as usize - 1).ok_or_else(damaged)?;
+    let image = decode(&decoding::opened_at(bytes, start))?.image;
+    Ok(if image.has_alpha() { on_white(&image) } else { image.into_rgb8() })
+}

@@ -1,9 +1,9 @@
 //! CSV and TSV. The text is parsed once to size the table and once to write it, and never held as cells.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::io::{Cursor, SeekFrom};
+use std::sync::{Mutex, PoisonError};
 
 use csv::{ReaderBuilder, StringRecord};
 
@@ -45,7 +45,7 @@ pub(in crate::sheet) struct Delimited<'a> {
     /// Rows above this one are not part of the table.
     first_row: u32,
     /// The rows met so far that open a quote and do not close it.
-    unclosed: RefCell<BTreeSet<u32>>,
+    unclosed: Mutex<BTreeSet<u32>>,
 }
 
 impl<'a> Delimited<'a> {
@@ -57,7 +57,7 @@ impl<'a> Delimited<'a> {
         } else if rest.len() < text.len() {
             text = rest.to_owned().into();
         }
-        Self { text, dialect, first_row: 0, unclosed: RefCell::default() }
+        Self { text, dialect, first_row: 0, unclosed: Mutex::default() }
     }
 
     pub fn is_comma_separated(&self) -> bool {
@@ -85,7 +85,7 @@ impl<'a> Delimited<'a> {
                 let closed;
                 (record, closed) = dialect::split_leniently(line, delimiter);
                 if !closed {
-                    self.unclosed.borrow_mut().insert(row);
+                    self.unclosed.lock().unwrap_or_else(PoisonError::into_inner).insert(row);
                 }
                 end = begin + line.len();
                 let mut position = csv::Position::new();
@@ -99,6 +99,10 @@ impl<'a> Delimited<'a> {
             }
             start = end;
         }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.text.len()
     }
 
     /// Takes the lone cells above a wider table as its title.
@@ -123,7 +127,7 @@ impl<'a> Delimited<'a> {
     /// What may have been misread in the rows visited so far.
     pub fn doubts(&self) -> Vec<String> {
         let mut doubts = Vec::new();
-        let unclosed = self.unclosed.borrow();
+        let unclosed = self.unclosed.lock().unwrap_or_else(PoisonError::into_inner);
         if !unclosed.is_empty() {
             let rows: Vec<String> =
                 unclosed.iter().take(MAX_ROWS_NAMED).map(|row| (row + 1).to_string()).collect();

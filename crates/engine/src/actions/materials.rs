@@ -10,9 +10,10 @@ use porchlight_sandbox::Link;
 
 use super::carried_text::{as_markdown, as_read};
 use super::convert::ConvertSource;
-use crate::extract::{Converting, MOST_BYTES, Wanted};
+use crate::extract::{Caching, Converting, MOST_BYTES, Recognising, Wanted};
 use crate::source::{Nature, Opened, check_size};
 use crate::worker::producing::{Material, Part, PicturesNamed, Produce, Produced, Target};
+use crate::worker::recognising::MakeSearchable;
 use crate::{Call, Code, Error, Result, region, web, words};
 
 /// A change may outlast its call.
@@ -77,8 +78,13 @@ impl<'c> Materials<'c> {
         let material = match (opened.nature, cells) {
             _ if keeps_pages && opened.is_pdf() => Material::Pdf { password: None },
             (Nature::Picture, _) if keeps_pages => Material::Picture,
+            (Nature::Picture, _) if self.call.engine.extractor.reads_scans() => {
+                return self.add_as_text(opened, adjustment);
+            }
             (Nature::Picture, _) => {
-                return Err(refusal("is a picture, and can become only a PDF, a JPEG or a PNG"));
+                return Err(refusal(
+                    "is a picture, and can become only a PDF, a JPEG or a PNG until the person turns on reading scans in Porchlight's Settings",
+                ));
             }
             (Nature::Binary, _) => {
                 return Err(refusal("is not a document or a picture that Porchlight can read"));
@@ -109,7 +115,11 @@ impl<'c> Materials<'c> {
         let (name, path) = (words::name(&opened.name), opened.name.clone());
         let mut wanted = Wanted::converted(Converting::AllItCan);
         // Pages are those of the source if it has any, and otherwise those of the PDF that is made.
-        if opened.is_pdf() || opened.hint() == Some(Format::Pptx) || self.target != Target::Pdf {
+        if opened.is_pdf()
+            || opened.nature == Nature::Picture
+            || opened.hint() == Some(Format::Pptx)
+            || self.target != Target::Pdf
+        {
             wanted.selection = std::mem::take(&mut adjustment.pages);
         }
 
@@ -141,6 +151,7 @@ impl<'c> Materials<'c> {
             at = aside.end;
         }
         markdown += text.get(at..).unwrap_or_default();
+        self.notes.dedup();
         if markdown.lines().all(|line| line.trim().is_empty() || line.starts_with("<!--")) {
             return Err(Error::new(
                 Code::UnsupportedType,
@@ -249,7 +260,45 @@ impl<'c> Materials<'c> {
             Err(error) if error.code == Code::DocumentLocked => self.unlock().and_then(|()| self.run()),
             outcome => outcome,
         };
-        outcome.map(|(made, bytes)| (Produced { notes: [self.notes, made.notes].concat(), ..made }, bytes))
+        let (mut made, mut bytes) = outcome?;
+        let may_be_scans =
+            self.parts.iter().any(|part| matches!(part.material, Material::Pdf { .. } | Material::Picture));
+        if self.target == Target::Pdf && may_be_scans && self.call.engine.extractor.reads_scans() {
+            bytes = self.searchable(bytes, &mut made.notes)?;
+            made.files = vec![(bytes.len(), 1)];
+        }
+        Ok((Produced { notes: [self.notes, made.notes].concat(), ..made }, bytes))
+    }
+
+    fn searchable(&self, pdf: Vec<u8>, notes: &mut Vec<String>) -> Result<Vec<u8>> {
+        let (extractor, watch) = (&self.call.engine.extractor, self.call.watch());
+        let (mut opened, deadline) =
+            (Opened::bytes_named(pdf.clone(), "The new PDF")?, watch.deadline_in(TIME_ALLOWED));
+        let wanted = Wanted { caching: Caching::Borrow, ..Wanted::default() };
+        let pages = extractor
+            .text(&mut opened, &wanted, deadline)?
+            .summary
+            .map(|summary| summary.unread_scans)
+            .unwrap_or_default();
+        let scans = extractor.scans(
+            &mut opened,
+            &pages,
+            &Wanted { recognising: Recognising::InTime, ..wanted },
+            deadline,
+        )?;
+        let read = scans.values().filter(|scan| !scan.lines.is_empty()).count();
+        let unread: Vec<String> = pages
+            .iter()
+            .filter(|page| scans.get(page).is_none_or(|scan| scan.doubt.is_some() && scan.lines.is_empty()))
+            .map(u32::to_string)
+            .collect();
+        notes.extend((read > 0).then(|| format!("Text was recognised on {}, and can be searched and selected. A letter or digit of it may be wrong.", words::count(read, "page"))));
+        notes.extend((!unread.is_empty()).then(|| format!("These pages cannot be searched, being unclear, in an alphabet that cannot be recognised, or too many for one call: {}.", words::some_of(&unread, 30))));
+        if read == 0 {
+            Ok(pdf)
+        } else {
+            Ok(extractor.run(&MakeSearchable(scans), &mut opened, watch.deadline_in(TIME_ALLOWED))?.1)
+        }
     }
 
     fn run(&mut self) -> Result<(Produced, Vec<u8>)> {

@@ -1,7 +1,9 @@
 //! Converts a document once, however many ask for it.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use porchlight_convert::scan::Scan;
 use porchlight_convert::{Request, Selection};
 use porchlight_store::{Cached, Lock, NewEntry, Settings, Source};
 
@@ -19,11 +21,13 @@ impl Extractor {
         &self,
         opened: &mut Opened,
         wanted: &Wanted,
+        scans: BTreeMap<u32, Scan>,
         deadline: Deadline,
     ) -> Result<Extracted> {
         check_size(&opened.name, opened.len, MOST_BYTES, "converting")?;
         let hash = self.hashes.of(opened)?;
-        let asked = opened.request(wanted.selection.clone());
+        let whole_will_do = wanted.whole_will_do && scans.is_empty();
+        let asked = Request { scans, ..opened.request(wanted.selection.clone()) };
         let opening = Request { selection: Selection::Opening { bytes: OPENING_BYTES }, ..asked.clone() };
         let (asked_key, opening_key) = (key(&hash, &asked)?, key(&hash, &opening)?);
         let takes_opening = wanted.opening_will_do && wanted.selection == Selection::Whole;
@@ -31,7 +35,7 @@ impl Extractor {
         if takes_opening {
             keys.push(opening_key.clone());
         }
-        if wanted.whole_will_do {
+        if whole_will_do {
             keys.push(key(&hash, &opened.request(Selection::Whole))?);
         }
         let cached =
@@ -50,7 +54,7 @@ impl Extractor {
         let (request, started) = (if takes_opening { opening } else { asked }, Instant::now());
         let task = |password| Convert(Request { password, ..request.clone() });
         let ((summary, converted_hash), markdown) =
-            self.unlocking(opened, wanted.password, task, deadline)?;
+            self.unlocking(opened, &mut [], wanted.password, task, deadline)?;
         let mut entry = None;
         // A file that changed after it was hashed would be filed under other contents.
         if wanted.caching != Caching::Borrow && converted_hash == hash {

@@ -52,14 +52,27 @@ impl Extracted {
         self.summary.as_ref().map_or(&[], |summary| &summary.outline)
     }
 
-    pub fn pages_without_text(&self) -> &[u32] {
-        self.summary.as_ref().map_or(&[], |summary| &summary.pages_without_text)
+    /// How many pages have no text, and have not been looked at for any.
+    pub fn scanned_pages(&self) -> usize {
+        let Some(summary) = &self.summary else { return 0 };
+        let is_unread =
+            |page: &&u32| summary.format == Format::Pptx || summary.unread_scans.binary_search(page).is_ok();
+        summary.pages_without_text.iter().filter(is_unread).count()
     }
 
     /// A slide with no text is a picture by design, and so lacks nothing.
     pub fn missing(&self) -> Option<Missing> {
-        let is_pdf = self.summary.as_ref().is_some_and(|summary| summary.format == Format::Pdf);
-        (is_pdf && !self.pages_without_text().is_empty()).then_some(Missing::Scanned)
+        let summary = self
+            .summary
+            .as_ref()
+            .filter(|summary| matches!(summary.format, Format::Pdf | Format::Picture))?;
+        (self.scanned_pages() > 0)
+            .then_some(Missing::Scanned)
+            .or((!summary.illegible_pages.is_empty()).then_some(Missing::Illegible))
+    }
+
+    pub fn has_unread_scans(&self) -> bool {
+        self.summary.as_ref().is_some_and(|summary| !summary.unread_scans.is_empty())
     }
 
     /// The part of `span` from the byte `offset` on that fits the budget.

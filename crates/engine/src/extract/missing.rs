@@ -12,6 +12,7 @@ pub(crate) enum Missing {
     Locked,
     /// Some or all of its pages are pictures.
     Scanned,
+    Illegible,
     TimedOut,
     OutOfMemory,
     Crashed,
@@ -19,12 +20,17 @@ pub(crate) enum Missing {
 }
 
 /// Each as the index stores it, and as it completes "Contents not fully searched in 3 files (…)".
-const REASONS: [(Missing, State, &str); 9] = [
+const REASONS: [(Missing, State, &str); 10] = [
     (Missing::NotText, State::NotText, "not text"),
     (Missing::TooLarge, State::TooLarge, "too large"),
     (Missing::OnlineOnly, State::OnlineOnly, "stored online and not downloaded"),
     (Missing::Locked, State::Locked, "locked with a password"),
     (Missing::Scanned, State::Scanned, "scanned pages with no text"),
+    (
+        Missing::Illegible,
+        State::Illegible,
+        "scans that are unclear or in an alphabet that cannot be recognised",
+    ),
     (Missing::TimedOut, State::TimedOut, "took too long to read; it is tried again"),
     (Missing::OutOfMemory, State::OutOfMemory, "needs too much memory"),
     (Missing::Crashed, State::Crashed, "the converter crashed; it is tried again"),

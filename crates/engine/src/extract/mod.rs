@@ -9,6 +9,7 @@ mod hashes;
 mod missing;
 pub(crate) mod outline;
 mod passwords;
+mod recognising;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -19,6 +20,7 @@ use porchlight_store::{Cache, Home};
 pub(crate) use converting::OPENING_BYTES;
 pub(crate) use extracted::Extracted;
 pub(crate) use missing::Missing;
+pub(crate) use recognising::{MODELS, Recognising};
 
 use crate::shared::opened_once;
 use crate::source::{Nature, Opened, check_size};
@@ -48,6 +50,7 @@ pub(crate) struct Wanted<'a> {
     /// A copy of the whole is as good as the selection, if there is one.
     pub whole_will_do: bool,
     pub caching: Caching,
+    pub recognising: Recognising,
     pub password: Option<&'a str>,
 }
 
@@ -87,10 +90,17 @@ impl Extractor {
 
     /// A plain text moves out of `opened` and into the result.
     pub fn text(&self, opened: &mut Opened, wanted: &Wanted, deadline: Deadline) -> Result<Extracted> {
-        if wanted.converts(opened) {
+        let is_scan = opened.nature == Nature::Picture
+            && wanted.recognising != Recognising::Nothing
+            && self.reads_scans();
+        if is_scan || wanted.converts(opened) {
             // No copy is kept of what has no path of its own, since nothing could tell when to remove it.
             let caching = if opened.is_taken_out() { Caching::Borrow } else { wanted.caching };
-            return self.convert(opened, &Wanted { caching, ..wanted.clone() }, deadline);
+            let wanted = Wanted { caching, ..wanted.clone() };
+            // Until its text is recognised, a picture has none that is worth a copy.
+            let first = Wanted { caching: if is_scan { Caching::Borrow } else { caching }, ..wanted.clone() };
+            let plain = self.convert(opened, &first, Default::default(), deadline)?;
+            return self.with_scans(plain, opened, &wanted, deadline);
         }
         if wanted.selection != Selection::Whole {
             return Err(Error::invalid(format!(
@@ -100,6 +110,10 @@ impl Extractor {
         }
         match opened.storage {
             Some(storage) if !opened.head.starts_with(b"%PDF") => Ok(Extracted::plain(opened, storage)),
+            _ if opened.nature == Nature::Picture && wanted.recognising != Recognising::Nothing => {
+                let error = not_text(&opened.name);
+                Err(Error { message: format!("{} {}", error.message, self.advice_on_scans()), ..error })
+            }
             _ => Err(not_text(&opened.name)),
         }
     }
@@ -110,7 +124,7 @@ impl Extractor {
             Draw::Page { number, .. } => Draw::Page { number, password },
             ref other => other.clone(),
         };
-        let (picture, bytes) = self.unlocking(opened, None, with_password, deadline)?;
+        let (picture, bytes) = self.unlocking(opened, &mut [], None, with_password, deadline)?;
         Ok(Picture { bytes, ..picture })
     }
 
@@ -128,13 +142,13 @@ impl Extractor {
 
 impl Wanted<'_> {
     pub fn converted(converting: Converting) -> Self {
-        Self { converting, ..Self::default() }
+        Self { converting, recognising: Recognising::InTime, ..Self::default() }
     }
 
     pub fn converts(&self, opened: &Opened) -> bool {
         let is_document = opened.nature == Nature::Document;
         match self.converting {
-            Converting::OrFail => true,
+            Converting::OrFail => opened.nature != Nature::Picture,
             Converting::AllItCan => opened.is_convertible(),
             _ if self.selection != Selection::Whole => opened.is_convertible(),
             Converting::WebPages => is_document || opened.hint() == Some(Format::Html),

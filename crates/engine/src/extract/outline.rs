@@ -56,6 +56,17 @@ pub(crate) fn place_at(summary: &Summary, offset: u64) -> Option<&Section> {
     before.iter().rfind(|section| section.kind != SectionKind::Heading).or(before.last())
 }
 
+/// What people call a place, and whether the text there is from a scan.
+pub(crate) fn place_name(summary: &Summary, section: Option<&Section>) -> Option<String> {
+    let is_recognised =
+        summary.recognised_pages.contains(&section.and_then(|section| section.number).unwrap_or(1));
+    match section.map(label) {
+        Some(place) if is_recognised => Some(format!("{place}, recognised from a scan")),
+        None if is_recognised => Some("Recognised from a picture".into()),
+        place => place,
+    }
+}
+
 pub(crate) fn label(section: &Section) -> String {
     match section.kind {
         SectionKind::Page | SectionKind::Slide => section.label.clone(),

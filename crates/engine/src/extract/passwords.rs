@@ -13,17 +13,25 @@ impl Extractor {
     pub(super) fn unlocking<T: Task>(
         &self,
         opened: &mut Opened,
+        others: &mut [Opened],
         given: Option<&str>,
         task: impl Fn(Option<String>) -> T,
         deadline: Deadline,
     ) -> Result<(T::Output, Vec<u8>)> {
         let is_locked = |error: &Error| error.code == Code::DocumentLocked;
-        let mut result = self.workers.run(&task(given.map(str::to_owned)), vec![opened], deadline);
+        let mut run = |opened: &mut Opened, password| {
+            self.workers.run(
+                &task(password),
+                [opened].into_iter().chain(others.iter_mut()).collect(),
+                deadline,
+            )
+        };
+        let mut result = run(opened, given.map(str::to_owned));
         if given.is_none()
             && result.as_ref().is_err_and(is_locked)
             && let Some(kept) = self.kept_password(opened)?
         {
-            result = self.workers.run(&task(Some(kept)), vec![opened], deadline);
+            result = run(opened, Some(kept));
         }
         result.map_err(|error| match error {
             _ if error.stops_the_call() => error,

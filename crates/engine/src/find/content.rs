@@ -10,7 +10,7 @@ use porchlight_convert::Summary;
 use porchlight_sandbox::{Link, Place};
 
 use super::Pattern;
-use crate::extract::{Extracted, Wanted, outline};
+use crate::extract::{Converting, Extracted, Wanted, outline};
 use crate::source::{Opened, read_failure};
 use crate::text::Storage;
 use crate::watch::Watch;
@@ -73,7 +73,7 @@ impl ContentPattern {
         most: usize,
         watch: &Watch,
     ) -> Result<Lines> {
-        let lines = Lines { scanned_pages: text.pages_without_text().len(), ..Lines::default() };
+        let lines = Lines { scanned_pages: text.scanned_pages(), ..Lines::default() };
         let mut sink = Collector { pattern: &self.pattern, summary: text.summary.clone(), skip, most, lines };
         let searched = if text.len <= MOST_BYTES_HELD {
             self.search(Haystack::Text(&text.text(MOST_BYTES_HELD)?), &mut sink)
@@ -125,7 +125,7 @@ enum Haystack<'a> {
 
 impl Call {
     pub(super) fn text_to_search(&self, place: &Place) -> Result<Extracted> {
-        let mut text = self.extract(&mut Opened::file(place)?, &Wanted::default())?;
+        let mut text = self.extract(&mut Opened::file(place)?, &Wanted::converted(Converting::Documents))?;
         if text.len <= MOST_BYTES_HELD {
             text.drop_emphasis()?;
         }
@@ -167,7 +167,7 @@ impl Sink for Collector<'_> {
             self.lines.shown.push(Line {
                 number: found.line_number().unwrap_or_default(),
                 text,
-                place: section.map(outline::label),
+                place: self.summary.as_ref().and_then(|summary| outline::place_name(summary, section)),
             });
         }
         Ok(true)

@@ -33,6 +33,10 @@ impl Gaps {
         self.packages.push(path.to_owned());
     }
 
+    pub fn has_scans(&self) -> bool {
+        self.files.contains_key(&Missing::Scanned)
+    }
+
     /// With `mind_depth`, the depth limit counts as a gap: the caller did not choose it.
     pub fn notes(&self, mind_depth: bool) -> Vec<String> {
         let mut notes = skipped_notes(&self.walk);

@@ -51,6 +51,7 @@ impl Indexer {
         drop(engine.home().lock(FOLLOWING_LOCK)?);
         // What the last one followed has not been followed since.
         engine.with_index(|index| Ok(index.release(|_| true)?))?;
+        engine.forget_lost_scans()?;
         Ok(Self { _lock: engine.home().lock(FOLLOWING_LOCK)?, engine })
     }
 
@@ -102,7 +103,7 @@ impl Indexer {
                     return Ok(true);
                 }
             }
-            Ok(false)
+            indexing.read_a_scan(index, &filter, Pace::Background)
         })
     }
 

@@ -19,8 +19,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use porchlight_sandbox::{Folder, Sandbox};
-use porchlight_store::Settings;
 use porchlight_store::index::Index;
+use porchlight_store::{Scans, Settings};
 
 pub use background::{Duty, Indexer};
 pub use passages::Position;
@@ -51,8 +51,24 @@ impl Engine {
         Ok(())
     }
 
+    /// What was recognised in a file is kept for a while after it has gone, in case it has only moved.
+    fn forget_lost_scans(&self) -> Result<()> {
+        const KEPT_MILLISECONDS: i64 = 7 * 24 * 3_600_000;
+        if self.extractor.reads_scans() {
+            let is_lost = |path: &str, used| {
+                used < porchlight_store::now() - KEPT_MILLISECONDS && crate::real_path(path.as_ref()).is_err()
+            };
+            Scans::open(self.home())?.forget(is_lost)?;
+        }
+        Ok(())
+    }
+
     /// Takes the `unwanted` files of `folders` out of the index, leaving no trace of their words.
     pub(crate) fn forget_indexed(&self, folders: &[PathBuf], unwanted: impl Fn(&str) -> bool) -> Result<()> {
+        if self.extractor.reads_scans() {
+            let is_there = |path: &str| folders.iter().any(|folder| Path::new(path).starts_with(folder));
+            Scans::open(self.home())?.forget(|path, _| is_there(path) && unwanted(path))?;
+        }
         self.with_index(|index| {
             for folder in folders {
                 // Until they have been scanned again, under the new rules.

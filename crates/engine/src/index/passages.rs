@@ -62,13 +62,14 @@ fn of_document(extracted: &Extracted, markdown: &str, summary: &Summary) -> Vec<
     for (&(start, section), end) in starts.iter().zip(ends) {
         for (offset, piece) in pieces(markdown.get(start..end).unwrap_or_default()) {
             let position = match (section.and_then(|section| section.number), summary.format) {
-                (Some(page), Format::Pdf | Format::Pptx) => Position::Page(page),
+                (Some(page), Format::Pdf | Format::Pptx | Format::Picture) => Position::Page(page),
+                (None, Format::Picture) => Position::Start,
                 (_, Format::Html) => Position::ConvertedOffset(start + offset),
                 _ => Position::Offset(start + offset),
             };
             let text = extracted.prose(piece, (start + offset) as u64);
             if !text.trim().is_empty() {
-                passages.push(passage(&text, section.map(outline::label), position));
+                passages.push(passage(&text, outline::place_name(summary, section), position));
             }
         }
     }

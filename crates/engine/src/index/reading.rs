@@ -4,12 +4,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use porchlight_convert::Selection;
+use porchlight_store::Scans;
 use porchlight_store::index::{Contents, File, Filter, Index, Part, Passage, State};
 use rayon::prelude::*;
 
 use super::query::searchable;
 use super::{Indexing, passages};
-use crate::extract::{Caching, Converting, MOST_BYTES, Missing, Wanted};
+use crate::extract::{Caching, Converting, MOST_BYTES, Missing, Recognising, Wanted};
 use crate::source::{Budget, Nature, Opened, Span};
 use crate::{Code, Error, Result};
 
@@ -36,6 +37,8 @@ pub(super) enum Pace {
 struct Read {
     passages: Vec<Passage>,
     missing: Option<Missing>,
+    /// It has pictures that have not been looked at for text.
+    has_pictures: bool,
     next_page: Option<u32>,
 }
 
@@ -68,11 +71,33 @@ impl Indexing<'_> {
         Ok(!read.is_empty())
     }
 
+    /// Recognises some of one scan, and puts it back in line once all of it is known. `false` if none is left.
+    pub(super) fn read_a_scan(&self, index: &mut Index, filter: &Filter, pace: Pace) -> Result<bool> {
+        let next = self.engine.extractor.reads_scans().then(|| index.next_scan(filter)).transpose()?;
+        let Some(File { path, .. }) = next.flatten() else { return Ok(false) };
+        self.watch.check()?;
+        self.engine.give_way_to_changes()?;
+        let recognising = if pace == Pace::Background { Recognising::Gently } else { Recognising::InTime };
+        let wanted = Wanted { caching: Caching::Borrow, recognising, ..Wanted::default() };
+        let time = if pace == Pace::Foreground { self.watch.time_left() } else { TIME_UNHURRIED };
+        let opened = self.indexable(path.as_ref()).ok().flatten().and_then(|place| Opened::file(&place).ok());
+        match opened
+            .map(|mut opened| self.engine.extractor.text(&mut opened, &wanted, self.watch.deadline_in(time)))
+        {
+            Some(Ok(text)) if text.has_unread_scans() => return Ok(pace != Pace::Foreground),
+            Some(Err(error)) if error.stops_the_call() || error.code == Code::Internal => return Err(error),
+            // Reading it again would only put it back here.
+            Some(Err(error)) => index.give_up(&path, Missing::from(&error).state())?,
+            Some(Ok(_)) | None => index.put_in_line(path.as_ref())?,
+        }
+        Ok(true)
+    }
+
     fn contents(&self, file: &File, from: Option<u32>, pace: Pace) -> Result<(Contents, Part)> {
         self.watch.check()?;
         self.engine.give_way_to_changes()?;
         let path = Path::new(&file.path);
-        let Read { mut passages, missing, next_page } = match self.read(path, from, pace) {
+        let Read { mut passages, missing, has_pictures, next_page } = match self.read(path, from, pace) {
             Ok(read) => read,
             Err(error) if error.stops_the_call() => return Err(error),
             Err(error) if error.code == Code::NoContent => Read::default(),
@@ -83,7 +108,7 @@ impl Indexing<'_> {
         }
         let contents = Contents {
             file: file.clone(),
-            state: missing.map_or(State::Done, Missing::state),
+            state: missing.map_or(if has_pictures { State::Picture } else { State::Done }, Missing::state),
             name: searchable(&self.below_its_folder(path).to_string_lossy()),
             passages,
         };
@@ -93,14 +118,21 @@ impl Indexing<'_> {
     fn read(&self, path: &Path, from: Option<u32>, pace: Pace) -> Result<Read> {
         let has_moved = || Error::new(Code::NotFound, "It has moved.");
         let mut opened = Opened::file(&self.indexable(path)?.ok_or_else(has_moved)?)?;
-        if opened.nature == Nature::Picture {
-            return Ok(Read::default());
+        let is_known = || {
+            self.engine.extractor.reads_scans()
+                && Scans::open(self.engine.home())
+                    .and_then(|scans| scans.knows(&opened.name))
+                    .unwrap_or(false)
+        };
+        if opened.nature == Nature::Picture && !is_known() {
+            return Ok(Read { has_pictures: opened.len <= MOST_BYTES, ..Read::default() });
         }
         let is_pdf = opened.head.starts_with(b"%PDF");
         let wanted = Wanted {
             selection: if is_pdf { part_from(from.unwrap_or(1)) } else { Selection::Whole },
             whole_will_do: from.is_none(),
             caching: Caching::Borrow,
+            recognising: Recognising::Known,
             ..Wanted::converted(Converting::WebPages)
         };
         if wanted.converts(&opened) && opened.len <= MOST_BYTES {
@@ -114,6 +146,7 @@ impl Indexing<'_> {
         Ok(Read {
             passages: passages::of(&text, &start.text),
             missing: if start.next.is_some() { Some(Missing::TooLarge) } else { text.missing() },
+            has_pictures: text.has_unread_scans(),
             next_page: last_read.filter(|_| last_read < pages).map(|last| last + 1),
         })
     }

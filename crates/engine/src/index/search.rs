@@ -53,7 +53,9 @@ impl Engine {
                     indexing.scan(index, folder, &|| true).and_then(|_| Ok(index.retry_unreadable(folder)?))
                 })?;
                 let filter = Filter::within(indexing.indexed_folders());
-                while indexing.read_waiting(index, &filter, Pace::Thorough, &|| true)? {}
+                while indexing.read_waiting(index, &filter, Pace::Thorough, &|| true)?
+                    || indexing.read_a_scan(index, &filter, Pace::Thorough)?
+                {}
                 Ok(())
             })?;
         }
@@ -66,7 +68,7 @@ impl Engine {
         indexing.search_index(search, folder, thorough)
     }
 
-    pub fn index_progress(&self) -> Result<IndexProgress> {
+    fn indexed(&self) -> Result<Filter> {
         let folders = self
             .settings()?
             .folders
@@ -74,7 +76,20 @@ impl Engine {
             .flatten()
             .filter(|folder| folder.indexed)
             .map(|folder| folder.path);
-        let filter = Filter::within(folders.collect());
+        Ok(Filter::within(folders.collect()))
+    }
+
+    /// How many files have scanned pages that were not looked at for text, and how many more have such pictures.
+    pub(crate) fn unread_scans(&self) -> Result<(u64, u64)> {
+        let filter = self.indexed()?;
+        let unread = self.with_index(|index| Ok(index.unread(&filter)?))?;
+        let count =
+            |wanted| unread.iter().filter(|(state, ..)| *state == wanted).map(|(_, count, _)| count).sum();
+        Ok((count(State::Scanned), count(State::Picture)))
+    }
+
+    pub fn index_progress(&self) -> Result<IndexProgress> {
+        let filter = self.indexed()?;
         let progress = self.with_index(|index| Ok(index.progress(&filter)?))?;
         Ok(IndexProgress { problem: self.indexing_problem(), ..progress })
     }
@@ -132,7 +147,7 @@ impl Indexing<'_> {
                 index
                     .unread(&filter)?
                     .into_iter()
-                    .map(|(state, count, example)| self.gap(state, count, &example)),
+                    .filter_map(|(state, count, example)| self.gap(state, count, &example)),
             );
             ranking.found.notes.extend(notes);
             Ok(ranking.found)
@@ -224,7 +239,12 @@ impl Indexing<'_> {
             }
         }
         let go_on = || may_wait && started.elapsed() < patience;
-        while go_on() && self.read_waiting(index, filter, Pace::Foreground, &go_on)? {
+        // Scans are slow, so they are left to the app if it follows these folders.
+        let reads_scans = patience == CATCHING_UP_ALONE;
+        while go_on()
+            && (self.read_waiting(index, filter, Pace::Foreground, &go_on)?
+                || reads_scans && self.read_a_scan(index, filter, Pace::Foreground)?)
+        {
             self.watch.progress(
                 "Indexing",
                 "your documents".as_ref(),
@@ -248,15 +268,22 @@ impl Indexing<'_> {
         Ok(())
     }
 
-    fn gap(&self, state: State, count: u64, example: &str) -> String {
-        let files = words::count(count, "file");
+    fn gap(&self, state: State, count: u64, example: &str) -> Option<String> {
+        let (files, extractor) = (words::count(count, "file"), &self.engine.extractor);
+        if state == State::Picture {
+            return extractor
+                .reads_scans()
+                .then(|| format!("Pictures not yet looked at for text: {files}. Search again shortly."));
+        }
         let Some(why) = Missing::stored_as(state).map(Missing::reason) else {
-            return format!("Not yet indexed: {files}. Search again shortly.");
+            return Some(format!("Not yet indexed: {files}. Search again shortly."));
         };
         let named = self
             .sandbox
             .reveals(example.as_ref())
             .then(|| format!(": {example}{}", if count > 1 { ", …" } else { "" }));
-        format!("Contents not fully searched in {files} ({why}){}.", named.unwrap_or_default())
+        let advice =
+            if state == State::Scanned { format!(" {}", extractor.advice_on_scans()) } else { String::new() };
+        Some(format!("Contents not fully searched in {files} ({why}){}.{advice}", named.unwrap_or_default()))
     }
 }

@@ -17,7 +17,7 @@ pub use details::{Details, LocalDetails};
 pub use preview::Preview;
 
 use crate::checksum::Algorithm;
-use crate::extract::{Converting, Extracted, OPENING_BYTES, Wanted, outline};
+use crate::extract::{Converting, Extracted, OPENING_BYTES, Recognising, Wanted, outline};
 pub use crate::source::{Budget, Page, Span};
 use crate::source::{Nature, Opened};
 use crate::web::{self, Response};
@@ -69,6 +69,8 @@ pub struct Read {
     pub len: u64,
     pub web: Option<Response>,
     pub content: Content,
+    /// Of a picture that is sent as one: the text in it, as Markdown.
+    pub recognised: Option<String>,
 }
 
 pub enum Content {
@@ -126,7 +128,11 @@ impl Call {
             {
                 *next += skipped;
             }
-            Ok(Read { mime, source: opened.name, len: opened.len, web: opened.web, content })
+            let has_words = opened.nature == Nature::Picture
+                && matches!(reading.form, Form::Natural | Form::NaturalOrBytes);
+            let recognised =
+                has_words.then(|| self.text_in_picture(&mut opened, reading)).transpose()?.flatten();
+            Ok(Read { mime, source: opened.name, len: opened.len, web: opened.web, content, recognised })
         })
     }
 
@@ -207,6 +213,7 @@ impl Call {
             },
             selection: reading.selection.clone(),
             opening_will_do: from_the_top && self.limits().reply_bytes as u64 <= OPENING_BYTES,
+            recognising: if reading.form == Form::Text { Recognising::Nothing } else { Recognising::InTime },
             ..Wanted::default()
         };
         let mut text = match self.extract(opened, &wanted) {
@@ -239,6 +246,27 @@ impl Call {
             .collect();
         self.note_sent(&text, Stretch { start: page.start, end: page.end });
         Ok(Content::Markdown(Markdown { page, summary, outline, scans, notices }))
+    }
+
+    /// `None` if reading scans is off, or it has none.
+    fn text_in_picture(&self, opened: &mut Opened, reading: &Reading) -> Result<Option<String>> {
+        if !self.engine.extractor.reads_scans() {
+            return Ok(None);
+        }
+        let mut text = self.extract(
+            opened,
+            &Wanted { selection: reading.selection.clone(), ..Wanted::converted(Converting::Documents) },
+        )?;
+        let has_text = text.missing().is_some()
+            || text.summary.as_ref().is_some_and(|summary| !summary.recognised_pages.is_empty());
+        let page = text.page(Span::All, 0, reading.budget, self.watch())?;
+        let cut = if page.next.is_some() { "\n\n[There is more. Choose some of its `pages`.]" } else { "" };
+        Ok(has_text.then(|| page.text + cut))
+    }
+
+    /// What to tell an assistant about scans that have no text.
+    pub fn advice_on_scans(&self) -> &'static str {
+        self.engine.extractor.advice_on_scans()
     }
 
     /// For the window, which shows how much of a readable copy an assistant has had.

@@ -4,7 +4,7 @@ use porchlight_api::Stretch;
 use porchlight_convert::SectionKind;
 
 use super::{Budget, Span};
-use crate::extract::{Converting, Wanted};
+use crate::extract::{Converting, Recognising, Wanted};
 use crate::{Call, Result, words};
 
 pub struct Preview {
@@ -16,6 +16,8 @@ pub struct Preview {
     pub pages: Option<u32>,
     /// Of the pages that were looked at.
     pub scanned_pages: usize,
+    /// Some of the text is from a scan.
+    pub is_recognised: bool,
 }
 
 impl Call {
@@ -25,6 +27,8 @@ impl Call {
             // More than is wanted, since markup is taken out.
             let budget = Budget::plain(characters.min(most_bytes) * 4 + 4000);
             let wanted = Wanted { opening_will_do: true, ..Wanted::converted(Converting::WebPages) };
+            // One page of a scan tells what it is.
+            let wanted = Wanted { recognising: Recognising::FirstPage, ..wanted };
             let mut extracted = self.extract(&mut opened, &wanted)?;
             let start = extracted.page(Span::All, 0, budget, self.watch())?;
             let text = extracted.prose(&start.text, 0);
@@ -47,7 +51,11 @@ impl Call {
                 title: title.map(|title| words::clipped(title, 100)),
                 text: opening[..opening.floor_char_boundary(most_bytes)].trim_end().to_owned(),
                 pages: extracted.summary.as_ref().and_then(|summary| summary.pages),
-                scanned_pages: extracted.pages_without_text().len(),
+                scanned_pages: extracted.scanned_pages(),
+                is_recognised: extracted
+                    .summary
+                    .as_ref()
+                    .is_some_and(|summary| !summary.recognised_pages.is_empty()),
             })
         })
     }

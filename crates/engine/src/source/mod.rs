@@ -248,7 +248,8 @@ impl Opened {
         let web = self.web.as_ref();
         let (charset, url) =
             (web.and_then(Response::charset).map(str::to_owned), web.map(|web| web.url.to_string()));
-        Request { hint: self.hint(), charset, url, password: None, selection }
+        let hint = if self.nature == Nature::Picture { Some(Format::Picture) } else { self.hint() };
+        Request { hint, charset, url, selection, ..Request::default() }
     }
 
     pub fn is_markdown(&self) -> bool {

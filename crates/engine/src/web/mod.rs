@@ -193,7 +193,7 @@ impl Call {
     deprecated,
     reason = "ring lacks post-quantum key exchange, but builds for every system with no more than a C compiler"
 )]
-fn client() -> ClientBuilder {
+pub(crate) fn client() -> ClientBuilder {
     // Fails only if it is installed already.
     let _ = rustls::crypto::ring::default_provider().install_default();
     Client::builder()

@@ -11,6 +11,7 @@ mod pool;
 mod process;
 pub(crate) mod producing;
 pub(crate) mod querying;
+pub(crate) mod recognising;
 pub(crate) mod tasks;
 pub(crate) mod unpacking;
 mod wire;

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::filling::Fill;
 use super::producing::{PicturesNamed, Produce};
 use super::querying::Query;
+use super::recognising::{AlphabetOf, MakeSearchable, Recognise};
 use super::unpacking::ReadArchive;
 use super::{Job, Task};
 use crate::{Error, Result};
@@ -21,6 +22,9 @@ pub(super) fn perform(name: &str, arguments: Value, job: &Job) -> Result<(Value,
         Produce::NAME => job.perform::<Produce>(arguments),
         Fill::NAME => job.perform::<Fill>(arguments),
         PicturesNamed::NAME => job.perform::<PicturesNamed>(arguments),
+        Recognise::NAME => job.perform::<Recognise>(arguments),
+        AlphabetOf::NAME => job.perform::<AlphabetOf>(arguments),
+        MakeSearchable::NAME => job.perform::<MakeSearchable>(arguments),
         Draw::NAME => job.perform::<Draw>(arguments),
         DateTaken::NAME => job.perform::<DateTaken>(arguments),
         CreateWorkbook::NAME => job.perform::<CreateWorkbook>(arguments),

@@ -14,7 +14,8 @@ use porchlight_engine::{Error, secrets, words};
 use porchlight_tools::time;
 use serde::Serialize;
 
-use crate::cli::{Cache, Cli, Command};
+use self::progress::ProgressLine;
+use crate::cli::{Cache, Cli, Command, Scans};
 use crate::{indexer, server, setup, sidecar};
 
 pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
@@ -84,6 +85,16 @@ pub fn run(Cli { version, json, command }: Cli) -> Result<()> {
         ),
         Command::Cache(Cache::Clear) => {
             engine.clear_cache().map_err(Into::into).and_then(|()| say("The cache is empty."))
+        }
+        Command::Scans(Scans::On { from }) => {
+            let line = ProgressLine::on_a_terminal();
+            let outcome = engine
+                .turn_scans_on(from.as_deref(), &|percent| line.show(&format!("Downloading: {percent}%")));
+            drop(line);
+            outcome.map_err(for_the_person).and_then(|()| say("Reading scans is on."))
+        }
+        Command::Scans(Scans::Off) => {
+            engine.turn_scans_off().map_err(for_the_person).and_then(|()| say("Reading scans is off."))
         }
         Command::Doctor { repair } => connections::doctor(engine, repair, json),
         Command::Token { renew } => say(&server::http::token(renew)?),

@@ -18,6 +18,12 @@ impl ProgressLine {
         Self { is_shown: std::io::stderr().is_terminal() }
     }
 
+    pub fn show(&self, text: &str) {
+        if self.is_shown {
+            eprint!("{CLEAR}{text}");
+        }
+    }
+
     pub fn control(&self) -> Arc<Control> {
         if !self.is_shown {
             return Arc::default();

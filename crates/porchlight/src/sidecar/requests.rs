@@ -273,6 +273,18 @@ impl Handler for Sidecar {
         Ok(self.engine.index_progress()?)
     }
 
+    fn scan_reading(&self) -> Result<ScanReading> {
+        Ok(self.engine.scan_reading()?)
+    }
+
+    fn turn_scans_on(&self, from: Option<String>) -> Result<()> {
+        Ok(self.engine.turn_scans_on(from.as_deref().map(Path::new), &|_| ())?)
+    }
+
+    fn turn_scans_off(&self) -> Result<()> {
+        Ok(self.engine.turn_scans_off()?)
+    }
+
     fn cache(&self, search: String, order: CacheOrder, offset: u32, limit: u32) -> Result<CacheListing> {
         Ok(self.engine.readable_copies(&search, order, offset, limit)?)
     }

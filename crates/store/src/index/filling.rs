@@ -42,6 +42,13 @@ impl Index {
         Ok(())
     }
 
+    /// Keeps what is known of a file, and records why no more can be.
+    pub fn give_up(&self, path: &str, state: State) -> Result<()> {
+        run(&self.connection, "UPDATE files SET state = ? WHERE path = ?", [&name_of(state)?, path])?;
+        self.home.signal(Topic::Index);
+        Ok(())
+    }
+
     /// Puts the files whose next try is due back in line.
     pub fn retry_due(&mut self) -> Result<()> {
         if self.next_retry()?.is_none_or(|due| due > now()) {
@@ -68,7 +75,10 @@ fn fill_one(db: &Connection, Contents { file, state, name, passages }: &Contents
     else {
         return Ok(());
     };
-    let lacks = if *state == State::Done { lacked } else { Some(name_of(state)?) };
+    // Scans that are yet to be read come before anything else that a later part lacks.
+    let keeps_earlier = *state == State::Done
+        || matches!(state, State::Picture | State::Illegible) && lacked.as_deref() == Some("scanned");
+    let lacks = if keeps_earlier { lacked } else { Some(name_of(state)?) };
     let stored_state = match (part.next, &lacks) {
         (Some(_), _) => "waiting",
         (None, Some(lacks)) => lacks,

@@ -57,6 +57,10 @@ pub enum State {
     Done,
     /// Some or all of its pages have no text.
     Scanned,
+    /// It is or has a picture, which may show text.
+    Picture,
+    /// It has scans whose text could not be recognised.
+    Illegible,
     Locked,
     OnlineOnly,
     /// Only its start, or only its name, is in the index.
@@ -201,6 +205,23 @@ impl Index {
             "SELECT * FROM files INDEXED BY files_unread WHERE state != 'done' AND state = 'waiting' AND {wanted} ORDER BY modified {order} LIMIT {limit}"
         );
         all(&self.connection, &sql, params_from_iter(values), file)
+    }
+
+    /// The next file whose text is to be recognised: scans before pictures, and the newest first.
+    pub fn next_scan(&self, filter: &Filter) -> Result<Option<File>> {
+        let (wanted, values) = filter.sql();
+        let sql = format!(
+            "SELECT * FROM files INDEXED BY files_unread WHERE state != 'done' AND state = ? AND {wanted} ORDER BY modified DESC LIMIT 1"
+        );
+        let newest = |state: &str| {
+            all(
+                &self.connection,
+                &sql,
+                params_from_iter([Value::from(state.to_owned())].iter().chain(&values)),
+                file,
+            )
+        };
+        Ok(newest("scanned")?.pop().or(newest("picture")?.pop()))
     }
 
     /// Deleted rows leave their words behind in FTS5's lists until those are merged. This merges them

@@ -101,6 +101,7 @@ impl Tool for Find {
         let checks_only_names = !query.names.is_empty() && query.contents.is_empty();
         let found = context.call.find(&self.path, query)?;
         let mut notes = found.gaps.notes(self.recursive != Some(false));
+        notes.extend(found.gaps.has_scans().then(|| context.call.advice_on_scans().to_owned()));
         if found.hits.is_empty() && checks_only_names && !self.duplicates {
             notes.push("Only names were checked. To search the contents of files, use content_pattern or search_documents.".into());
         }

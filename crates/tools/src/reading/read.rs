@@ -107,7 +107,7 @@ impl Tool for Read {
             (Operation::Content, None, Some(characters)) => self.each(context, |source, _| {
                 // Not the share that is left: a preview that does not fit waits for the next reply.
                 let preview = call.preview(source, characters, context.room() / 3)?;
-                Ok((read_items::preview(&preview), Vec::new()))
+                Ok((read_items::preview(context, &preview), Vec::new()))
             }),
             (Operation::Content, Some(summarize), None) => self.summarize(context, summarize),
             (Operation::Metadata, None, None) => {
@@ -186,7 +186,7 @@ impl Read {
         };
         let go_on =
             |offset| context.arguments_with(json!({ "sources": [source], "offset": offset, "skip": null }));
-        Ok(content_item(context.call.read(source, &reading)?, form, go_on))
+        Ok(content_item(context, context.call.read(source, &reading)?, form, go_on))
     }
 
     fn summarize(&self, context: &Context, summarize: &Summarize) -> Result<Reply> {

@@ -2,7 +2,7 @@ use super::selection::{pages_from, selection};
 use crate::Toolset::{Everyday, Fileport};
 use crate::reply::{Block, Reply, noted};
 use crate::tool::{About, Context, Effect, Tool};
-use porchlight_engine::convert::{Picture, Selection};
+use porchlight_engine::convert::{Picture, Selection, Summary};
 use porchlight_engine::read::{Budget, Content, Form, Page, Read, Reading, Span};
 use porchlight_engine::{Error, Result, text, words};
 use schemars::JsonSchema;
@@ -115,7 +115,8 @@ impl ReadFile {
                 format!("Cut at byte {next}, with {left} to come. {}", go_on(json!({ "offset": next })))
             })
         };
-        Ok(match read_local(context, &self.path, &reading)?.content {
+        let Read { content, recognised, .. } = read_local(context, &self.path, &reading)?;
+        Ok(match content {
             Content::Text(page) => {
                 let mut notes: Vec<_> = cut(&page, true).into_iter().collect();
                 if page.text.is_empty() && (self.offset > 0 || self.start_line > Some(1)) {
@@ -130,15 +131,19 @@ impl ReadFile {
                 (noted(without_line_end.map(str::to_owned).unwrap_or(page.text), notes), Vec::new())
             }
             Content::Markdown(markdown) => {
-                let (pictures, scan_note) = scans(markdown.scans);
+                let (pictures, scan_note) = scans(markdown.scans, &markdown.summary, context);
                 let notes = scan_note.into_iter().chain(cut(&markdown.page, markdown.summary.complete));
                 let outline = markdown.outline.map(|outline| format!("[{outline}]\n\n")).unwrap_or_default();
                 let notices: String = markdown.notices.iter().map(|notice| format!("\n\n{notice}")).collect();
                 (noted(outline + &markdown.page.text + &notices, notes), pictures)
             }
-            Content::Pictures(pictures, next) => {
-                (noted(String::new(), next.map(|page| more_pages(&reading.selection, page, go_on))), pictures)
-            }
+            Content::Pictures(pictures, next) => (
+                noted(
+                    recognised.unwrap_or_default(),
+                    next.map(|page| more_pages(&reading.selection, page, go_on)),
+                ),
+                pictures,
+            ),
             Content::Binary | Content::Bytes(_) | Content::Checksum { .. } => {
                 return Err(text::not_text(&self.path));
             }
@@ -162,20 +167,34 @@ pub(super) fn read_local(context: &Context, path: &str, reading: &Reading) -> Re
 }
 
 /// The pictures of a document's pages without text, and a sentence on which are attached.
-pub(crate) fn scans(scans: Vec<(u32, Option<Picture>)>) -> (Vec<Picture>, Option<String>) {
+pub(crate) fn scans(
+    mut scans: Vec<(u32, Option<Picture>)>,
+    summary: &Summary,
+    context: &Context,
+) -> (Vec<Picture>, Option<String>) {
+    let is_recognised = |page: &u32| summary.recognised_pages.contains(page);
+    scans.retain(|(page, picture)| picture.is_some() || !is_recognised(page));
+    let what = if scans.iter().any(|(page, _)| is_recognised(page)) {
+        "Scanned pages"
+    } else {
+        "Pages with no text"
+    };
     let pages = |drawn: bool| -> Vec<_> {
         scans.iter().filter(|scan| scan.1.is_some() == drawn).map(|scan| scan.0.to_string()).collect()
     };
     let (drawn, undrawn) = (pages(true), pages(false));
     let sentences = [
-        (!drawn.is_empty())
-            .then(|| format!("Pages with no text, attached as pictures: {}.", drawn.join(", "))),
+        (!drawn.is_empty()).then(|| format!("{what}, attached as pictures: {}.", drawn.join(", "))),
         (!undrawn.is_empty()).then(|| {
             format!(
                 "Pages with no text: {}. To see a PDF's, call read_file with `pages` and asImage.",
                 words::some_of(&undrawn, 30)
             )
         }),
+        scans
+            .iter()
+            .any(|(page, _)| summary.unread_scans.contains(page))
+            .then(|| context.call.advice_on_scans().to_owned()),
     ];
     let note = sentences.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
     (scans.into_iter().filter_map(|(_, picture)| picture).collect(), note)

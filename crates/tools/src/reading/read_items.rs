@@ -11,9 +11,15 @@ use super::get_file_info::permissions;
 use super::read_file::scans;
 use crate::reply::{base64, merged, present};
 use crate::time::iso;
+use crate::tool::Context;
 
 /// `go_on` gives the arguments that read on from an offset.
-pub(super) fn content_item(read: Read, form: Form, go_on: impl Fn(u64) -> Value) -> (Value, Vec<Picture>) {
+pub(super) fn content_item(
+    context: &Context,
+    read: Read,
+    form: Form,
+    go_on: impl Fn(u64) -> Value,
+) -> (Value, Vec<Picture>) {
     let unconverted = (form == Form::Markdown).then(|| {
         json!({
             "markdown_conversion_status": "skipped_unsupported_content_type",
@@ -37,7 +43,8 @@ pub(super) fn content_item(read: Read, form: Form, go_on: impl Fn(u64) -> Value)
         }
         Content::Markdown(markdown) => {
             let note;
-            (next, (pictures, note)) = (markdown.page.next, scans(markdown.scans));
+            (next, (pictures, note)) =
+                (markdown.page.next, scans(markdown.scans, &markdown.summary, context));
             let note =
                 markdown.notices.into_iter().chain(note).reduce(|first, next| format!("{first} {next}"));
             let size = markdown.page.text.len();
@@ -45,7 +52,7 @@ pub(super) fn content_item(read: Read, form: Form, go_on: impl Fn(u64) -> Value)
         }
         Content::Pictures(made, _) => {
             pictures = made;
-            json!({ "output_format_used": "image", "size_bytes": read.len, "note": "Attached as an image. Use format \"base64\" for its bytes." })
+            json!({ "output_format_used": "image", "content": read.recognised, "size_bytes": read.len, "note": "Attached as an image. Use format \"base64\" for its bytes." })
         }
         Content::Bytes(bytes) => {
             next = bytes.next;
@@ -80,13 +87,18 @@ pub(super) fn content_item(read: Read, form: Form, go_on: impl Fn(u64) -> Value)
     (merged(merged(item, fields), cut.unwrap_or_default()), pictures)
 }
 
-pub(super) fn preview(preview: &Preview) -> Value {
+pub(super) fn preview(context: &Context, preview: &Preview) -> Value {
     let scan = (preview.scanned_pages > 0).then(|| {
         format!(
-            "Scanned, with no text: {}. Look at it with read_file.",
-            words::count(preview.scanned_pages, "page")
+            "Scanned, with no text: {}. Look at it with read_file. {}",
+            words::count(preview.scanned_pages, "page"),
+            context.call.advice_on_scans()
         )
     });
+    let scan = preview
+        .is_recognised
+        .then(|| "Recognised from a scan, so a letter or digit may be wrong.".to_owned())
+        .or(scan);
     present(
         json!({ "source": preview.source, "status": "success", "title": preview.title, "pages": preview.pages, "content": preview.text, "note": scan }),
     )

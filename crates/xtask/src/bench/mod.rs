@@ -16,6 +16,7 @@ mod peers;
 mod process;
 mod recall;
 mod report;
+mod scanning;
 mod searching;
 mod session;
 mod soak;
@@ -32,12 +33,13 @@ use session::Session;
 
 type Part = fn(&Bench) -> Result<()>;
 
-const PARTS: [(&str, Part); 11] = [
+const PARTS: [(&str, Part); 12] = [
     ("calls", calls::run),
     ("searching", searching::run),
     ("conversion", conversion::run),
     ("pdf", pdf_time::run),
     ("tables", tables::run),
+    ("scans", scanning::run),
     ("paperwork", paperwork::run),
     ("large", large::run),
     ("index", index::run),

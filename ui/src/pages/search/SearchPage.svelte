@@ -14,6 +14,7 @@
   import { go } from "../../lib/navigation.svelte";
   import Indexing from "./Indexing.svelte";
   import Results from "./Results.svelte";
+  import Scans from "./Scans.svelte";
   import SearchedFolders from "./SearchedFolders.svelte";
 
   let scroller = $state<HTMLElement>();
@@ -44,6 +45,7 @@
         />
       {:else}
         <Indexing />
+        <Scans />
         {#if query.trim()}
           <Results {query} />
         {:else}

@@ -11,6 +11,7 @@
   import { confirm, toast } from "../../lib/messages.svelte";
   import CheckSetup from "../assistants/CheckSetup.svelte";
   import Advanced from "./Advanced.svelte";
+  import ReadScans from "./ReadScans.svelte";
   import StartAtLogin from "./StartAtLogin.svelte";
   import Storage from "./Storage.svelte";
   import Updates from "./Updates.svelte";
@@ -35,6 +36,7 @@
         <div class="card divided">
           <StartAtLogin />
           <Updates on={preferences.check_for_updates} />
+          <ReadScans />
           <Setting
             title="Let assistants read the web"
             text="Off at first, because a web address can carry what is in your files to someone else."

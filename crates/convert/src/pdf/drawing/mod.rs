@@ -52,6 +52,22 @@ pub struct Glyph {
 }
 
 impl Glyph {
+    pub fn recognised(letter: char, origin: Point, width: f64, size: f64, spaced: bool) -> Self {
+        let (turn, face) = Default::default();
+        Self {
+            letter,
+            origin,
+            width,
+            size,
+            turn,
+            face,
+            spaced,
+            guessed: false,
+            ink: Ink::Other,
+            shapes_before: 0,
+        }
+    }
+
     /// As it stands once the page is turned for reading it.
     pub fn stood_up(&self) -> Self {
         Self { origin: self.turn.upright() * self.origin, turn: Turn::default(), ..*self }

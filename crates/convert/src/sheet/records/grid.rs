@@ -1,6 +1,7 @@
 //! The cells of one sheet, CSV file or table, row by row.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::mpsc;
 
 use jiff::civil::DateTime;
 
@@ -15,6 +16,7 @@ use crate::sheet::{Sheet, Spans, Workbook, choose, open, sheet_names};
 use crate::{Error, Format, Request};
 
 /// How many sheets' reasons for being passed over are told.
+const READ_AHEAD_FROM_BYTES: usize = 1 << 20;
 const MAX_REFUSALS: usize = 5;
 
 pub struct Grid<'a> {
@@ -182,25 +184,60 @@ impl<'a> Grid<'a> {
 
     /// Visits the filled rows below row `above`, until `visit` returns false.
     pub fn each_row(&self, above: Option<u32>, mut visit: impl FnMut(&Row) -> bool) {
-        let source: &dyn Source = match &self.cells {
-            Origin::Delimited(file) => file,
-            Origin::Held(cells) => cells,
-        };
-        let (mut row, mut wanted) = (Row::default(), true);
-        source.each_cell(&mut |at, text| {
-            if at.row != row.number && !row.is_empty() {
-                wanted = visit(&row);
-                row.clear();
+        let area = self.area;
+        match &self.cells {
+            Origin::Delimited(file) if file.bytes() > READ_AHEAD_FROM_BYTES => {
+                read_ahead(|take| rows_of(file, area, above, take), visit)
             }
-            if wanted && Some(at.row) > above && self.area.contains(at) {
-                row.push(at, text);
-            }
-            wanted && at.row <= self.area.last.row
-        });
-        if !row.is_empty() {
-            visit(&row);
+            Origin::Delimited(file) => rows_of(file, area, above, &mut |row| visit(row)),
+            Origin::Held(cells) => rows_of(cells, area, above, &mut |row| visit(row)),
         }
     }
+}
+
+/// Takes a row, and may leave any other in its place. Returns whether it wants more.
+type Take<'t> = &'t mut dyn FnMut(&mut Row) -> bool;
+
+fn rows_of(source: &dyn Source, area: Area, above: Option<u32>, take: Take) {
+    let (mut row, mut wanted) = (Row::default(), true);
+    source.each_cell(&mut |at, text| {
+        if at.row != row.number && !row.is_empty() {
+            wanted = take(&mut row);
+            row.clear();
+        }
+        if wanted && Some(at.row) > above && area.contains(at) {
+            row.push(at, text);
+        }
+        wanted && at.row <= area.last.row
+    });
+    if !row.is_empty() {
+        take(&mut row);
+    }
+}
+
+/// Has another thread split the rows while this one visits them. Their buffers go round and round.
+fn read_ahead(split: impl FnOnce(Take) + Send, mut visit: impl FnMut(&Row) -> bool) {
+    const ROWS_AT_A_TIME: usize = 512;
+    let ((send_full, full), (send_used, used)) = (mpsc::sync_channel(4), mpsc::channel::<Vec<Row>>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let (mut rows, mut spare) = (Vec::new(), Vec::new());
+            split(&mut |row| {
+                if spare.is_empty() {
+                    spare = used.try_recv().unwrap_or_default();
+                }
+                rows.push(std::mem::replace(row, spare.pop().unwrap_or_default()));
+                rows.len() < ROWS_AT_A_TIME || send_full.send(std::mem::take(&mut rows)).is_ok()
+            });
+            let _ = send_full.send(rows);
+        });
+        for rows in full {
+            if !rows.iter().all(&mut visit) {
+                break;
+            }
+            let _ = send_used.send(rows);
+        }
+    });
 }
 
 /// Gives the text of merged cells to each row under it that has anything in it.

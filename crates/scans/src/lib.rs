@@ -1,0 +1,108 @@
+//! Pixels in, lines of text and their places out, by the PP-OCRv6 models.
+//!
+//! Start at [`read`]. One model finds the lines (`detection`), and another spells each (`recognition`).
+
+mod detection;
+mod recognition;
+
+use std::sync::Arc;
+
+use image::RgbImage;
+use porchlight_convert::scan::{Doubt, Line, Scan};
+use recognition::{Recogniser, Spelled};
+pub use recognition::{alphabet_in_model, alphabet_in_settings};
+use rten::{Model, RunOptions, ThreadPool};
+use rten_tensor::{NdTensor, Tensor};
+
+/// How many pixels the detector looks at: first only to see whether there is any text, and then to place it.
+const GLANCE_PIXELS: f32 = 160_000.0;
+const LOOK_PIXELS: f32 = 1_000_000.0;
+/// Smaller pictures are icons.
+const LEAST_SIDE: u32 = 24;
+/// So many of the longest lines are read both ways up, to see which way the page lies.
+const TELLING_LINES: usize = 4;
+/// A box up to so many times as wide as it is high may hold a single word.
+const WORD_ROOM: f32 = 4.0;
+
+/// A model is damaged.
+#[derive(Debug)]
+pub struct Broken;
+
+pub trait Models {
+    fn detector(&self) -> Result<Vec<u8>, Broken>;
+    /// Asked for only if there is text. With its alphabet, a letter to a line.
+    fn recogniser(&self) -> Result<(Vec<u8>, String), Broken>;
+}
+
+pub fn read(picture: &RgbImage, models: &dyn Models, on_one_core: bool) -> Result<Scan, Broken> {
+    let blank = Scan { size: [picture.width() as f32, picture.height() as f32], ..Scan::default() };
+    if picture.width().min(picture.height()) < LEAST_SIDE {
+        return Ok(blank);
+    }
+    let threads = on_one_core.then(|| Arc::new(ThreadPool::with_num_threads(1)));
+    let detector = Network::new(models.detector()?, threads.clone())?;
+    if !detection::has_text(picture, GLANCE_PIXELS, &detector)? {
+        return Ok(blank);
+    }
+    let mut lines = detection::lines(picture, LOOK_PIXELS, &detector)?;
+    drop(detector);
+    if lines.is_empty() {
+        return Ok(blank);
+    }
+    lines.sort_by(|a, b| (b.width / b.height).total_cmp(&(a.width / a.height)));
+
+    let (model, alphabet) = models.recogniser()?;
+    let recogniser = Recogniser::new(Network::new(model, threads)?, &alphabet, picture, &lines);
+    let telling = |turn: fn(&Line) -> Line| -> Result<f32, Broken> {
+        lines
+            .iter()
+            .take(TELLING_LINES)
+            .map(|line| Ok(recogniser.spell(&turn(line).shortened(8.0))?.confidence))
+            .sum()
+    };
+    let upright = telling(Line::clone)?;
+    let is_sure = upright > 0.95 * lines.len().min(TELLING_LINES) as f32;
+    if !is_sure && telling(Line::upside_down)? > upright {
+        lines = lines.iter().map(Line::upside_down).collect();
+    }
+
+    let (mut read, mut all_room, mut unread_room) = (Vec::new(), 0.0, 0.0);
+    for line in lines {
+        let (Spelled { text, confidence }, room) = (recogniser.spell(&line)?, line.width / line.height);
+        let letters = text.chars().filter(|letter| *letter != ' ').count() as f32;
+        // Of letters that it does not know, the model gives few, or only the commas between them, and is sure of those.
+        let is_read = if room > WORD_ROOM {
+            letters > 0.5 * room && confidence >= 0.7
+        } else {
+            letters > 0.0 && confidence >= 0.6
+        };
+        if room > WORD_ROOM {
+            all_room += room;
+            unread_room += if is_read { 0.0 } else { room };
+        }
+        read.extend(is_read.then_some(Line { text, ..line }));
+    }
+    Ok(match unread_room / f32::max(all_room, 1.0) {
+        // Such as a fence in a photo.
+        _ if unread_room < 2.0 * WORD_ROOM => Scan { lines: read, ..blank },
+        0.5.. => Scan { doubt: Some(Doubt::Illegible), ..blank },
+        0.05.. => Scan { lines: read, doubt: Some(Doubt::Gaps), ..blank },
+        _ => Scan { lines: read, ..blank },
+    })
+}
+
+struct Network {
+    model: Model,
+    threads: Option<Arc<ThreadPool>>,
+}
+
+impl Network {
+    fn new(bytes: Vec<u8>, threads: Option<Arc<ThreadPool>>) -> Result<Self, Broken> {
+        Ok(Self { model: Model::load(bytes).map_err(|_| Broken)?, threads })
+    }
+
+    fn run(&self, input: NdTensor<f32, 4>) -> Result<Tensor<f32>, Broken> {
+        let options = RunOptions::default().with_thread_pool(self.threads.clone());
+        self.model.run_one(input.into(), Some(options)).map_err(|_| Broken)?.try_into().map_err(|_| Broken)
+    }
+}
