@@ -72,7 +72,7 @@ impl Call {
                 let (input, opened) = self.open_table(&source, Act::Read)?;
                 check_size(&opened.name, opened.len, MOST_BYTES, "lists")?;
                 inputs.push(opened);
-                Rows::Table(input)
+                Rows::Table(input.into())
             }
         };
         let task = Fill { rows, is_form, makes_pdf: extension == "pdf", naming: naming.columns() };

@@ -39,7 +39,7 @@ pub fn lines(picture: &RgbImage, pixels: f32, detector: &Network) -> Result<Vec<
         let core = if aslant.width > 4.0 * aslant.height { aslant } else { blob.measured(main, pixel) };
         // The model marks only the middle of a line.
         let margin = GROWTH * core.width * core.height / (core.width + core.height);
-        (core.width.min(core.height) >= 2.0 * pixel[0]).then(|| Line {
+        (core.width.min(core.height) >= 2.0 * pixel[0]).then_some(Line {
             width: core.width + margin,
             height: core.height + margin,
             ..core

@@ -36,12 +36,14 @@ pub struct Adjustment {
     pub max_side: Option<u32>,
 }
 
+type Numbered<T> = Vec<(u32, T)>;
+
 /// Each chosen page with its number, and what was lost. A copy with a `max_side` loses its location.
 pub fn export(
     bytes: &[u8],
     adjustment: &Adjustment,
     encoding: Encoding,
-) -> Result<(Vec<(u32, Picture)>, Vec<String>), Error> {
+) -> Result<(Numbered<Picture>, Vec<String>), Error> {
     let exif = exif_of(Cursor::new(bytes));
     let fields = exif.iter().flat_map(|exif| exif.fields()).filter(|field| field.ifd_num == In::PRIMARY);
     let (located, others): (Vec<&Field>, Vec<&Field>) =
@@ -101,7 +103,7 @@ fn each_page<T>(
     adjustment: &Adjustment,
     notes: &mut Vec<String>,
     make: impl Fn(&[u8], Decoded) -> Result<T, Error>,
-) -> Result<Vec<(u32, T)>, Error> {
+) -> Result<Numbered<T>, Error> {
     if image::guess_format(bytes).is_ok_and(|format| is_animated(bytes, format)) {
         notes.push("Only its first frame was kept.".into());
     }

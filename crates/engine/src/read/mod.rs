@@ -73,6 +73,7 @@ pub struct Read {
     pub recognised: Option<String>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each file that is read")]
 pub enum Content {
     Text(Page),
     Markdown(Markdown),

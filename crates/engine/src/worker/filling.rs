@@ -28,7 +28,7 @@ pub(crate) struct Fill {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Rows {
     /// The second input.
-    Table(TableInput),
+    Table(Box<TableInput>),
     Given(List),
 }
 
@@ -50,7 +50,7 @@ pub(crate) struct Filled {
 }
 
 enum Blank<'a> {
-    Word(Template<'a>),
+    Word(Box<Template<'a>>),
     Form(Box<Form>),
 }
 
@@ -65,7 +65,7 @@ impl Task for Fill {
         let blank = if self.is_form {
             Blank::Form(Form::open(&template)?.into())
         } else {
-            Blank::Word(Template::open(&template)?)
+            Blank::Word(Template::open(&template)?.into())
         };
         let used = blank.columns(&list, &mut filled.notes)?;
         let naming = list.columns_called(self.naming.iter().map(String::as_str), "`destination`")?;

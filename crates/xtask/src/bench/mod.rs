@@ -9,6 +9,7 @@ mod data;
 mod index;
 mod large;
 mod paperwork;
+#[expect(dead_code, reason = "only the tests need a form")]
 #[path = "../../../porchlight/tests/support/pdf.rs"]
 mod pdf;
 mod pdf_time;

@@ -65,10 +65,9 @@ impl<'a, 'i> Pruning<'a, 'i> {
                 left == 0 || xml::child(list, "sparklines").is_some_and(|lines| gone.contains(&lines.id()));
             match list.parent_element() {
                 Some(outer) if is_empty && !STAY_EMPTY.contains(&xml::name(list)) => {
-                    if gone.insert(list.id()) {
-                        self.gone.push(list);
-                        shrunk.push(outer);
-                    }
+                    let is_new = gone.insert(list.id());
+                    self.gone.extend(is_new.then_some(list));
+                    shrunk.extend(is_new.then_some(outer));
                 }
                 _ if list.has_attribute("count") => self.set(list, "count", left),
                 _ => {}

@@ -76,7 +76,7 @@ impl<'a, 'i> Outcome<'_, 'a, 'i> {
                 if node
                     .children()
                     .filter(|inner| {
-                        xml::name(*inner) != "r" || xml::children_except(Some(*inner), &["rPr"]) != ""
+                        xml::name(*inner) != "r" || !xml::children_except(Some(*inner), &["rPr"]).is_empty()
                     })
                     .all(|inner| self.removes(inner)) =>
             {
