@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 use crate::markdown::{Block, Writer};
 use crate::{Error, Request, SectionKind, pdf, picture};
 
-const RECOGNISED: &str = "This text was recognised from a picture, so a letter or digit may be wrong. Check figures against the picture.";
-const GAPS: &str = "Some lines could not be recognised, and are left out.";
+pub(crate) const RECOGNISED: &str = "This text was recognised from a picture, so a letter or digit may be wrong. Check figures against the picture.";
+const GAPS: &str = "Some lines could not be recognised. If they are in another alphabet, such as Cyrillic or Greek, its words in the other lines are nonsense too.";
+/// Stands for a line that could not be read.
+pub const UNREAD: &str = "[unreadable]";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scan {
@@ -35,6 +37,17 @@ pub struct Line {
     pub along: [f32; 2],
     pub width: f32,
     pub height: f32,
+}
+
+impl Scan {
+    /// The way that most of it reads, as a step of length 1.
+    pub fn direction(&self) -> [f32; 2] {
+        let [x, y] = [0, 1].map(|axis| {
+            self.lines.iter().map(|line| line.along[axis] * line.width * line.width).sum::<f32>()
+        });
+        let (sine, cosine) = y.atan2(x).sin_cos();
+        [cosine, sine]
+    }
 }
 
 impl Line {
@@ -75,6 +88,7 @@ pub(crate) fn write_notes(scan: &Scan, page: u32, out: &mut Writer) -> Option<Ve
         doubt => {
             out.note(if doubt.is_some() { format!("{RECOGNISED} {GAPS}") } else { RECOGNISED.to_owned() });
             out.summary.recognised_pages.push(page);
+            out.summary.illegible_pages.extend(doubt.map(|_| page));
             return Some(pdf::lay_out_scan(scan));
         }
     }

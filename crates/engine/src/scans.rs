@@ -1,5 +1,6 @@
 //! Turns reading scans on and off. Only the person can.
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
@@ -118,11 +119,11 @@ impl Engine {
     pub fn turn_scans_off(&self) -> Result<()> {
         let _lock = self.home().lock(LOCK)?;
         MODELS.into_iter().rev().try_for_each(|name| self.home().remove(name))?;
-        let paths =
-            std::collections::HashSet::<String>::from_iter(Scans::open(self.home())?.forget(|_, _| true)?);
+        let paths = HashSet::<String>::from_iter(Scans::open(self.home())?.forget(|_, _| true)?);
         self.cache()?.remove_sources(|source| paths.contains(source))?;
-        let folders: Vec<_> =
-            self.settings()?.folders.into_iter().flatten().map(|folder| folder.path).collect();
+        // Servers that were given folders as arguments have indexed those too.
+        let disks = paths.iter().filter_map(|path| Some(Path::new(path).ancestors().last()?.to_owned()));
+        let folders = Vec::from_iter(HashSet::<_>::from_iter(disks));
         self.forget_indexed(&folders, |path| paths.contains(path))?;
         self.home().signal(Topic::Index);
         Ok(())

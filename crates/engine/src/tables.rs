@@ -110,7 +110,10 @@ impl Call {
             }
             let wanted =
                 Wanted { selection: source.selection.clone(), ..Wanted::converted(Converting::AllItCan) };
-            let markdown = self.extract(&mut opened, &wanted)?.whole(MOST_BYTES)?;
+            let text = self.extract(&mut opened, &wanted)?;
+            let advice =
+                (text.scanned_pages() > 0).then(|| format!("[Note: {}]\n\n", self.advice_on_scans()));
+            let markdown = advice.unwrap_or_default() + &text.whole(MOST_BYTES)?;
             Ok((input(None), Opened::bytes_named(markdown.into(), &opened.name)?))
         })
     }

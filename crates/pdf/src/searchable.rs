@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary};
-use porchlight_convert::scan::Scan;
+use porchlight_convert::scan::{Scan, UNREAD};
 
 use crate::objects::Lookup;
 use crate::source::Source;
@@ -75,30 +75,33 @@ fn placing(page: ObjectId, scan: &Scan, document: &Document) -> Option<String> {
     ))
 }
 
+/// Viewers take a line that is a little aslant for many, so the rows lie square to the page, where they cross its middle.
 fn lines(scan: &Scan, letters: &[char]) -> String {
-    let mut lines: Vec<_> = scan.lines.iter().collect();
-    let way = scan.lines.first().map_or([1.0, 0.0], |longest| longest.along);
-    let depth = |centre: [f32; 2]| centre[1] * way[0] - centre[0] * way[1];
+    let [cosine, sine] = scan.direction();
+    let ([across, down], middle) = ([cosine.round(), sine.round()], scan.size.map(|side| side / 2.0));
+    let depth = |[x, y]: [f32; 2]| (y - middle[1]) * cosine - (x - middle[0]) * sine;
+    let mut lines: Vec<_> = scan.lines.iter().filter(|line| line.text != UNREAD).collect();
+    lines.sort_by(|a, b| a.height.total_cmp(&b.height));
+    let size = lines.get(lines.len() / 2).map_or(1.0, |usual| usual.baseline().2);
     lines.sort_by(|a, b| depth(a.centre).total_cmp(&depth(b.centre)));
     lines.into_iter().fold(String::new(), |mut drawing, line| {
-        let ([x, y], end, size) = line.baseline();
-        let stretch = (end[0] - x).hypot(end[1] - y) / (WIDTH * line.text.chars().count() as f32);
-        // Viewers take a line that is a little aslant for many lines, so it lies square to the page.
-        let [cosine, sine] = way.map(f32::round);
-        let [x, y] = if sine == 0.0 { [x, y.midpoint(end[1])] } else { [x.midpoint(end[0]), y] };
-        let codes: String = line
-            .text
-            .chars()
-            .chain([' '])
-            .map(|letter| format!("{:04X}", letters.binary_search(&letter).unwrap_or(0) + 1))
-            .collect();
+        let (start, end, _) = line.baseline();
+        let stretch =
+            (end[0] - start[0]).hypot(end[1] - start[1]) / (WIDTH * line.text.chars().count() as f32);
+        let (along, below) = (
+            (start[0] - middle[0]) * across + (start[1] - middle[1]) * down,
+            depth(start).midpoint(depth(end)),
+        );
+        let (x, y) = (middle[0] + along * across - below * down, middle[1] + along * down + below * across);
+        let code = |letter| format!("{:04X}", letters.binary_search(&letter).unwrap_or(0) + 1);
+        let codes: String = line.text.chars().chain([' ']).map(code).collect();
         let _ = writeln!(
             drawing,
             "/{FONT} 1 Tf {} {} {} {} {x} {y} Tm <{codes}> Tj",
-            cosine * stretch,
-            sine * stretch,
-            sine * size,
-            -cosine * size
+            across * stretch,
+            down * stretch,
+            down * size,
+            -across * size
         );
         drawing
     })

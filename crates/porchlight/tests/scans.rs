@@ -125,9 +125,10 @@ fn a_turned_scan_is_read_with_its_picture_previewed_found_and_made_searchable() 
     home.run(&["scans", "off"]);
     assert_has(
         &server.call("read_file", json!({ "path": "searchable.pdf" })),
-        &["deposit for the flat is 1,250.00 euros"],
+        &["recognised", "deposit for the flat is 1,250.00 euros"],
     );
     assert!(!server.call("read_file", json!({ "path": "lease.pdf" })).contains("deposit"));
+    assert!(!server.call("search_documents", json!({ "query": "deposit" })).contains("lease.png"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod recognition;
 use std::sync::Arc;
 
 use image::RgbImage;
-use porchlight_convert::scan::{Doubt, Line, Scan};
+use porchlight_convert::scan::{Doubt, Line, Scan, UNREAD};
 use recognition::{Recogniser, Spelled};
 pub use recognition::{alphabet_in_model, alphabet_in_settings};
 use rten::{Model, RunOptions, ThreadPool};
@@ -76,19 +76,24 @@ pub fn read(picture: &RgbImage, models: &dyn Models, on_one_core: bool) -> Resul
         } else {
             letters > 0.0 && confidence >= 0.6
         };
+        // It knows the Greek letters of formulas, which are too few to spell with.
+        let is_read = is_read && text.chars().filter(|letter| ('Α'..='ω').contains(letter)).count() < 3;
         if room > WORD_ROOM {
             all_room += room;
             unread_room += if is_read { 0.0 } else { room };
         }
-        read.extend(is_read.then_some(Line { text, ..line }));
+        let text = if is_read { text } else { UNREAD.to_owned() };
+        read.extend((is_read || room > WORD_ROOM).then_some(Line { text, ..line }));
     }
-    Ok(match unread_room / f32::max(all_room, 1.0) {
+    let doubt = match unread_room / f32::max(all_room, 1.0) {
         // Such as a fence in a photo.
-        _ if unread_room < 2.0 * WORD_ROOM => Scan { lines: read, ..blank },
-        0.5.. => Scan { doubt: Some(Doubt::Illegible), ..blank },
-        0.05.. => Scan { lines: read, doubt: Some(Doubt::Gaps), ..blank },
-        _ => Scan { lines: read, ..blank },
-    })
+        _ if unread_room < 2.0 * WORD_ROOM => None,
+        0.5.. => Some(Doubt::Illegible),
+        0.05.. => Some(Doubt::Gaps),
+        _ => None,
+    };
+    read.retain(|line| doubt.map_or(line.text != UNREAD, |doubt| doubt == Doubt::Gaps));
+    Ok(Scan { lines: read, doubt, ..blank })
 }
 
 struct Network {

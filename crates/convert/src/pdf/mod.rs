@@ -83,7 +83,8 @@ fn write_page(file: &File, number: u32, mut page: Page, scan: Option<&Scan>, out
 
     let mut blocks: Vec<Block> = std::mem::take(&mut page.parts).into_iter().map(Part::block).collect();
     let doubts = page.doubts;
-    let is_mostly_picture = doubts.picture_share > 0.7 && flatten(&blocks).len() < LITTLE_TEXT;
+    let is_mostly_picture =
+        !doubts.is_recognised && doubts.picture_share > 0.7 && flatten(&blocks).len() < LITTLE_TEXT;
     out.summary.pages_without_text.extend(blocks.is_empty().then_some(number));
     out.summary
         .unread_scans
@@ -97,6 +98,9 @@ fn write_page(file: &File, number: u32, mut page: Page, scan: Option<&Scan>, out
         blocks = recognised;
     } else if blocks.is_empty() {
         out.note(no_text_note(&page, number));
+    } else if doubts.is_recognised {
+        out.note(scan::RECOGNISED);
+        out.summary.recognised_pages.push(number);
     } else if doubts.loss == Loss::Text {
         out.note("Part of this page's text could not be read. A picture of the page shows it all.");
     } else if is_mostly_picture {

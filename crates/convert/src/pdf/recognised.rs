@@ -25,15 +25,10 @@ struct Level<'s> {
 }
 
 pub fn lay_out_scan(scan: &Scan) -> Vec<Block> {
-    let direction = |line: &Line| Vec2::new(line.along[0].into(), line.along[1].into());
-    let main = scan
-        .lines
-        .iter()
-        .map(|line| direction(line) * f64::from(line.width).powi(2))
-        .fold(Vec2::ZERO, |sum, step| sum + step)
-        .normalize();
+    let step = |[x, y]: [f32; 2]| Vec2::new(x.into(), y.into());
+    let main = step(scan.direction());
     let (level, slanted): (Vec<&Line>, Vec<&Line>) =
-        scan.lines.iter().partition(|line| direction(line).dot(main) > 0.8);
+        scan.lines.iter().partition(|line| step(line.along).dot(main) > 0.8);
     let scale = USUAL_SIZE / median(level.iter().map(|line| line.baseline().2.into())).unwrap_or(USUAL_SIZE);
     let view = Affine::scale(scale) * Affine::rotate(-main.atan2());
     let mut lines: Vec<Level> = level.into_iter().map(|line| Level::of(line, view, scale)).collect();

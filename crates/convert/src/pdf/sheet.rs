@@ -42,6 +42,8 @@ pub struct Doubts {
     pub loss: Loss,
     pub has_hidden_text: bool,
     pub has_graphics: bool,
+    /// Some program has recognised its text, and laid that over the picture.
+    pub is_recognised: bool,
     /// The share of the page that its largest picture covers.
     pub picture_share: f64,
 }
@@ -61,6 +63,8 @@ impl Sheet {
         let doubts = Doubts {
             loss: leave_out_unreadable(&mut drawing),
             has_hidden_text: drawing.has_hidden_text,
+            is_recognised: 5 * drawing.glyphs.iter().filter(|glyph| glyph.is_unpainted()).count()
+                > drawing.glyphs.len(),
             has_graphics: !drawing.shapes.is_empty(),
             picture_share: drawing.picture_share(),
         };

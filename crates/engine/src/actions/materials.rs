@@ -10,10 +10,9 @@ use porchlight_sandbox::Link;
 
 use super::carried_text::{as_markdown, as_read};
 use super::convert::ConvertSource;
-use crate::extract::{Caching, Converting, MOST_BYTES, Recognising, Wanted};
+use crate::extract::{Converting, MOST_BYTES, Wanted};
 use crate::source::{Nature, Opened, check_size};
 use crate::worker::producing::{Material, Part, PicturesNamed, Produce, Produced, Target};
-use crate::worker::recognising::MakeSearchable;
 use crate::{Call, Code, Error, Result, region, web, words};
 
 /// A change may outlast its call.
@@ -153,10 +152,15 @@ impl<'c> Materials<'c> {
         markdown += text.get(at..).unwrap_or_default();
         self.notes.dedup();
         if markdown.lines().all(|line| line.trim().is_empty() || line.starts_with("<!--")) {
+            let advice = if summary.unread_scans.is_empty() {
+                self.notes.last().map_or("", String::as_str)
+            } else {
+                self.call.advice_on_scans()
+            };
             return Err(Error::new(
                 Code::UnsupportedType,
                 format!(
-                    "{name} has no text to carry over, and may be a scan. Look at it with read_file, or make a PDF or pictures of it."
+                    "{name} has no text to carry over. Look at it with read_file, or make a PDF or pictures of it. {advice}"
                 ),
             ));
         }
@@ -264,41 +268,10 @@ impl<'c> Materials<'c> {
         let may_be_scans =
             self.parts.iter().any(|part| matches!(part.material, Material::Pdf { .. } | Material::Picture));
         if self.target == Target::Pdf && may_be_scans && self.call.engine.extractor.reads_scans() {
-            bytes = self.searchable(bytes, &mut made.notes)?;
+            bytes = self.call.searchable(bytes, &mut made.notes)?;
             made.files = vec![(bytes.len(), 1)];
         }
         Ok((Produced { notes: [self.notes, made.notes].concat(), ..made }, bytes))
-    }
-
-    fn searchable(&self, pdf: Vec<u8>, notes: &mut Vec<String>) -> Result<Vec<u8>> {
-        let (extractor, watch) = (&self.call.engine.extractor, self.call.watch());
-        let (mut opened, deadline) =
-            (Opened::bytes_named(pdf.clone(), "The new PDF")?, watch.deadline_in(TIME_ALLOWED));
-        let wanted = Wanted { caching: Caching::Borrow, ..Wanted::default() };
-        let pages = extractor
-            .text(&mut opened, &wanted, deadline)?
-            .summary
-            .map(|summary| summary.unread_scans)
-            .unwrap_or_default();
-        let scans = extractor.scans(
-            &mut opened,
-            &pages,
-            &Wanted { recognising: Recognising::InTime, ..wanted },
-            deadline,
-        )?;
-        let read = scans.values().filter(|scan| !scan.lines.is_empty()).count();
-        let unread: Vec<String> = pages
-            .iter()
-            .filter(|page| scans.get(page).is_none_or(|scan| scan.doubt.is_some() && scan.lines.is_empty()))
-            .map(u32::to_string)
-            .collect();
-        notes.extend((read > 0).then(|| format!("Text was recognised on {}, and can be searched and selected. A letter or digit of it may be wrong.", words::count(read, "page"))));
-        notes.extend((!unread.is_empty()).then(|| format!("These pages cannot be searched, being unclear, in an alphabet that cannot be recognised, or too many for one call: {}.", words::some_of(&unread, 30))));
-        if read == 0 {
-            Ok(pdf)
-        } else {
-            Ok(extractor.run(&MakeSearchable(scans), &mut opened, watch.deadline_in(TIME_ALLOWED))?.1)
-        }
     }
 
     fn run(&mut self) -> Result<(Produced, Vec<u8>)> {

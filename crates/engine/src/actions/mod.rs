@@ -12,6 +12,7 @@ mod mislabelled;
 mod new_files;
 mod pack;
 mod put;
+mod searchable;
 mod transfer;
 mod unpack;
 

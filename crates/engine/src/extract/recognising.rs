@@ -39,7 +39,7 @@ impl Extractor {
     /// What to tell an assistant about scans that have no text.
     pub fn advice_on_scans(&self) -> &'static str {
         match self.reads_scans() {
-            true => "Their text is still being recognised, so ask again shortly.",
+            true => "The text of scans is still being recognised, so ask again shortly.",
             false => {
                 "Porchlight can recognise the text of scans, if the person turns that on in its Settings."
             }

@@ -18,6 +18,8 @@ pub struct Preview {
     pub scanned_pages: usize,
     /// Some of the text is from a scan.
     pub is_recognised: bool,
+    /// Some text of a scan could not be recognised.
+    pub is_illegible: bool,
 }
 
 impl Call {
@@ -51,6 +53,10 @@ impl Call {
                 title: title.map(|title| words::clipped(title, 100)),
                 text: opening[..opening.floor_char_boundary(most_bytes)].trim_end().to_owned(),
                 pages: extracted.summary.as_ref().and_then(|summary| summary.pages),
+                is_illegible: extracted
+                    .summary
+                    .as_ref()
+                    .is_some_and(|summary| !summary.illegible_pages.is_empty()),
                 scanned_pages: extracted.scanned_pages(),
                 is_recognised: extracted
                     .summary

@@ -99,6 +99,8 @@ pub(super) fn preview(context: &Context, preview: &Preview) -> Value {
         .is_recognised
         .then(|| "Recognised from a scan, so a letter or digit may be wrong.".to_owned())
         .or(scan);
+    let illegible = "A scan with text that could not be recognised, being unclear or in another alphabet. Look at it with read_file.";
+    let scan = preview.is_illegible.then(|| illegible.to_owned()).or(scan);
     present(
         json!({ "source": preview.source, "status": "success", "title": preview.title, "pages": preview.pages, "content": preview.text, "note": scan }),
     )

@@ -68,6 +68,11 @@ impl Glyph {
         }
     }
 
+    /// It is placed but not painted, as over a scan.
+    pub fn is_unpainted(&self) -> bool {
+        self.ink == Ink::None
+    }
+
     /// As it stands once the page is turned for reading it.
     pub fn stood_up(&self) -> Self {
         Self { origin: self.turn.upright() * self.origin, turn: Turn::default(), ..*self }
