@@ -16,15 +16,17 @@ const UNPORTABLE = ["$schema", "$ref", "$defs", "definitions", "oneOf", "anyOf",
 
 const CHANGING = [
   "archive",
+  "convert_files",
   "copy_paste",
   "edit_document",
   "edit_file",
+  "fill_template",
   "move_file",
   "undo",
   "write",
   "write_file",
 ];
-const ONLY_ADDING = ["create_directory"];
+const ONLY_ADDING = ["create_directory", "query_tables"];
 
 function connect(era: Era, ...args: string[]) {
   const home = new Home();

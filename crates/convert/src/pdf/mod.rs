@@ -85,10 +85,11 @@ fn write_page(file: &File, number: u32, mut page: Page, scan: Option<&Scan>, out
     let doubts = page.doubts;
     let is_mostly_picture =
         !doubts.is_recognised && doubts.picture_share > 0.7 && flatten(&blocks).len() < LITTLE_TEXT;
+    let is_blank = !doubts.has_graphics && doubts.loss == Loss::None;
     out.summary.pages_without_text.extend(blocks.is_empty().then_some(number));
     out.summary
         .unread_scans
-        .extend(((blocks.is_empty() || is_mostly_picture) && scan.is_none()).then_some(number));
+        .extend(((blocks.is_empty() && !is_blank || is_mostly_picture) && scan.is_none()).then_some(number));
     // A picture with only a caption says no more than the page's own text, which is surer.
     let adds_words = |scan: &&Scan| {
         scan.lines.iter().map(|line| line.text.len()).sum::<usize>() * 2 >= flatten(&blocks).len() * 3
