@@ -1,13 +1,19 @@
+import { PDFDocument } from "pdf-lib";
 import { expect, test } from "vitest";
-import { pdf } from "../support/documents.ts";
 import { Home } from "../support/home.ts";
 import { AppWindow } from "./window.ts";
 
 const models = process.env.SCAN_MODELS;
 
+async function drawingWithoutText() {
+  const document = await PDFDocument.create();
+  document.addPage().drawCircle({ x: 300, y: 400, size: 200 });
+  return Buffer.from(await document.save());
+}
+
 test.skipIf(!models)("reading scans is offered where they are missed, and turned on and off", async () => {
   const home = new Home();
-  home.write("Documents/Lease.pdf", await pdf(""));
+  home.write("Documents/Lease.pdf", await drawingWithoutText());
   const window = await AppWindow.open("read_write", home);
   await window.go("Search");
   await window.shows(/1 scan cannot be searched\. Reading scans downloads 31(\.2)? MB once/);
