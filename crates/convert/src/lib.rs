@@ -47,6 +47,7 @@ pub use number::Decimal;
 pub use paper::Paper;
 pub use pdf::{export_pages, render_page};
 pub use picture::Picture;
+pub use rewrite::inside;
 pub use selection::Selection;
 pub use sheet::records;
 pub use sheet::totals::{Figures, Group, LeftOut, Skipped, SummaryRequest, Totals, summarize};

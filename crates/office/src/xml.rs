@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-pub use porchlight_convert::{attribute, elements};
+pub use porchlight_convert::{attribute, elements, inside};
 use roxmltree::{Document, Node};
 
 use crate::{Error, Result};
@@ -40,13 +40,6 @@ pub fn number(node: Node, name: &str) -> Option<u32> {
 /// An element as it is written in the file.
 pub fn source<'i>(node: Node<'_, 'i>) -> &'i str {
     &node.document().input_text()[node.range()]
-}
-
-/// What lies between an element's tags. For `<empty/>`, the place after it.
-pub fn inside(node: Node) -> Range<usize> {
-    let Range { start, end } = node.range();
-    let closing = start + source(node).rfind('<').unwrap_or(0);
-    node.first_child().map_or(end..end, |first| first.range().start..closing)
 }
 
 /// The child elements of `node` as they are written, but for those named.
