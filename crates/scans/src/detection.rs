@@ -10,6 +10,9 @@ use rten_tensor::prelude::*;
 
 use crate::{Broken, Network};
 
+/// How many pixels the model looks at: first only to see whether there is any text, and then to place it.
+const GLANCE_PIXELS: f32 = 160_000.0;
+const LOOK_PIXELS: f32 = 800_000.0;
 /// The model's settings, as its makers give them. Colours are blue, green and red.
 const MEAN: [f32; 3] = [0.485, 0.456, 0.406];
 const DEVIATION: [f32; 3] = [0.229, 0.224, 0.225];
@@ -18,13 +21,14 @@ const LEAST_SCORE: f32 = 0.45;
 const GROWTH: f32 = 1.4;
 const MOST_LINES: usize = 3000;
 
-pub fn has_text(picture: &RgbImage, pixels: f32, detector: &Network) -> Result<bool, Broken> {
-    Ok(likelihoods(picture, pixels, detector)?.iter().filter(|likelihood| **likelihood > INK).count() > 8)
-}
-
 /// They all run one way, which may be upside down.
-pub fn lines(picture: &RgbImage, pixels: f32, detector: &Network) -> Result<Vec<Line>, Broken> {
-    let map = likelihoods(picture, pixels, detector)?;
+pub fn lines(picture: &RgbImage, detector: &Network) -> Result<Vec<Line>, Broken> {
+    let small = resized(picture, LOOK_PIXELS);
+    let glance = likelihoods(&resized(&small, GLANCE_PIXELS), detector)?;
+    if glance.iter().filter(|likelihood| **likelihood > INK).count() <= 8 {
+        return Ok(Vec::new());
+    }
+    let map = likelihoods(&small, detector)?;
     let [rows, columns] = map.shape();
     let pixel = [picture.width() as f32 / columns as f32, picture.height() as f32 / rows as f32];
     let blobs: Vec<Blob> = blobs(map, pixel).into_iter().take(MOST_LINES).collect();
@@ -98,13 +102,17 @@ impl Blob {
     }
 }
 
-/// For each pixel of the picture at about this size, how likely it is to be in a line.
-fn likelihoods(picture: &RgbImage, pixels: f32, detector: &Network) -> Result<NdTensor<f32, 2>, Broken> {
+/// To about so many pixels, and to sides that the model takes.
+fn resized(picture: &RgbImage, pixels: f32) -> RgbImage {
     let scale = (pixels / (picture.width() as f32 * picture.height() as f32)).sqrt().min(1.5);
     let [width, height] = [picture.width(), picture.height()]
         .map(|side| ((side as f32 * scale / 32.0).round() as u32).clamp(1, 128) * 32);
-    let small = resize(picture, width, height, FilterType::Triangle);
-    let shape = [height as usize, width as usize];
+    resize(picture, width, height, FilterType::Triangle)
+}
+
+/// For each pixel, how likely it is to be in a line.
+fn likelihoods(small: &RgbImage, detector: &Network) -> Result<NdTensor<f32, 2>, Broken> {
+    let shape = [small.height() as usize, small.width() as usize];
     let input = NdTensor::from_fn([1, 3, shape[0], shape[1]], |[_, colour, y, x]| {
         (f32::from(small.get_pixel(x as u32, y as u32)[2 - colour]) / 255.0 - MEAN[colour])
             / DEVIATION[colour]

@@ -14,9 +14,6 @@ pub use recognition::{alphabet_in_model, alphabet_in_settings};
 use rten::{Model, RunOptions, ThreadPool};
 use rten_tensor::{NdTensor, Tensor};
 
-/// How many pixels the detector looks at: first only to see whether there is any text, and then to place it.
-const GLANCE_PIXELS: f32 = 160_000.0;
-const LOOK_PIXELS: f32 = 1_000_000.0;
 /// Smaller pictures are icons.
 const LEAST_SIDE: u32 = 24;
 /// So many of the longest lines are read both ways up, to see which way the page lies.
@@ -41,10 +38,7 @@ pub fn read(picture: &RgbImage, models: &dyn Models, on_one_core: bool) -> Resul
     }
     let threads = on_one_core.then(|| Arc::new(ThreadPool::with_num_threads(1)));
     let detector = Network::new(models.detector()?, threads.clone())?;
-    if !detection::has_text(picture, GLANCE_PIXELS, &detector)? {
-        return Ok(blank);
-    }
-    let mut lines = detection::lines(picture, LOOK_PIXELS, &detector)?;
+    let mut lines = detection::lines(picture, &detector)?;
     drop(detector);
     if lines.is_empty() {
         return Ok(blank);
@@ -52,23 +46,14 @@ pub fn read(picture: &RgbImage, models: &dyn Models, on_one_core: bool) -> Resul
     lines.sort_by(|a, b| (b.width / b.height).total_cmp(&(a.width / a.height)));
 
     let (model, alphabet) = models.recogniser()?;
-    let recogniser = Recogniser::new(Network::new(model, threads)?, &alphabet, picture, &lines);
-    let telling = |turn: fn(&Line) -> Line| -> Result<f32, Broken> {
-        lines
-            .iter()
-            .take(TELLING_LINES)
-            .map(|line| Ok(recogniser.spell(&turn(line).shortened(8.0))?.confidence))
-            .sum()
-    };
-    let upright = telling(Line::clone)?;
-    let is_sure = upright > 0.95 * lines.len().min(TELLING_LINES) as f32;
-    if !is_sure && telling(Line::upside_down)? > upright {
+    let mut recogniser = Recogniser::new(Network::new(model, threads)?, &alphabet, picture, &lines);
+    if lies_upside_down(&lines, &recogniser)? {
         lines = lines.iter().map(Line::upside_down).collect();
     }
 
     let (mut read, mut all_room, mut unread_room) = (Vec::new(), 0.0, 0.0);
     for line in lines {
-        let (Spelled { text, confidence }, room) = (recogniser.spell(&line)?, line.width / line.height);
+        let (Spelled { text, confidence }, room) = (recogniser.spell_next(&line)?, line.width / line.height);
         let letters = text.chars().filter(|letter| *letter != ' ').count() as f32;
         // Of letters that it does not know, the model gives few, or only the commas between them, and is sure of those.
         let is_read = if room > WORD_ROOM {
@@ -94,6 +79,16 @@ pub fn read(picture: &RgbImage, models: &dyn Models, on_one_core: bool) -> Resul
     };
     read.retain(|line| doubt.map_or(line.text != UNREAD, |doubt| doubt == Doubt::Gaps));
     Ok(Scan { lines: read, doubt, ..blank })
+}
+
+/// By the first of `lines`, which are the longest.
+fn lies_upside_down(lines: &[Line], recogniser: &Recogniser) -> Result<bool, Broken> {
+    let sureness = |count: usize, turn: fn(&Line) -> Line| -> Result<f32, Broken> {
+        let each = |line| Ok(recogniser.spell(&turn(line).shortened(8.0))?.confidence);
+        Ok(lines.iter().take(count).map(each).sum::<Result<f32, _>>()? / lines.len().min(count) as f32)
+    };
+    Ok(sureness(2, Line::clone)? < 0.97
+        && sureness(TELLING_LINES, Line::upside_down)? > sureness(TELLING_LINES, Line::clone)?)
 }
 
 struct Network {

@@ -17,6 +17,10 @@ const HEIGHT: usize = 48;
 const MOST_WIDTH: usize = 3200;
 /// Blank columns after the strip, without which the model can drop the last letter.
 const PADDING: usize = 16;
+/// Time goes with a strip's width, and prose reads as well with this many columns to a letter as with its natural twenty.
+const NARROW_LETTER: f32 = 13.0;
+/// With fewer, letters may have been dropped.
+const NARROWEST_LETTER: f32 = 11.5;
 
 pub struct Recogniser<'a> {
     network: Network,
@@ -24,11 +28,25 @@ pub struct Recogniser<'a> {
     letters: Vec<&'a str>,
     picture: Cow<'a, RgbImage>,
     scale: f32,
+    /// How much the last line could have been narrowed, if it was prose.
+    narrowing: Option<f32>,
 }
 
 pub struct Spelled {
     pub text: String,
     pub confidence: f32,
+}
+
+impl Spelled {
+    /// Sure, in Latin letters, and with no figure: a narrow strip can lose one of two like digits.
+    fn is_prose(&self) -> bool {
+        let is_plain = |letter: char| !letter.is_numeric() && (letter < 'ɐ' || !letter.is_alphabetic());
+        self.confidence >= 0.97 && self.text.chars().all(is_plain)
+    }
+
+    fn letters(&self) -> f32 {
+        self.text.chars().count() as f32
+    }
 }
 
 impl<'a> Recogniser<'a> {
@@ -53,20 +71,37 @@ impl<'a> Recogniser<'a> {
             letters: [""].into_iter().chain(alphabet.split('\n')).chain([" "]).collect(),
             picture,
             scale,
+            narrowing: None,
         }
     }
 
+    /// A line that follows prose is tried in a narrow strip first.
+    pub fn spell_next(&mut self, line: &Line) -> Result<Spelled, Broken> {
+        let width = natural_width(line);
+        let narrow = self.narrowing.map(|narrowing| narrowing * width).filter(|_| line.width > 10.0 * line.height);
+        let quick = narrow.map(|narrow| self.spell_at(line, narrow)).transpose()?;
+        let is_sound = |quick: &Spelled| quick.is_prose() && narrow >= Some(NARROWEST_LETTER * quick.letters());
+        let spelled = quick.filter(is_sound).map_or_else(|| self.spell(line), Ok)?;
+        self.narrowing = Some((NARROW_LETTER * spelled.letters() / width).max(0.55))
+            .filter(|narrowing| *narrowing < 0.85 && spelled.is_prose());
+        Ok(spelled)
+    }
+
     pub fn spell(&self, line: &Line) -> Result<Spelled, Broken> {
-        let scores = self.network.run(self.strip(line))?;
+        self.spell_at(line, natural_width(line))
+    }
+
+    fn spell_at(&self, line: &Line, width: f32) -> Result<Spelled, Broken> {
+        let scores = self.network.run(self.strip(line, (width as usize).clamp(8, MOST_WIDTH)))?;
         if scores.shape().last() != Some(&self.letters.len()) {
             return Err(Broken);
         }
         let (mut text, mut sureness, mut last) = (String::new(), Vec::new(), 0);
         for step in scores.into_data().chunks(self.letters.len()) {
-            let best = |best: (usize, f32), (letter, score): (usize, &f32)| {
-                if *score > best.1 { (letter, *score) } else { best }
-            };
-            let (letter, score) = step.iter().enumerate().fold((0, 0.0), best);
+            // The scores add up to 1, so one over a half is the best, and it is nearly always an early one.
+            let best = || step.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1));
+            let (letter, &score) =
+                step.iter().enumerate().find(|(_, score)| **score > 0.5).or_else(best).ok_or(Broken)?;
             // A letter that is wider than one step is given again.
             if letter != 0 && letter != last {
                 text += self.letters[letter];
@@ -80,8 +115,7 @@ impl<'a> Recogniser<'a> {
         })
     }
 
-    fn strip(&self, line: &Line) -> NdTensor<f32, 4> {
-        let width = ((HEIGHT as f32 * line.width / line.height) as usize).clamp(8, MOST_WIDTH);
+    fn strip(&self, line: &Line, width: usize) -> NdTensor<f32, 4> {
         let mut strip = NdTensor::zeros([1, 3, HEIGHT, (width + PADDING).next_multiple_of(8)]);
         let [right, bottom] = [self.picture.width(), self.picture.height()].map(|side| side as f32 - 1.0);
         for (row, column) in (0..HEIGHT).flat_map(|row| (0..width).map(move |column| (row, column))) {
@@ -95,6 +129,10 @@ impl<'a> Recogniser<'a> {
         }
         strip
     }
+}
+
+fn natural_width(line: &Line) -> f32 {
+    HEIGHT as f32 * line.width / line.height
 }
 
 /// From the makers' `inference.yml`, a letter to a line.
