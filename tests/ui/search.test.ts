@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { docx, pdf } from "../support/documents.ts";
@@ -52,9 +52,46 @@ test("results follow the disk, stay text, and own up to a locked file", async ()
   window.home.write("Documents/Jam.txt", "<img src=x onerror=console.error(1)> quince");
   window.home.write("Documents/Payslip.pdf", readFileSync(join(import.meta.dirname, "locked.pdf")));
   await window.shows("<img src=x onerror=console.error(1)> quince", found(window));
+  const leftOut = window.page.getByText("Not everything could be searched");
+  await leftOut.waitFor();
+  expect(await window.page.getByText(/locked.*Payslip/).isVisible()).toBe(false);
+  await leftOut.click();
   await window.shows(/locked.*Payslip\.pdf/);
   expect(await window.page.locator("main img").count()).toBe(0);
   await window.inspect("search-notes");
+});
+
+test("it counts every file, goes on to the rest, and narrows by kind, folder and date", async () => {
+  const window = await openSearch();
+  const { home, page } = window;
+  for (let number = 0; number < 59; number++) home.write(`Documents/Bills/${number}.txt`, "An invoice.");
+  const sheet = "Documents/Costs.csv";
+  home.write(sheet, "What,Who,Cost\nInvoice,Plumber,80\nRent,Landlord,900\n");
+  utimesSync(home.path(sheet), new Date(2001, 5), new Date(2001, 5));
+  await search(window, "invoi");
+  await window.shows("60 files found, of which the best 40 are shown");
+  await window.inspect("search-many");
+  await window.click("Show more");
+  await expect.poll(async () => (await names(window)).length).toBe(60);
+
+  await page.getByLabel("Kind of file").selectOption("Spreadsheets");
+  await expect.poll(() => names(window)).toEqual(["Costs.csv"]);
+  await page.getByLabel("Last changed").selectOption("Past 7 days");
+  await window.heading("Nothing found").waitFor();
+  await page.getByLabel("Kind of file").selectOption("Any kind");
+  await window.shows("59 files found");
+
+  await page.getByLabel("Last changed").selectOption("Any time");
+  await search(window, "plumbr ");
+  await window.shows(/“plumber” for “plumbr”[^]*Invoice.+Plumber.+80/);
+  expect(await found(window).innerText()).not.toMatch(/Landlord|\|/);
+  await window.inspect("search-row");
+
+  await search(window, "the");
+  window.answers.pick_folders = [home.path("Documents/Flat")];
+  await page.getByLabel("Folder", { exact: true }).selectOption("A folder inside these…");
+  await expect.poll(() => names(window)).toEqual(["Scan 12.pdf"]);
+  await window.inspect("search-folder");
 });
 
 test("a folder that is switched off is left out, and the page says so", async () => {
@@ -88,12 +125,12 @@ test("a backlog shows as progress, a slow search as loading, and a failed one sa
   const { overrides, page } = window;
   let answer: (reply: Reply) => void = () => undefined;
   const reply = new Promise<Reply>((resolve) => (answer = resolve));
-  overrides.index_progress = () => ({ result: { files: 4000, waiting: 3000 } });
+  overrides.index_progress = () => ({ result: { files: 4000, waiting: 3000, away: ["/Volumes/Backup"] } });
   overrides.search = () => reply;
   await window.refocus();
   await search(window, "pear");
 
-  await window.shows("1,000 of 4,000 files");
+  await window.shows(/1,000 of 4,000 files[^]*Waiting for Backup, which cannot be opened now/);
   await page.getByRole("status", { name: "Loading" }).waitFor();
   await window.inspect("search-loading");
 
@@ -102,7 +139,7 @@ test("a backlog shows as progress, a slow search as loading, and a failed one sa
 });
 
 test.each([
-  ["its index cannot be opened", ".porchlight/index-1", /could not keep its own records/],
+  ["its index cannot be opened", ".porchlight/index-2", /could not keep its own records/],
   ["the history is damaged", ".porchlight/history/history.db", /ready for searching has stopped/],
 ])("it says why documents are not being read when %s", async (_, spoiled, reason) => {
   const home = new Home();

@@ -96,7 +96,7 @@ requests! {
     FreeUndoSpace free_undo_space() -> ();
 
     /// Searches the names and contents of everything in the shared folders, best first.
-    Search search(query: String) -> SearchResults;
+    Search search(query: String, options: Option<SearchOptions>) -> SearchResults;
     IndexProgress index_progress() -> IndexProgress;
     ScanReading scan_reading() -> ScanReading;
     /// Takes the models from this folder, or else downloads them.

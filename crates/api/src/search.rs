@@ -17,10 +17,28 @@ wire! {
         pub snippet: Vec<SnippetPart>,
     }
 
+    pub struct SearchOptions {
+        /// The last word may be unfinished.
+        pub typing: bool,
+        /// Such as "pdf" or "spreadsheet".
+        pub kind: Option<String>,
+        pub folder: Option<String>,
+        /// When the file was last changed.
+        pub after: Option<i64>,
+        pub before: Option<i64>,
+        /// Of passages.
+        pub limit: u32,
+    }
+
     pub struct SearchResults {
         pub hits: Vec<SearchHit>,
-        /// Sentences on what could not be searched.
+        /// Sentences on how the words were taken, and then on what could not be searched.
         pub notes: Vec<String>,
+        /// How many of the notes are on the words.
+        pub remarks: u32,
+        /// How many files match, also beyond the limit.
+        pub files: u64,
+        pub has_more: bool,
     }
 
     pub struct ScanReading {
@@ -41,5 +59,8 @@ wire! {
         /// Why indexing has stopped.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub problem: Option<Problem>,
+        /// Folders with files to be read, which cannot be opened now.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub away: Vec<String>,
     }
 }

@@ -160,7 +160,7 @@ impl Part {
             self.file
         );
         let failed = |error: &dyn std::error::Error| {
-            let reason = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
+            let reason = crate::error::first_cause(error);
             let cause = format!(
                 "The files for reading scans could not be downloaded, so nothing was installed ({reason})."
             );

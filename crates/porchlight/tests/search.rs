@@ -4,6 +4,7 @@
 mod support;
 
 use std::fs;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use support::documents::{docx, pdf, xlsx};
@@ -38,10 +39,25 @@ fn in_the_window(sidecar: &mut Peer, query: &str) -> Vec<Value> {
 }
 
 fn index_holds(home: &Home, word: &str) -> bool {
-    let files = fs::read_dir(home.path(".porchlight/index-1")).unwrap();
-    files
-        .filter_map(|file| fs::read(file.unwrap().path()).ok())
-        .any(|bytes| String::from_utf8_lossy(&bytes).contains(word))
+    let holds =
+        |file: PathBuf| fs::read(file).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(word));
+    let words = porchlight_search::WordIndex::open(home.path(".porchlight/index-2/words").as_ref()).unwrap();
+    // Its words are compressed, so they cannot be looked for among its bytes.
+    let has_leftovers = fs::read_to_string(home.path(".porchlight/index-2/words/meta.json"))
+        .unwrap()
+        .contains("num_deleted_docs");
+    let anywhere = porchlight_search::Filter::within(vec![home.path("").into()]);
+    let ranked = words
+        .rank(&porchlight_search::Asked { wordings: &[&format!("\"{word}\"")], is_typing: false }, &anywhere)
+        .unwrap();
+    has_leftovers || ranked.rest().count() > 0 || index_files(home, "").into_iter().any(holds)
+}
+
+fn index_files(home: &Home, folder: &str) -> Vec<PathBuf> {
+    fs::read_dir(home.path(&format!(".porchlight/index-2/{folder}")))
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .collect()
 }
 
 #[test]
@@ -232,12 +248,16 @@ fn a_reply_owns_up_to_what_could_not_be_searched() {
     home.write("R/odd.txt", "leeks\0");
     home.write("R/broken.docx", &docx("Leeks.")[..300]);
     cfb::create(home.path("R/locked.xlsx")).unwrap().create_stream("EncryptedPackage").unwrap();
+    home.write("R/app/Cargo.toml", "");
     for folder in ["node_modules", ".git", "app/target"] {
         home.write(&format!("R/{folder}/a.txt"), "leeks");
     }
     let reply = search(&mut home.server(), "leeks");
     assert!(names(&reply).is_empty(), "{reply}");
-    assert!(reply.contains("1 file (not text)"), "{reply}");
+    assert!(
+        reply.contains("1 file (not text)") && reply.contains("programmer's tools, 2 folders"),
+        "{reply}"
+    );
     assert!(reply.contains("1 file (locked with a password)") && reply.contains("locked.xlsx"), "{reply}");
     assert!(reply.contains("1 file (scanned pages with no text)") && reply.contains("scan.pdf"), "{reply}");
     assert!(reply.contains("1 file (damaged or unreadable)") && reply.contains("broken.docx"), "{reply}");
@@ -316,7 +336,11 @@ fn text_leaves_the_index_when_its_folder_is_unshared_turned_off_or_hidden() {
         assert_eq!(found(&mut claude, "quokka"), ["a.txt"]);
         assert!(index_holds(&home, "quokka") && !index_holds(&home, "wombat"));
 
+        let mut segments = index_files(&home, "words");
+        segments.retain(|file| file.extension().is_some_and(|extension| extension == "term"));
+
         home.run(take_away);
+        assert!(!segments.is_empty() && segments.iter().all(|file| !file.exists()), "{take_away:?}");
         assert!(!claude.attempt("search_documents", json!({ "query": "quokka" })).text.contains("a.txt"));
         assert!(!index_holds(&home, "quokka"), "{take_away:?}");
         home.run(give_back);
@@ -346,7 +370,7 @@ fn the_command_line_brings_the_index_up_to_date_and_replaces_a_damaged_one() {
     let path = home.write("R/a.txt", "The heron stood still.");
     assert_eq!(home.list(&["search", "herons"])[0]["path"], path);
 
-    let index = home.path(".porchlight/index-1/index.db");
+    let index = home.path(".porchlight/index-2/index.db");
     let mut bytes = fs::read(&index).unwrap();
     bytes[4096..].fill(0xA5);
     for damaged in [bytes, b"not a database at all, though it is long enough to be taken for one".repeat(20)]
@@ -381,7 +405,9 @@ fn changing_a_folders_access_leaves_its_indexing_off() {
 fn the_app_leaves_no_silent_hole_when_folders_are_nested_or_replaced() {
     let home = Home::new();
     let inner = home.path("R/inner");
-    for (name, word) in [("a.txt", "heron"), ("inner/b.txt", "egret"), ("build/c.txt", "stork")] {
+    for (name, word) in
+        [("a.txt", "heron"), ("inner/b.txt", "egret"), ("build/c.txt", "stork"), ("Makefile", "")]
+    {
         home.write(&format!("R/{name}"), word);
     }
     home.share(&[]);
@@ -398,4 +424,116 @@ fn the_app_leaves_no_silent_hole_when_folders_are_nested_or_replaced() {
     eventually(|| fs::rename(home.path("R"), home.path("Old")).ok());
     home.write("R/new.txt", "crane");
     eventually(|| found(&mut claude, "crane").pop());
+}
+
+#[test]
+fn a_folder_named_build_is_left_out_only_while_it_is_in_a_project() {
+    let home = Home::new();
+    home.share(&[]);
+    home.write("R/House/build/quote.txt", "scaffolding");
+    let mut sidecar = home.sidecar();
+    let mut look = |hits: usize, notes: usize| {
+        eventually(|| {
+            let found = sidecar.ask("search", json!({ "query": "scaffolding" }));
+            let count = |list: &str| found[list].as_array().unwrap().len();
+            (count("hits") == hits && count("notes") == notes).then_some(found)
+        })
+    };
+    look(1, 0);
+    let marker = home.write("R/House/package.json", "{}");
+    eventually(|| look(0, 1)["notes"][0].as_str().unwrap().contains("programmer's tools").then_some(()));
+    fs::remove_file(marker).unwrap();
+    look(1, 0);
+}
+
+#[test]
+fn a_reply_says_what_was_searched_instead_and_merges_other_wordings() {
+    let home = Home::new();
+    home.write("R/a.txt", "Your motor policy.");
+    home.write("R/b.txt", "Ihr Versicherungsschein.");
+    let mut server = home.server();
+    let reply = search(&mut server, "moter polcy");
+    assert!(reply.contains("“motor” for “moter”") && reply.contains("“policy” for “polcy”"), "{reply}");
+    let reply = server
+        .call("search_documents", json!({ "query": "car cover", "also": ["motor policy", "Versicherung"] }));
+    assert_eq!(names(&reply).len(), 2);
+    assert!(reply.contains("all the words of “car cover”"), "{reply}");
+}
+
+#[test]
+fn the_words_are_rebuilt_when_they_are_damaged_lost_or_left_over_and_the_old_index_goes() {
+    let home = Home::new();
+    home.share(&[]);
+    home.write("R/a.txt", "The heron stood still.");
+    home.write(".porchlight/index-1/index.db", "heron");
+    let mut claude = home.claude();
+    assert_eq!(found(&mut claude, "heron"), ["a.txt"]);
+    assert!(!fs::exists(home.path(".porchlight/index-1")).unwrap());
+
+    for ending in [".term", ".idx", ".fast", "meta.json", ".managed.json"] {
+        for file in index_files(&home, "words").iter().filter(|file| file.to_string_lossy().ends_with(ending))
+        {
+            fs::write(file, vec![0xA5; fs::read(file).unwrap().len()]).unwrap();
+        }
+        assert_eq!(found(&mut claude, "heron"), ["a.txt"], "{ending}");
+    }
+    fs::remove_dir_all(home.path(".porchlight/index-2/words")).unwrap();
+    assert_eq!(found(&mut claude, "heron"), ["a.txt"]);
+
+    fs::remove_file(home.path(".porchlight/index-2/index.db")).unwrap();
+    home.write("R/a.txt", "An egret.");
+    assert_eq!((found(&mut claude, "egret").len(), found(&mut claude, "heron").len()), (1, 0));
+}
+
+#[test]
+fn servers_that_change_and_search_at_once_each_find_their_own_change() {
+    let home = Home::new();
+    home.share(&[]);
+    let _sidecar = home.sidecar();
+    std::thread::scope(|scope| {
+        for number in 0..3 {
+            let mut server = home.server();
+            scope.spawn(move || {
+                for round in 0..8 {
+                    let (path, word) = (format!("{number}.txt"), format!("heron{number}x{round}"));
+                    server.call("write_file", json!({ "path": path, "content": word }));
+                    assert_eq!(found(&mut server, &word), [path]);
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn find_says_when_a_file_has_more_lines_and_pages_through_one_file() {
+    let home = Home::new();
+    let path = home
+        .write("R/bank.csv", (1..=3000).map(|number| format!("invoice {number},paid\n")).collect::<String>());
+    let mut server = home.server();
+    let mut find = |arguments| serde_json::from_str::<Value>(&server.call("find", arguments)).unwrap();
+    assert!(
+        find(json!({ "path": home.path("R"), "content_pattern": "paid" }))
+            .to_string()
+            .contains("such a file as path")
+    );
+    assert!(
+        find(json!({ "path": home.path("R"), "content_pattern": "paid", "compact": true }))
+            .to_string()
+            .contains("2,999 more lines")
+    );
+    let mut lines = Vec::new();
+    loop {
+        let page = find(json!({ "path": path, "content_pattern": "paid", "offset": lines.len() }));
+        lines.extend(
+            page["results"][0]["matches"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|line| line["line"].as_u64().unwrap()),
+        );
+        if page["truncated"].is_null() {
+            break;
+        }
+    }
+    assert_eq!(lines, Vec::from_iter(1..=3000));
 }

@@ -180,7 +180,7 @@ fn a_long_pdf_is_indexed_in_parts_that_leave_no_page_out() {
     home.write("R/book.pdf", pdf(&Vec::from_iter(pages.iter().map(String::as_str))));
     home.share(&[]);
     for page in [1, 50, 51, 100, 101, 120] {
-        let places = home.list(&["search", &word(page)]).into_iter().map(|hit| hit["place"].clone());
+        let places = home.list(&["search", &format!("\"{}\"", word(page))]).into_iter().map(|hit| hit["place"].clone());
         assert_eq!(Vec::from_iter(places), [format!("Page {page}")]);
     }
     assert_says(&String::from_utf8_lossy(&home.attempt(&["search", "word"]).stderr), "scanned pages");
@@ -192,7 +192,7 @@ fn what_an_older_converter_indexed_is_read_again() {
     home.write("R/a.docx", docx("Fresh words"));
     home.share(&[]);
     home.run(&["search", "fresh"]);
-    let index = rusqlite::Connection::open(home.path(".porchlight/index-1/index.db")).unwrap();
+    let index = rusqlite::Connection::open(home.path(".porchlight/index-2/index.db")).unwrap();
     let version = porchlight_engine::convert::VERSION;
     let as_it_was = format!(
         "UPDATE files SET stamp = rtrim(stamp, '{version}') || '1'; UPDATE passages SET body = 'garbled'"
@@ -210,7 +210,7 @@ fn the_window_hears_when_the_indexer_fails() {
     eventually(|| {
         (window.ask("index_progress", json!({})) == json!({ "files": 1, "waiting": 0 })).then_some(())
     });
-    let index = rusqlite::Connection::open(home.path(".porchlight/index-1/index.db")).unwrap();
+    let index = rusqlite::Connection::open(home.path(".porchlight/index-2/index.db")).unwrap();
     index
         .execute_batch("CREATE TRIGGER refuse BEFORE INSERT ON files BEGIN SELECT raise(ABORT, 'no'); END")
         .unwrap();

@@ -78,9 +78,11 @@ impl<'a> Recogniser<'a> {
     /// A line that follows prose is tried in a narrow strip first.
     pub fn spell_next(&mut self, line: &Line) -> Result<Spelled, Broken> {
         let width = natural_width(line);
-        let narrow = self.narrowing.map(|narrowing| narrowing * width).filter(|_| line.width > 10.0 * line.height);
+        let narrow =
+            self.narrowing.map(|narrowing| narrowing * width).filter(|_| line.width > 10.0 * line.height);
         let quick = narrow.map(|narrow| self.spell_at(line, narrow)).transpose()?;
-        let is_sound = |quick: &Spelled| quick.is_prose() && narrow >= Some(NARROWEST_LETTER * quick.letters());
+        let is_sound =
+            |quick: &Spelled| quick.is_prose() && narrow >= Some(NARROWEST_LETTER * quick.letters());
         let spelled = quick.filter(is_sound).map_or_else(|| self.spell(line), Ok)?;
         self.narrowing = Some((NARROW_LETTER * spelled.letters() / width).max(0.55))
             .filter(|narrowing| *narrowing < 0.85 && spelled.is_prose());

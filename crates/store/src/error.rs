@@ -23,12 +23,15 @@ pub enum Error {
         "Porchlight could not put this in its records: {0}. Give the file a plainer name, then try again."
     )]
     Record(#[from] serde_json::Error),
+    #[error("Porchlight could not use its search index: {0}. Check that the disk has room, then try again.")]
+    Words(#[from] porchlight_search::Error),
 }
 
 impl Error {
     /// Whether another process kept a database to itself for too long.
     pub fn is_busy(&self) -> bool {
         matches!(self, Self::Database(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy))
+            || matches!(self, Self::Words(porchlight_search::Error::Busy))
     }
 
     /// Whether a database file is beyond repair.

@@ -157,3 +157,8 @@ impl<T> Using<T> for std::io::Result<T> {
         self.map_err(|error| error.downcast().unwrap_or_else(|error| place.error(error).into()))
     }
 }
+
+/// What lies at the bottom of a library's error, which says most plainly what went wrong.
+pub(crate) fn first_cause(error: &dyn std::error::Error) -> String {
+    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
+}

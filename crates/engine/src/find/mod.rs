@@ -9,7 +9,7 @@ mod duplicates;
 mod gaps;
 
 use std::cmp::Reverse;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
@@ -35,7 +35,7 @@ const BATCH: RangeInclusive<u64> = 256..=2048;
 const QUICK: Duration = Duration::from_millis(25);
 /// Each entry of a batch holds its folder open.
 const MOST_FOLDERS_IN_A_BATCH: usize = 48;
-const MOST_LINES_PER_FILE: usize = 5;
+const LINES_OF_EACH_FILE: Range<usize> = 0..5;
 /// How long past its time a search may take to stop by itself, before it is left behind.
 const GRACE: Duration = Duration::from_secs(4);
 
@@ -51,6 +51,8 @@ pub struct Query {
     pub arrangement: Arrangement,
     /// The search may stop once it has more than this many, unless it must see all to arrange them.
     pub enough: usize,
+    /// Which of its matching lines to keep, if what is searched is one file.
+    pub lines_of_one_file: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -73,6 +75,8 @@ pub struct Hit {
 #[derive(Clone, Debug, Default)]
 pub struct Found {
     pub folder: PathBuf,
+    /// What was searched is a file in `folder`.
+    pub is_one_file: bool,
     pub hits: Vec<Hit>,
     /// In place of `hits`, for [`Arrangement::Duplicates`].
     pub duplicates: Vec<Vec<Hit>>,
@@ -84,6 +88,9 @@ pub struct Found {
 impl Call {
     pub fn find(&self, path: &str, query: Query) -> Result<Found> {
         self.attempt_at(Act::Search, path, Link::Follow, |folder, _| {
+            if !query.contents.is_empty() && folder.stat()?.kind == Kind::File {
+                return self.search_one(Entry { place: folder, kind: Kind::File, depth: 0 }, &query);
+            }
             let arrangement = query.arrangement;
             let found = Arc::new(Mutex::new(Found { folder: folder.path().to_owned(), ..Found::default() }));
             // A pool of its own: a stalled disk holds threads for good, and must not hold the next search's.
@@ -112,6 +119,18 @@ impl Call {
             read.for_each(|hit| self.note(Effect::new(Act::Search, &hit.details.path).as_part()));
             Ok(found)
         })
+    }
+
+    fn search_one(&self, file: Entry, query: &Query) -> Result<Found> {
+        let folder = file.place.path().parent().unwrap_or(file.place.path());
+        let mut found = Found { folder: folder.to_owned(), is_one_file: true, ..Found::default() };
+        if query.admits(&file, folder) {
+            self.download_file(&file.place)?;
+            let (hit, gap) = self.examine(&file, query, &query.lines_of_one_file)?;
+            gap.into_iter().for_each(|gap| found.gaps.add(gap, file.place.path()));
+            found.hits.extend(hit);
+        }
+        Ok(found)
     }
 
     fn search(&self, folder: &Place, query: &Query, found: &Mutex<Found>) -> Result<()> {
@@ -147,7 +166,12 @@ impl Call {
             self.watch().progress("Searching", folder.path(), yielded + walk.unwanted, None)?;
             let examined: Vec<_> = batch
                 .into_par_iter()
-                .map(|entry| ((!self.is_out_of_time()).then(|| self.examine(&entry, query)), entry))
+                .map(|entry| {
+                    (
+                        (!self.is_out_of_time()).then(|| self.examine(&entry, query, &LINES_OF_EACH_FILE)),
+                        entry,
+                    )
+                })
                 .filter(|(examined, _)| !matches!(examined, Some(Ok((None, None)))))
                 .collect();
             batch_size =
@@ -183,7 +207,12 @@ impl Call {
         self.check()
     }
 
-    fn examine(&self, entry: &Entry, query: &Query) -> Result<(Option<Hit>, Option<Missing>)> {
+    fn examine(
+        &self,
+        entry: &Entry,
+        query: &Query,
+        kept: &Range<usize>,
+    ) -> Result<(Option<Hit>, Option<Missing>)> {
         let (mut details, mut gap) = (None, None);
         if is_package(entry) && query.goes_by_size() {
             let (mut whole, (len, shortfall)) =
@@ -208,8 +237,13 @@ impl Call {
             }
             gap = text.missing();
             for pattern in query.contents.iter().rev() {
-                lines =
-                    pattern.lines_of(&mut text, entry.place.path(), 0, MOST_LINES_PER_FILE, self.watch())?;
+                lines = pattern.lines_of(
+                    &mut text,
+                    entry.place.path(),
+                    kept.start as u64,
+                    kept.len(),
+                    self.watch(),
+                )?;
                 if lines.count == 0 {
                     return Ok((None, gap));
                 }

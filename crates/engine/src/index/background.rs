@@ -9,7 +9,7 @@ use porchlight_store::Lock;
 use porchlight_store::index::{Filter, Watched};
 
 use super::reading::Pace;
-use super::{FOLLOWING_LOCK, Indexing};
+use super::{FOLLOWING_LOCK, Indexing, WORTH_A_WRITE};
 use crate::{Engine, Error, Result};
 
 /// How long it reads before it looks for news of changes.
@@ -50,7 +50,7 @@ impl Indexer {
         let _starting = engine.home().lock("index-starting")?;
         drop(engine.home().lock(FOLLOWING_LOCK)?);
         // What the last one followed has not been followed since.
-        engine.with_index(|index| Ok(index.release(|_| true)?))?;
+        engine.with_index(|index| Ok(index.release(|_| true).and_then(|()| index.check_words())?))?;
         engine.forget_lost_scans()?;
         Ok(Self { _lock: engine.home().lock(FOLLOWING_LOCK)?, engine })
     }
@@ -100,8 +100,14 @@ impl Indexer {
             index.retry_due()?;
             while indexing.read_waiting(index, &filter, Pace::Background, &go_on)? {
                 if !go_on() {
+                    let writing = Instant::now();
+                    index.take_in_words(WORTH_A_WRITE, &|| writing.elapsed() < STRETCH)?;
                     return Ok(true);
                 }
+            }
+            let writing = Instant::now();
+            if !index.take_in_words(1, &|| writing.elapsed() < STRETCH)? {
+                return Ok(true);
             }
             indexing.read_a_scan(index, &filter, Pace::Background)
         })

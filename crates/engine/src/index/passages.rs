@@ -3,8 +3,8 @@
 use porchlight_convert::{Format, SectionKind, Summary};
 use porchlight_store::index::Passage;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
-use super::query::searchable;
 use crate::extract::{Extracted, outline};
 
 /// About a page: words this close together are about the same thing.
@@ -26,7 +26,8 @@ pub enum Position {
 }
 
 fn passage(text: &str, place: Option<String>, position: Position) -> Passage {
-    Passage { body: searchable(text), place, position: serde_json::to_string(&position).unwrap_or_default() }
+    let body = if text.is_ascii() { text.to_owned() } else { text.nfc().collect() };
+    Passage { body, place, position: serde_json::to_string(&position).unwrap_or_default() }
 }
 
 /// For a file that can be found by its name alone.

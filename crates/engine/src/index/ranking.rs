@@ -3,119 +3,63 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use porchlight_api::SearchHit;
-use porchlight_store::index::{Expression, File, Filter, Index, Match};
+use porchlight_api::{SearchHit, SnippetPart};
+use porchlight_store::index::{File, Index, Match, Ranked};
 
-use super::query::{Query, snippet_parts};
 use super::scanning::describe;
-use super::{Found, Indexing, Position};
+use super::{Found, Indexing};
 use crate::{Result, words};
 
-const MOST_CANDIDATES: usize = 2000;
 const MOST_PASSAGES_PER_FILE: usize = 2;
 
-/// One way to take a query.
-type Reading = fn(&Query) -> Vec<Expression>;
-
-pub(super) struct Ranking<'a> {
-    indexing: &'a Indexing<'a>,
-    query: &'a Query,
-    filter: &'a Filter,
-    limit: usize,
-    pub found: Found,
-    /// The passages taken from each file so far.
-    taken: HashMap<i64, Vec<i64>>,
+pub(super) struct Picking<'a> {
+    pub indexing: &'a Indexing<'a>,
+    pub limit: usize,
+    /// A file that never stops changing, such as a log, is given as it was a moment ago.
+    pub takes_stale: bool,
     /// Files that matched, but have changed since they were read.
     pub stale: BTreeSet<PathBuf>,
-    takes_stale: bool,
 }
 
-impl<'a> Ranking<'a> {
-    pub fn new(indexing: &'a Indexing<'a>, query: &'a Query, filter: &'a Filter, limit: usize) -> Self {
-        Self {
-            indexing,
-            query,
-            filter,
-            limit,
-            found: Found::default(),
-            taken: HashMap::new(),
-            stale: BTreeSet::new(),
-            takes_stale: false,
-        }
-    }
-
-    pub fn taking_stale(self) -> Self {
-        Self { takes_stale: true, ..self }
-    }
-
-    /// The words in order beat the words in any order. Only if no passage has them all do some count.
-    pub fn run(mut self, index: &Index) -> Result<Self> {
-        if self.query.is_empty() {
-            return Ok(self);
-        }
-        for reading in [Query::words_in_order, Query::all_words] {
-            if !self.found.has_more
-                && self.take_best(index, reading, MOST_CANDIDATES)?
-                && self.found.notes.is_empty()
-            {
-                self.found.notes.push(format!(
-                    "Over {} match, and only that many were ranked. Add a word to narrow it down.",
-                    words::count(MOST_CANDIDATES, "passage")
-                ));
-            }
-        }
-        if self.found.hits.is_empty() && self.stale.is_empty() {
-            self.take_best(index, Query::single_words, MOST_CANDIDATES / 2)?;
-            if !self.found.hits.is_empty() {
-                self.found.notes.push("No passage has all of the words. These have some of them.".into());
-            }
-        }
-        Ok(self)
-    }
-
-    /// Ranks passages by their summed scores for a reading's expressions. `true` if there were over `most` for one.
-    fn take_best(&mut self, index: &Index, reading: Reading, most: usize) -> Result<bool> {
-        let (mut scores, mut is_capped) = (HashMap::<i64, f64>::new(), false);
-        for expression in &reading(self.query) {
-            let candidates = index.candidates(expression, self.filter, most)?;
-            is_capped |= candidates.len() == most;
-            candidates.into_iter().for_each(|(id, score)| *scores.entry(id).or_default() += score);
-        }
-        let mut ranked: Vec<_> = scores.into_iter().collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        for (id, _) in ranked {
+impl Picking<'_> {
+    pub fn pick(&mut self, index: &Index, mut ranked: Ranked, wordings: usize) -> Result<Found> {
+        let (mut found, mut taken, mut stand_ins) =
+            (Found::default(), HashMap::<i64, usize>::new(), Vec::new());
+        while let Some(id) = ranked.take_best() {
             self.indexing.watch.check()?;
-            let taken = self.taken.get(&Index::file_of(id)).map_or(&[][..], Vec::as_slice);
-            if taken.len() >= MOST_PASSAGES_PER_FILE || taken.contains(&id) {
+            let earlier = taken.get(&Index::file_of(id)).copied().unwrap_or_default();
+            let passage =
+                (earlier < MOST_PASSAGES_PER_FILE).then(|| index.passage(id)).transpose()?.flatten();
+            let Some(Match { file, passage, name }) = passage.filter(|found| self.may_show(&found.file))
+            else {
+                continue;
+            };
+            taken.insert(Index::file_of(id), earlier + 1);
+            let plain = |part: SnippetPart| SnippetPart {
+                text: words::one_line(&words::clipped(&part.text, 400)),
+                ..part
+            };
+            let snippet: Vec<_> = ranked.snippet(&passage.body).into_iter().map(plain).collect();
+            if earlier > 0 && !snippet.iter().any(|part| part.matched) {
                 continue;
             }
-            let is_first = taken.is_empty();
-            let Some(hit) = self.hit(index, id, reading)? else { continue };
-            let is_by_name = !hit.0.snippet.iter().any(|part| part.matched);
-            self.taken.entry(Index::file_of(id)).or_default().push(id);
-            if is_by_name && !is_first {
-                continue;
-            }
-            if self.found.hits.len() == self.limit {
-                self.found.has_more = true;
+            if found.hits.len() == self.limit {
+                found.has_more = true;
                 break;
             }
-            self.found.hits.push(hit);
-        }
-        Ok(is_capped)
-    }
-
-    fn hit(&mut self, index: &Index, id: i64, reading: Reading) -> Result<Option<(SearchHit, Position)>> {
-        let Some(found) = index.passage(id)? else { return Ok(None) };
-        let query = self.query.completed_from([&found.passage.body, &found.name]);
-        let Some(query) = query.filter(|_| self.may_show(&found.file)) else { return Ok(None) };
-        let snippet = index.snippet(&found, &reading(&query))?;
-        let Match { file, passage, .. } = found;
-        Ok(snippet.map(|snippet| {
-            let snippet = snippet_parts(&snippet);
+            stand_ins.extend(ranked.stand_ins(&name, &passage.body));
             let hit = SearchHit { path: file.path, place: passage.place, modified: file.modified, snippet };
-            (hit, serde_json::from_str(&passage.position).unwrap_or_default())
-        }))
+            found.hits.push((hit, serde_json::from_str(&passage.position).unwrap_or_default()));
+        }
+        let mut files: Vec<i64> = ranked.rest().map(Index::file_of).chain(taken.into_keys()).collect();
+        files.sort_unstable();
+        files.dedup();
+        found.files = files.len();
+        if !found.hits.is_empty() {
+            found.notes.extend(on_spelling(stand_ins).into_iter().chain(on_unmet(&ranked.unmet, wordings)));
+        }
+        found.remarks = found.notes.len();
+        Ok(found)
     }
 
     /// Whether the caller may read the file, and it is as it was indexed.
@@ -127,5 +71,34 @@ impl<'a> Ranking<'a> {
             self.stale.insert(PathBuf::from(&file.path));
         }
         is_current
+    }
+}
+
+/// Only from the passages that are shown, so that it gives away no word of any other.
+fn on_spelling(stand_ins: Vec<(String, String)>) -> Option<String> {
+    let mut told = Vec::new();
+    for (typed, meant) in stand_ins {
+        let pair = format!("“{}” for “{typed}”", words::one_line(&meant));
+        if !told.contains(&pair) {
+            told.push(pair);
+        }
+    }
+    (!told.is_empty()).then(|| {
+        format!(
+            "Also searched for {}. Put a word in quotation marks to keep it as it is.",
+            words::some_of(&told, 8)
+        )
+    })
+}
+
+fn on_unmet(unmet: &[String], wordings: usize) -> Option<String> {
+    let quoted: Vec<_> = unmet.iter().map(|wording| format!("“{}”", words::clipped(wording, 60))).collect();
+    match unmet.len() {
+        0 => None,
+        all if all == wordings => Some("No passage has all of the words. These have some of them.".into()),
+        _ => Some(format!(
+            "No passage has all the words of {}. Any that have some come last.",
+            quoted.join(" or ")
+        )),
     }
 }

@@ -8,7 +8,7 @@ use porchlight_store::Scans;
 use porchlight_store::index::{Contents, File, Filter, Index, Part, Passage, State};
 use rayon::prelude::*;
 
-use super::query::searchable;
+use super::scanning::GENERATED;
 use super::{Indexing, passages};
 use crate::extract::{Caching, Converting, MOST_BYTES, Missing, Recognising, Wanted};
 use crate::source::{Budget, Nature, Opened, Span};
@@ -96,6 +96,15 @@ impl Indexing<'_> {
     fn contents(&self, file: &File, from: Option<u32>, pace: Pace) -> Result<(Contents, Part)> {
         self.watch.check()?;
         self.engine.give_way_to_changes()?;
+        if file.stamp == GENERATED {
+            let left_out = Contents {
+                file: file.clone(),
+                state: State::Generated,
+                name: String::new(),
+                passages: Vec::new(),
+            };
+            return Ok((left_out, Part::default()));
+        }
         let path = Path::new(&file.path);
         let Read { mut passages, missing, has_pictures, next_page } = match self.read(path, from, pace) {
             Ok(read) => read,
@@ -109,7 +118,7 @@ impl Indexing<'_> {
         let contents = Contents {
             file: file.clone(),
             state: missing.map_or(if has_pictures { State::Picture } else { State::Done }, Missing::state),
-            name: searchable(&self.below_its_folder(path).to_string_lossy()),
+            name: self.below_its_folder(path).to_string_lossy().into_owned(),
             passages,
         };
         Ok((contents, Part { from, next: next_page }))

@@ -2,24 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
-use porchlight_sandbox::special::{self, Package};
-use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, Stat};
+use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, Stat, special};
 use porchlight_store::index::{File, Index};
 
+use super::generated::{is_worth_telling, marks_a_project};
 use super::{Indexing, is_turned_on};
 use crate::Result;
 use crate::change::timestamp;
-use crate::list::BULKY_FOLDERS;
 
-/// In this very spelling: a person's own "Build" folder is indexed.
-const BUILD_FOLDERS: [&str; 8] =
-    ["target", "build", "dist", "venv", ".cache", ".next", ".Trash", "DerivedData"];
+/// Folders are listed like files if they are to be counted: with this stamp those that are left out, and with
+/// an empty one those that cannot be opened.
+pub(super) const GENERATED: &str = "generated";
 const BATCH: usize = 2000;
 
 impl Indexing<'_> {
     /// Brings the index's list of files at or below `path` up to date. `false` if `go_on` stopped it.
     pub(super) fn scan(&self, index: &mut Index, path: &Path, go_on: &dyn Fn() -> bool) -> Result<bool> {
         self.engine.give_way_to_changes()?;
+        // Then its folder is scanned, since that may have become a project or ceased to be one.
+        let is_inside = |folder: &&Path| self.indexable(folder).is_ok_and(|place| place.is_some());
+        let path = path
+            .parent()
+            .filter(|_| path.file_name().is_some_and(marks_a_project))
+            .filter(is_inside)
+            .unwrap_or(path);
         let stored = stored_spelling(path);
         if stored != path {
             index.update(&[], &Vec::from_iter(index.stamps(path)?.into_keys()))?;
@@ -38,6 +44,13 @@ impl Indexing<'_> {
         if let Some(top) = &top {
             see(top, &mut changed);
         }
+        let is_left_out = |folder: &Path| {
+            folder.file_name().is_some_and(is_worth_telling) && is_turned_on(&self.settings, folder)
+        };
+        let is_there = || self.sandbox.resolve_path(path, Link::Keep).and_then(|place| place.stat()).is_ok();
+        let is_the_top =
+            top.is_none() && is_left_out(path) && path.parent().filter(is_inside).is_some() && is_there();
+        let mut left_out = Vec::from_iter(is_the_top.then(|| path.to_owned()));
         let walk = top.map(|top| self.sandbox.walk(&top, usize::MAX));
         let is_closed = matches!(&walk, Some(Err(error)) if !matches!(error, Refusal::NotFound(_) | Refusal::NotAFolder(_)));
         let mut closed = Vec::from_iter(is_closed.then(|| path.to_owned()));
@@ -47,9 +60,14 @@ impl Indexing<'_> {
                 match entry.kind {
                     _ if !go_on() => return Ok(index.update(&changed, &[]).map(|()| false)?),
                     Kind::Folder
-                        if is_generated(entry.place.name())
+                        if self.is_generated(entry.place.path())
                             || !is_turned_on(&self.settings, entry.place.path()) =>
                     {
+                        let is_shared = self.folders().iter().any(|folder| folder.path == entry.place.path());
+                        left_out.extend(
+                            (is_left_out(entry.place.path()) && !is_shared)
+                                .then(|| entry.place.path().to_owned()),
+                        );
                         walk.prune()
                     }
                     Kind::File => see(&entry.place, &mut changed),
@@ -61,16 +79,23 @@ impl Indexing<'_> {
             }
             closed = walk.skipped.unreadable;
         }
-        // A folder that cannot be opened is listed like a file, so that it is counted as unreadable.
-        for path in closed.iter().map(|folder| folder.to_string_lossy().into_owned()) {
-            if unseen.remove(&path).is_none_or(|stamp| !stamp.is_empty()) {
-                changed.push(File {
-                    path,
-                    extension: String::new(),
-                    bytes: 0,
-                    modified: 0,
-                    stamp: String::new(),
-                });
+        // A server that was given a generated folder by itself may have indexed it, and be searching it now.
+        let is_marked = |folder: &Path| unseen.get(&*folder.to_string_lossy()).is_some_and(|stamp| stamp == GENERATED);
+        let others: Vec<_> = left_out.iter().filter(|folder| is_marked(folder)).cloned().collect();
+        if self.folders().iter().any(|folder| folder.path == path) && is_marked(path) {
+            unseen.remove(&*path.to_string_lossy());
+        }
+        for (folders, stamp) in [(closed, ""), (left_out, GENERATED)] {
+            for path in folders.iter().map(|folder| folder.to_string_lossy().into_owned()) {
+                if unseen.remove(&path).is_none_or(|known| known != stamp) {
+                    changed.push(File {
+                        path,
+                        extension: String::new(),
+                        bytes: 0,
+                        modified: 0,
+                        stamp: stamp.into(),
+                    });
+                }
             }
         }
         // A folder inside that is shared in its own right is scanned on its own.
@@ -83,7 +108,7 @@ impl Indexing<'_> {
             .map(|folder| folder.path.clone());
         let nested: Vec<_> = saved
             .chain(self.indexed_folders())
-            .filter(|folder| folder != path && folder.starts_with(path))
+            .filter(|folder| folder != path && folder.starts_with(path)).chain(others)
             .collect();
         let gone: Vec<_> = unseen
             .into_keys()
@@ -97,13 +122,10 @@ impl Indexing<'_> {
     pub(super) fn indexable(&self, path: &Path) -> std::result::Result<Option<Place>, Refusal> {
         let place = self.sandbox.resolve_path(path, Link::Keep)?;
         let is_wanted = place.path() == path && is_turned_on(&self.settings, path);
-        let folders = self.below_its_folder(path).parent().into_iter().flatten();
-        let own_name = place
-            .stat()
-            .ok()
-            .filter(|stat| stat.kind == Kind::Folder)
-            .and(self.below_its_folder(path).file_name());
-        Ok((is_wanted && !folders.chain(own_name).any(is_generated)).then_some(place))
+        let is_folder = place.stat().is_ok_and(|stat| stat.kind == Kind::Folder);
+        let mut folders =
+            path.ancestors().take(self.below_its_folder(path).iter().count()).skip(usize::from(!is_folder));
+        Ok((is_wanted && !folders.any(|folder| self.is_generated(folder))).then_some(place))
     }
 
     /// Tells a folder from one that later takes its name, on disks that note when each was made.
@@ -129,11 +151,6 @@ pub(super) fn stored_spelling(path: &Path) -> PathBuf {
     let folded = |path: &Path| crate::names::folded(&path.to_string_lossy());
     let real = cfg!(any(windows, target_os = "macos")).then(|| crate::real_path(path).ok()).flatten();
     real.filter(|real| folded(real) == folded(path)).unwrap_or_else(|| path.to_owned())
-}
-
-pub(super) fn is_generated(name: &std::ffi::OsStr) -> bool {
-    BULKY_FOLDERS.iter().chain(&BUILD_FOLDERS).any(|generated| name == *generated)
-        || special::package(name) == Some(Package::Library)
 }
 
 /// `None` for anything but a file, for litter, and for a name that no reply could spell.

@@ -8,13 +8,13 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use porchlight_api::{FolderState, IndexProgress, SearchHit};
 use porchlight_sandbox::{Link, Place};
-use porchlight_store::index::{Filter, Index, State, Watched};
+use porchlight_store::index::{Asked, Filter, Index, State, Watched};
 
-use super::query::Query;
-use super::ranking::Ranking;
+use super::generated::may_be_generated;
+use super::ranking::Picking;
 use super::reading::Pace;
-use super::scanning::{is_generated, stored_spelling};
-use super::{FOLLOWING_LOCK, Indexing, Position, is_turned_on, kinds};
+use super::scanning::stored_spelling;
+use super::{FOLLOWING_LOCK, Indexing, Position, WORTH_A_WRITE, is_turned_on, kinds};
 use crate::extract::Missing;
 use crate::{Call, Code, Engine, Error, Result, words};
 use porchlight_api::{Act, Effect};
@@ -23,10 +23,17 @@ use porchlight_api::{Act, Effect};
 const CATCHING_UP_ALONE: Duration = Duration::from_secs(20);
 /// The same while the background indexer is working through a backlog.
 const CATCHING_UP_HELPED: Duration = Duration::from_secs(3);
+/// How long it then waits for the words of what has been read.
+const WAIT_FOR_WORDS: Duration = Duration::from_secs(6);
+const MOST_WORDINGS: usize = 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Search {
     pub query: String,
+    /// Other wordings, whose results are merged in.
+    pub also: Vec<String>,
+    /// The last word may be unfinished.
+    pub is_typing: bool,
     pub folder: Option<String>,
     /// A kind such as "word", or an extension. Several may be separated by commas.
     pub kind: Option<String>,
@@ -39,7 +46,11 @@ pub struct Search {
 pub struct Found {
     pub hits: Vec<(SearchHit, Position)>,
     pub has_more: bool,
+    /// How many match, also beyond the limit.
+    pub files: usize,
     pub notes: Vec<String>,
+    /// How many of the notes, which come first, are on how the words were taken.
+    pub remarks: usize,
 }
 
 impl Engine {
@@ -55,7 +66,11 @@ impl Engine {
                 let filter = Filter::within(indexing.indexed_folders());
                 while indexing.read_waiting(index, &filter, Pace::Thorough, &|| true)?
                     || indexing.read_a_scan(index, &filter, Pace::Thorough)?
-                {}
+                {
+                    index.take_in_words(WORTH_A_WRITE, &|| true)?;
+                }
+                index.check_words()?;
+                index.take_in_words(1, &|| true)?;
                 Ok(())
             })?;
         }
@@ -90,8 +105,19 @@ impl Engine {
 
     pub fn index_progress(&self) -> Result<IndexProgress> {
         let filter = self.indexed()?;
-        let progress = self.with_index(|index| Ok(index.progress(&filter)?))?;
-        Ok(IndexProgress { problem: self.indexing_problem(), ..progress })
+        let sandbox = self.sandbox(&crate::Scope::Saved, &self.settings()?)?;
+        self.with_index(|index| {
+            let mut progress = IndexProgress { problem: self.indexing_problem(), ..index.progress(&filter)? };
+            for folder in sandbox
+                .folders()
+                .iter()
+                .filter(|folder| progress.waiting > 0 && folder.state() != FolderState::Ready)
+            {
+                let waiting = index.waiting(&Filter::within(vec![folder.path.clone()]), true, 1)?;
+                progress.away.extend(waiting.first().map(|_| folder.path.to_string_lossy().into_owned()));
+            }
+            Ok(progress)
+        })
     }
 }
 
@@ -122,8 +148,18 @@ impl Call {
 
 impl Indexing<'_> {
     fn search_index(&self, search: &Search, folder: Option<Place>, may_wait: bool) -> Result<Found> {
-        let (query, mut notes) = (Query::parse(&search.query), Vec::new());
-        if search.query.trim().is_empty() {
+        let mut wordings: Vec<&str> = Vec::new();
+        for wording in [&search.query].into_iter().chain(&search.also).map(|wording| wording.trim()) {
+            wordings.extend((!wording.is_empty() && !wordings.contains(&wording)).then_some(wording));
+        }
+        if wordings.len() > MOST_WORDINGS {
+            return Err(Error::invalid(format!(
+                "`also` takes at most {} wordings. Give fewer.",
+                MOST_WORDINGS - 1
+            )));
+        }
+        let mut notes = Vec::new();
+        if wordings.is_empty() {
             return Err(Error::invalid("The query is empty. Give a few words to look for.")
                 .told("No words were given to look for.", ""));
         }
@@ -137,20 +173,33 @@ impl Indexing<'_> {
                 ),
                 caught_up => caught_up?,
             }
-            let mut ranking = Ranking::new(self, &query, &filter, search.limit).run(index)?;
-            if !ranking.stale.is_empty() {
-                self.refresh(index, ranking.stale)?;
-                // A file that never stops changing, such as a log, is given as it was a moment ago.
-                ranking = Ranking::new(self, &query, &filter, search.limit).taking_stale().run(index)?;
-            }
+            let mut picking =
+                Picking { indexing: self, limit: search.limit, takes_stale: false, stale: BTreeSet::new() };
+            let mut found = loop {
+                let started = Instant::now();
+                let (ranked, is_current) = index.rank(
+                    &Asked { wordings: &wordings, is_typing: search.is_typing },
+                    &filter,
+                    &|| started.elapsed() < WAIT_FOR_WORDS,
+                )?;
+                let found = picking.pick(index, ranked, wordings.len())?;
+                if picking.stale.is_empty() || picking.takes_stale {
+                    notes.extend((!is_current).then(|| {
+                        "The index is being rebuilt, so some files are missing. Search again shortly.".into()
+                    }));
+                    break found;
+                }
+                self.refresh(index, std::mem::take(&mut picking.stale))?;
+                picking.takes_stale = true;
+            };
             notes.extend(
                 index
                     .unread(&filter)?
                     .into_iter()
                     .filter_map(|(state, count, example)| self.gap(state, count, &example)),
             );
-            ranking.found.notes.extend(notes);
-            Ok(ranking.found)
+            found.notes.extend(notes);
+            Ok(found)
         })
     }
 
@@ -212,7 +261,7 @@ impl Indexing<'_> {
         let mut patience = CATCHING_UP_HELPED;
         for path in &filter.within {
             let covers = |folder: &&Watched| {
-                path.strip_prefix(&folder.path).is_ok_and(|below| !below.iter().any(is_generated))
+                path.strip_prefix(&folder.path).is_ok_and(|below| !below.iter().any(may_be_generated))
             };
             // The watcher hears of a change a moment after it is made, and the journal before.
             // Without a journal that can be read, the folder is looked through.
@@ -245,6 +294,7 @@ impl Indexing<'_> {
             && (self.read_waiting(index, filter, Pace::Foreground, &go_on)?
                 || reads_scans && self.read_a_scan(index, filter, Pace::Foreground)?)
         {
+            index.take_in_words(WORTH_A_WRITE, &go_on)?;
             self.watch.progress(
                 "Indexing",
                 "your documents".as_ref(),
@@ -275,13 +325,20 @@ impl Indexing<'_> {
                 .reads_scans()
                 .then(|| format!("Pictures not yet looked at for text: {files}. Search again shortly."));
         }
-        let Some(why) = Missing::stored_as(state).map(Missing::reason) else {
-            return Some(format!("Not yet indexed: {files}. Search again shortly."));
-        };
         let named = self
             .sandbox
             .reveals(example.as_ref())
             .then(|| format!(": {example}{}", if count > 1 { ", …" } else { "" }));
+        if state == State::Generated {
+            return Some(format!(
+                "Left out, as made by a programmer's tools, {}{}. Share such a folder by itself to search it.",
+                words::count(count, "folder"),
+                named.unwrap_or_default()
+            ));
+        }
+        let Some(why) = Missing::stored_as(state).map(Missing::reason) else {
+            return Some(format!("Not yet indexed: {files}. Search again shortly."));
+        };
         let advice =
             if state == State::Scanned { format!(" {}", extractor.advice_on_scans()) } else { String::new() };
         Some(format!("Contents not fully searched in {files} ({why}){}.{advice}", named.unwrap_or_default()))

@@ -206,10 +206,7 @@ fn failed(url: &Url, error: &reqwest::Error) -> Error {
 }
 
 fn unreachable(url: &Url, error: &dyn std::error::Error) -> Error {
-    let cause = std::iter::successors(Some(error), |error| error.source())
-        .last()
-        .map(ToString::to_string)
-        .unwrap_or_default();
+    let cause = crate::error::first_cause(error);
     Error::new(
         Code::HttpFailed,
         format!("{url} could not be read: {cause}. Check the address and the internet connection."),

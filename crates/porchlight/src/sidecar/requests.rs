@@ -264,9 +264,21 @@ impl Handler for Sidecar {
         Ok(self.engine.free_undo_space()?)
     }
 
-    fn search(&self, query: String) -> Result<SearchResults> {
-        let found = self.engine.search(&Search { query, limit: 40, ..Search::default() }, false)?;
-        Ok(SearchResults { hits: found.hits.into_iter().map(|(hit, _)| hit).collect(), notes: found.notes })
+    fn search(&self, query: String, options: Option<SearchOptions>) -> Result<SearchResults> {
+        let mut search = Search { query, limit: 40, ..Search::default() };
+        if let Some(SearchOptions { typing, kind, folder, after, before, limit }) = options {
+            let [after, before] = [after, before].map(|time| jiff::Timestamp::from_millisecond(time?).ok());
+            search =
+                Search { is_typing: typing, kind, folder, after, before, limit: limit as usize, ..search };
+        }
+        let found = self.engine.search(&search, false)?;
+        Ok(SearchResults {
+            hits: found.hits.into_iter().map(|(hit, _)| hit).collect(),
+            notes: found.notes,
+            remarks: found.remarks as u32,
+            files: found.files as u64,
+            has_more: found.has_more,
+        })
     }
 
     fn index_progress(&self) -> Result<IndexProgress> {

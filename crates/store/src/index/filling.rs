@@ -92,12 +92,12 @@ fn fill_one(db: &Connection, Contents { file, state, name, passages }: &Contents
 
     let (mut first, end) = (id << PASSAGE_BITS, (id << PASSAGE_BITS) + MOST_PASSAGES as i64);
     if part.from.is_some() {
-        let sql = "SELECT rowid + 1 FROM passages WHERE rowid >= ? AND rowid < ? ORDER BY rowid DESC LIMIT 1";
+        let sql = "SELECT id + 1 FROM passages WHERE id >= ? AND id < ? ORDER BY id DESC LIMIT 1";
         first = all(db, sql, [first, end], |row| row.get(0))?.pop().unwrap_or(first);
     }
-    for (rowid, Passage { body, place, position }) in (first..end).zip(passages) {
-        let sql = "INSERT INTO passages (rowid, name, body, place, position) VALUES (?, ?, ?, ?, ?)";
-        run(db, sql, params![rowid, name, body, place, position])?;
+    for (passage, Passage { body, place, position }) in (first..end).zip(passages) {
+        let sql = "INSERT INTO passages (id, name, body, place, position) VALUES (?, ?, ?, ?, ?)";
+        run(db, sql, params![passage, name, body, place, position])?;
     }
     Ok(())
 }

@@ -1,13 +1,11 @@
-//! The search index: a row for each file, and its text in passages under SQLite's FTS5.
+//! The search index: a row for each file, its text in passages, and their `words`.
 //!
-//! A passage's rowid starts with its file's id, so a file's passages are one range of rows.
+//! A passage's id starts with its file's id, so a file's passages are one range of rows.
 
 mod filling;
-mod matching;
-mod relevance;
+mod words;
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use porchlight_api::{IndexProgress, Topic};
@@ -16,29 +14,27 @@ use rusqlite::{Connection, Row, params, params_from_iter};
 use serde::{Deserialize, Serialize};
 
 pub use filling::Part;
-pub use matching::{Expression, MARKS, Match};
+pub use porchlight_search::{Asked, Filter, Ranked};
 
 use crate::database::{self, all, named, run};
 use crate::{Home, Result};
 
-const FOLDER: &str = "index-1";
-const FILES: &str = "
+const FOLDER: &str = "index-2";
+const EARLIER_FOLDER: &str = "index-1";
+const SCHEMA: &str = "
     CREATE TABLE files (
         id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE, extension TEXT NOT NULL, bytes INTEGER NOT NULL,
-        modified INTEGER NOT NULL, stamp TEXT NOT NULL, state TEXT NOT NULL
+        modified INTEGER NOT NULL, stamp TEXT NOT NULL, state TEXT NOT NULL,
+        next_page INTEGER, lacks TEXT, tries INTEGER NOT NULL DEFAULT 0, retry_at INTEGER
     );
     CREATE INDEX files_unread ON files (state, modified, path) WHERE state != 'done';
-    CREATE TABLE watched (path TEXT PRIMARY KEY, identity TEXT NOT NULL, last_step INTEGER NOT NULL);
-";
-const RESUMING: &str = "
-    ALTER TABLE files ADD next_page INTEGER;
-    ALTER TABLE files ADD lacks TEXT;
-    ALTER TABLE files ADD tries INTEGER NOT NULL DEFAULT 0;
-    ALTER TABLE files ADD retry_at INTEGER;
     CREATE INDEX files_to_retry ON files (retry_at) WHERE retry_at IS NOT NULL;
+    CREATE TABLE watched (path TEXT PRIMARY KEY, identity TEXT NOT NULL, last_step INTEGER NOT NULL);
+    CREATE TABLE passages (id INTEGER PRIMARY KEY, name TEXT NOT NULL, body TEXT NOT NULL, place TEXT, position TEXT NOT NULL);
+    CREATE TABLE changes (turn INTEGER PRIMARY KEY, passage INTEGER NOT NULL, mark INTEGER NOT NULL DEFAULT (random()));
+    CREATE TRIGGER added AFTER INSERT ON passages BEGIN INSERT INTO changes (passage) VALUES (new.id); END;
+    CREATE TRIGGER dropped AFTER DELETE ON passages BEGIN INSERT INTO changes (passage) VALUES (old.id); END;
 ";
-const PASSAGES: &str = "fts5(name, body, place UNINDEXED, position UNINDEXED, tokenize = 'porter unicode61 remove_diacritics 2')";
-const MERGED_PAGES: i64 = 2000;
 /// SQLite keeps no queue of writers, so long work leaves gaps for them.
 const BETWEEN_WRITES: std::time::Duration = std::time::Duration::from_millis(30);
 const FILES_PER_WRITE: usize = 2000;
@@ -73,6 +69,8 @@ pub enum State {
     /// The same.
     Crashed,
     OutOfMemory,
+    /// A folder that a programmer's tools made.
+    Generated,
 }
 
 #[derive(Clone, Debug)]
@@ -102,14 +100,10 @@ pub struct Contents {
     pub passages: Vec<Passage>,
 }
 
-/// Which files a question is about.
-#[derive(Clone, Debug)]
-pub struct Filter {
-    /// Files or folders.
-    pub within: Vec<PathBuf>,
-    /// Empty for any.
-    pub extensions: Vec<String>,
-    pub modified: RangeInclusive<i64>,
+pub struct Match {
+    pub file: File,
+    pub passage: Passage,
+    pub name: String,
 }
 
 /// A folder that the background indexer follows.
@@ -123,13 +117,15 @@ pub struct Watched {
 
 impl Index {
     pub fn open(home: &Home) -> Result<Self> {
-        let schema = format!("{FILES} CREATE VIRTUAL TABLE passages USING {PASSAGES}");
-        let connection = database::open(home, &home.folder(FOLDER)?.join("index.db"), &[&schema, RESUMING])?;
+        if home.has(EARLIER_FOLDER) {
+            // On Windows an older server can be holding it, and then it goes another time.
+            let _ = home.discard(EARLIER_FOLDER);
+        }
+        let connection = database::open(home, &home.folder(FOLDER)?.join("index.db"), &[SCHEMA])?;
         // No text is left in freed pages or in temporary files.
         connection.execute_batch(
-            "PRAGMA cache_size = -8192; PRAGMA secure_delete = on; PRAGMA temp_store = memory",
+            "PRAGMA cache_size = -2048; PRAGMA secure_delete = on; PRAGMA temp_store = memory",
         )?;
-        relevance::register(&connection)?;
         Ok(Self { home: home.clone(), connection })
     }
 
@@ -139,7 +135,7 @@ impl Index {
 
     /// The stamp of each file at or below `path`.
     pub fn stamps(&self, path: &Path) -> Result<HashMap<String, String>> {
-        let (within, values) = Filter::within(vec![path.to_owned()]).sql();
+        let (within, values) = condition(&Filter::within(vec![path.to_owned()]));
         let mut statement =
             self.connection.prepare_cached(&format!("SELECT path, stamp FROM files WHERE {within}"))?;
         Ok(statement
@@ -192,7 +188,7 @@ impl Index {
 
     /// Gives the files below `folder` that could not be read another chance: the cause may have passed.
     pub fn retry_unreadable(&mut self, folder: &Path) -> Result<()> {
-        let (within, values) = Filter::within(vec![folder.to_owned()]).sql();
+        let (within, values) = condition(&Filter::within(vec![folder.to_owned()]));
         let sql =
             format!("SELECT * FROM files WHERE state IN ('unreadable', 'timed_out', 'crashed') AND {within}");
         self.read_again(&all(&self.connection, &sql, params_from_iter(values), file)?)
@@ -200,7 +196,7 @@ impl Index {
 
     /// The most recently modified come first, or else last.
     pub fn waiting(&self, filter: &Filter, newest_first: bool, limit: usize) -> Result<Vec<File>> {
-        let ((wanted, values), order) = (filter.sql(), if newest_first { "DESC" } else { "" });
+        let ((wanted, values), order) = (condition(filter), if newest_first { "DESC" } else { "" });
         let sql = format!(
             "SELECT * FROM files INDEXED BY files_unread WHERE state != 'done' AND state = 'waiting' AND {wanted} ORDER BY modified {order} LIMIT {limit}"
         );
@@ -209,7 +205,7 @@ impl Index {
 
     /// The next file whose text is to be recognised: scans before pictures, and the newest first.
     pub fn next_scan(&self, filter: &Filter) -> Result<Option<File>> {
-        let (wanted, values) = filter.sql();
+        let (wanted, values) = condition(filter);
         let sql = format!(
             "SELECT * FROM files INDEXED BY files_unread WHERE state != 'done' AND state = ? AND {wanted} ORDER BY modified DESC LIMIT 1"
         );
@@ -224,26 +220,35 @@ impl Index {
         Ok(newest("scanned")?.pop().or(newest("picture")?.pop()))
     }
 
-    /// Deleted rows leave their words behind in FTS5's lists until those are merged. This merges them
-    /// all, a little at a time, so that other processes get their turn.
+    /// Leaves nothing on the disk of the passages that were dropped.
     pub fn scrub(&self) -> Result<()> {
-        // A negative number of pages begins a merge of everything, and a positive one goes on with it.
-        for pages in std::iter::once(-MERGED_PAGES).chain(std::iter::repeat(MERGED_PAGES)) {
-            let before = self.connection.total_changes();
-            run(&self.connection, "INSERT INTO passages (passages, rank) VALUES ('merge', ?)", [pages])?;
-            if self.connection.total_changes() - before < 2 {
-                break;
-            }
-            std::thread::sleep(BETWEEN_WRITES);
-        }
+        self.purge_words()?;
         Ok(self.connection.execute_batch("PRAGMA wal_checkpoint(truncate)")?)
+    }
+
+    pub fn file_of(passage: i64) -> i64 {
+        passage >> PASSAGE_BITS
+    }
+
+    /// `None` if it has been dropped.
+    pub fn passage(&self, id: i64) -> Result<Option<Match>> {
+        let sql = "SELECT * FROM passages CROSS JOIN files ON files.id = ? WHERE passages.id = ?";
+        let read = |row: &Row| {
+            let passage =
+                Passage { body: row.get("body")?, place: row.get("place")?, position: row.get("position")? };
+            Ok(Match { file: file(row)?, passage, name: row.get("name")? })
+        };
+        Ok(all(&self.connection, sql, [Self::file_of(id), id], read)?.pop())
     }
 
     /// How many files are in each state other than done, and the path of one.
     pub fn unread(&self, filter: &Filter) -> Result<Vec<(State, u64, String)>> {
-        let (wanted, values) = filter.sql();
+        let (wanted, mut values) = condition(filter);
+        // A generated folder is not left out of a search of that very folder.
+        values.push(serde_json::to_string(&Vec::from_iter(filter.within.iter().map(|path| path.to_string_lossy())))?.into());
         let sql = format!(
-            "SELECT state, count(*), min(path) FROM files INDEXED BY files_unread WHERE state != 'done' AND {wanted} GROUP BY state"
+            "SELECT state, count(*), min(path) FROM files INDEXED BY files_unread WHERE state != 'done' AND {wanted}
+             AND (state != 'generated' OR path NOT IN (SELECT value FROM json_each(?))) GROUP BY state"
         );
         all(&self.connection, &sql, params_from_iter(values), |row| {
             Ok((named(row, "state")?, row.get(1)?, row.get(2)?))
@@ -251,11 +256,12 @@ impl Index {
     }
 
     pub fn progress(&self, filter: &Filter) -> Result<IndexProgress> {
-        let (wanted, values) = filter.sql();
-        let sql =
-            format!("SELECT count(*), count(*) FILTER (WHERE state = 'waiting') FROM files WHERE {wanted}");
+        let (wanted, values) = condition(filter);
+        let sql = format!(
+            "SELECT count(*), count(*) FILTER (WHERE state = 'waiting') FROM files WHERE state != 'generated' AND {wanted}"
+        );
         Ok(self.connection.query_row(&sql, params_from_iter(values), |row| {
-            Ok(IndexProgress { files: row.get(0)?, waiting: row.get(1)?, problem: None })
+            Ok(IndexProgress { files: row.get(0)?, waiting: row.get(1)?, problem: None, away: Vec::new() })
         })?)
     }
 
@@ -294,43 +300,34 @@ impl Index {
     }
 }
 
-impl Filter {
-    pub fn within(within: Vec<PathBuf>) -> Self {
-        Self { within, extensions: Vec::new(), modified: i64::MIN..=i64::MAX }
+/// A condition on `files`, and the values of its parameters.
+fn condition(filter: &Filter) -> (String, Vec<Value>) {
+    let mut values: Vec<Value> = Vec::new();
+    for path in &filter.within {
+        let path = path.to_string_lossy();
+        let folder = path.trim_end_matches(MAIN_SEPARATOR);
+        let past_separator = char::from(MAIN_SEPARATOR as u8 + 1);
+        values.extend(
+            [path.to_string(), format!("{folder}{MAIN_SEPARATOR}"), format!("{folder}{past_separator}")]
+                .map(Value::from),
+        );
     }
-
-    /// A condition on `files`, and the values of its parameters.
-    fn sql(&self) -> (String, Vec<Value>) {
-        let mut values: Vec<Value> = Vec::new();
-        for path in &self.within {
-            let path = path.to_string_lossy();
-            let folder = path.trim_end_matches(MAIN_SEPARATOR);
-            let past_separator = char::from(MAIN_SEPARATOR as u8 + 1);
-            values.extend(
-                [path.to_string(), format!("{folder}{MAIN_SEPARATOR}"), format!("{folder}{past_separator}")]
-                    .map(Value::from),
-            );
-        }
-        values.extend([*self.modified.start(), *self.modified.end()].map(Value::from));
-        values.extend(self.extensions.iter().cloned().map(Value::from));
-        let places = " OR path = ? OR (path > ? AND path < ?)".repeat(self.within.len());
-        let kinds = if self.extensions.is_empty() {
-            String::new()
-        } else {
-            format!(" AND extension IN ({})", vec!["?"; self.extensions.len()].join(", "))
-        };
-        (
-            format!(
-                "({}) AND modified BETWEEN ? AND ?{kinds}",
-                places.strip_prefix(" OR ").unwrap_or("false")
-            ),
-            values,
-        )
-    }
+    values.extend([*filter.modified.start(), *filter.modified.end()].map(Value::from));
+    values.extend(filter.extensions.iter().cloned().map(Value::from));
+    let places = " OR path = ? OR (path > ? AND path < ?)".repeat(filter.within.len());
+    let kinds = if filter.extensions.is_empty() {
+        String::new()
+    } else {
+        format!(" AND extension IN ({})", vec!["?"; filter.extensions.len()].join(", "))
+    };
+    (
+        format!("({}) AND modified BETWEEN ? AND ?{kinds}", places.strip_prefix(" OR ").unwrap_or("false")),
+        values,
+    )
 }
 
 fn drop_passages(db: &Connection, file: i64) -> Result<()> {
-    let sql = "DELETE FROM passages WHERE rowid >= ? AND rowid < ?";
+    let sql = "DELETE FROM passages WHERE id >= ? AND id < ?";
     run(db, sql, [file << PASSAGE_BITS, (file + 1) << PASSAGE_BITS]).map(drop)
 }
 

@@ -2,7 +2,8 @@ use std::collections::BTreeMap;
 
 use porchlight_api::Act;
 use porchlight_engine::find::{
-    Arrangement, Condition, ContentPattern, Excludes, Found, Hit, NamePattern, Pattern, Query, wasted_bytes,
+    Arrangement, Condition, ContentPattern, Excludes, Found, Hit, Line, NamePattern, Pattern, Query,
+    wasted_bytes,
 };
 use porchlight_engine::{Error, Kind, Result, words};
 use schemars::JsonSchema;
@@ -28,7 +29,7 @@ pub(crate) struct Find {
     path: String,
     /// Glob like *.{jpg,png}, or part of a name
     name_pattern: Option<String>,
-    /// Text inside; returns the matching lines
+    /// Text inside; returns 5 matching lines a file, or all if path is one file
     content_pattern: Option<String>,
     #[serde(default)]
     content_is_regex: bool,
@@ -105,6 +106,9 @@ impl Tool for Find {
         if found.hits.is_empty() && checks_only_names && !self.duplicates {
             notes.push("Only names were checked. To search the contents of files, use content_pattern or search_documents.".into());
         }
+        if let Some(hit) = found.hits.first().filter(|_| found.is_one_file) {
+            return Ok(self.lines_of_one_file(context, hit.clone(), notes));
+        }
         let (total, totals) = if self.duplicates {
             duplicate_totals(&found)
         } else {
@@ -119,6 +123,10 @@ impl Tool for Find {
                 _ => describe(&found.hits[index]),
             })
             .collect();
+        let shown_lines = |hit: &Hit| if self.compact { 1 } else { hit.lines.shown.len() as u64 };
+        if !self.duplicates && found.hits.iter().any(|hit| hit.lines.count > shown_lines(hit)) {
+            notes.push("Some files have more matching lines than are shown. For all of them, call find again with such a file as path.".into());
+        }
         let room = context.room().saturating_sub(notes.concat().len() + json_size(&totals, 1));
         results.truncate(fitting(results.iter().map(|result| json_size(result, 2)), room));
         let next = self.offset.saturating_add(results.len());
@@ -149,6 +157,24 @@ impl Tool for Find {
 }
 
 impl Find {
+    fn lines_of_one_file(&self, context: &Context, mut hit: Hit, notes: Vec<String>) -> Reply {
+        let sizes = hit.lines.shown.iter().map(|line| json_size(&describe_line(line), 4));
+        let room = context
+            .room()
+            .saturating_sub(notes.concat().len() + json_size(&entry::describe(&hit.details), 2));
+        hit.lines.shown.truncate(fitting(sizes, room));
+        let next = self.offset.saturating_add(hit.lines.shown.len());
+        let cut = ((next as u64) < hit.lines.count).then(|| {
+            let what = format!(
+                "Stopped after {} of {}.",
+                words::count(next, "matching line"),
+                words::grouped(hit.lines.count)
+            );
+            cut(context, what, json!({ "offset": next }))
+        });
+        envelope("find", vec![describe(&hit)], cut.unwrap_or(json!({})), notes)
+    }
+
     fn query(&mut self, context: &Context) -> Result<Query> {
         // Totals need every match, unless the caller has set a limit of their own.
         let most = self.max_results.filter(|&most| most > 0).unwrap_or(usize::MAX).min(if self.compact {
@@ -173,6 +199,7 @@ impl Find {
                 None => Arrangement::AsFound,
             },
             enough: self.offset.saturating_add(most),
+            lines_of_one_file: self.offset..self.offset.saturating_add(context.room() / 40),
             ..Query::default()
         };
         query.names.extend(
@@ -220,13 +247,13 @@ impl Find {
 }
 
 fn describe(hit: &Hit) -> Value {
-    let matches = hit
-        .lines
-        .shown
-        .iter()
-        .map(|line| present(json!({ "line": line.number, "text": line.text, "place": line.place })));
+    let matches = hit.lines.shown.iter().map(describe_line);
     let count = (hit.lines.count > 0).then_some(hit.lines.count);
     merged(entry::describe(&hit.details), json!({ "match_count": count, "matches": some(matches.collect()) }))
+}
+
+fn describe_line(line: &Line) -> Value {
+    present(json!({ "line": line.number, "text": line.text, "place": line.place }))
 }
 
 fn relative(found: &Found, hit: &Hit) -> String {
@@ -237,7 +264,15 @@ fn line(found: &Found, hit: &Hit) -> String {
     let stat = &hit.details.stat;
     let size = if stat.kind == Kind::Folder { "folder".to_owned() } else { stat.len.to_string() };
     let first_match = hit.lines.shown.first().map(|line| {
-        format!(" | {}: {}", line.place.clone().unwrap_or(format!("line {}", line.number)), line.text)
+        let more = Some(hit.lines.count - 1)
+            .filter(|&more| more > 0)
+            .map(|more| format!(" (and {})", words::count(more, "more line")));
+        format!(
+            " | {}: {}{}",
+            line.place.clone().unwrap_or(format!("line {}", line.number)),
+            line.text,
+            more.unwrap_or_default()
+        )
     });
     format!(
         "{} | {size} | {}{}",

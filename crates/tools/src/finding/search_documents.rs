@@ -12,12 +12,16 @@ use crate::{Reply, time};
 const MOST_RESULTS: usize = 200;
 
 /// Find documents on the user's computer by what they say: PDF, Office, mail, text, and file names. Gives ranked
-/// passages with their page. Use the few words likely to be in it; "quoted phrases" and prefix* work.
-/// Example: {"query":"landlord deposit"}
+/// passages with their page. Use the few words likely to be in it; typos and endings are forgiven, "quoted phrases"
+/// are exact. Put synonyms and translations in `also` rather than searching again.
+/// Example: {"query":"car insurance","also":["motor policy","Kfz-Versicherung"]}
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SearchDocuments {
     query: String,
+    /// Other wordings, merged into one ranking
+    #[serde(default)]
+    also: Vec<String>,
     /// Default: every shared folder
     #[serde(alias = "path")]
     folder: Option<String>,
@@ -30,7 +34,6 @@ pub(crate) struct SearchDocuments {
     limit: Option<usize>,
     /// Passages to pass over
     #[serde(default)]
-    #[schemars(extend("x-unlisted" = true))]
     offset: usize,
 }
 
@@ -42,6 +45,8 @@ impl Tool for SearchDocuments {
         let time = |text: Option<String>, name| text.map(|text| time::parse(&text, name)).transpose();
         let search = Search {
             query: self.query,
+            also: self.also,
+            is_typing: false,
             folder: self.folder,
             kind: self.kind,
             after: time(self.modified_after, "modified_after")?,
@@ -56,7 +61,7 @@ impl Tool for SearchDocuments {
         }
         if found.has_more && search.limit == MOST_RESULTS {
             found.notes.push(format!(
-                "Only the best {MOST_RESULTS} are given. Add a word or a filter to see others."
+                "Only the best {MOST_RESULTS} passages are given. Add a word or a filter to see others."
             ));
         }
         let entry = |(index, (hit, position)): (usize, &(SearchHit, Position))| {

@@ -4,14 +4,15 @@
   import Notice from "../../components/Notice.svelte";
   import RemedyButton from "../../components/RemedyButton.svelte";
   import { request } from "../../lib/backend";
-  import { count, number } from "../../lib/format";
+  import { count, list, number } from "../../lib/format";
   import { Live } from "../../lib/live.svelte";
-  import { shown } from "../../lib/text";
+  import { fileName, shown } from "../../lib/text";
 
   const TITLE = "Getting your documents ready to search";
 
   const progress = new Live(["index", "settings"], () => request("index_progress"));
   const { files, waiting } = $derived(progress.value ?? { files: 0, waiting: 0 });
+  const away = $derived((progress.value?.away ?? []).map((folder) => shown(fileName(folder))));
   const problem = $derived(progress.problem ?? progress.value?.problem);
 </script>
 
@@ -30,5 +31,10 @@
       <span class="soft">{number(files - waiting)} of {count(files, "file")}</span>
     </p>
     <Meter label={TITLE} value={files - waiting} max={files} />
+    {#if away.length > 0}
+      <p class="soft">
+        Waiting for {list(away)}, which cannot be opened now. The Folders page says why.
+      </p>
+    {/if}
   </div>
 {/if}

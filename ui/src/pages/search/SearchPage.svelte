@@ -1,6 +1,9 @@
 <script lang="ts" module>
-  /** Outlives the page, so that coming back finds the same results. */
+  import { EVERYTHING } from "./narrowing";
+
+  /** They outlive the page, so that coming back finds the same results. */
   let query = $state("");
+  let narrowing = $state.raw(EVERYTHING);
 </script>
 
 <script lang="ts">
@@ -12,6 +15,7 @@
   import { app } from "../../lib/app.svelte";
   import { FolderPlus, Pause, Search } from "../../lib/icons";
   import { go } from "../../lib/navigation.svelte";
+  import Filters from "./Filters.svelte";
   import Indexing from "./Indexing.svelte";
   import Results from "./Results.svelte";
   import Scans from "./Scans.svelte";
@@ -47,12 +51,17 @@
         <Indexing />
         <Scans />
         {#if query.trim()}
-          <Results {query} />
+          <Filters
+            folders={shared.map(({ path }) => path)}
+            {narrowing}
+            onchange={(chosen) => (narrowing = chosen)}
+          />
+          <Results {query} {narrowing} />
         {:else}
           <Empty
             icon={Search}
             title="What do you remember of it?"
-            text="A name or a few of its words are enough. For an exact phrase, use quotation marks."
+            text="A name or a few of its words are enough, even misspelt. For an exact phrase, use quotation marks."
           />
         {/if}
         <SearchedFolders folders={shared} />
