@@ -4,7 +4,7 @@ use std::path::Path;
 
 use porchlight_api::{Assistants, Problem, Request};
 use serde_json::Value;
-use tauri::{AppHandle, Window};
+use tauri::{AppHandle, Manager, Window};
 use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
 use tauri_plugin_opener::OpenerExt;
@@ -18,6 +18,7 @@ const MACOS_PRIVACY_SETTINGS: &str =
 
 #[tauri::command]
 pub async fn request(app: AppHandle, request: Request) -> Result<Value, Problem> {
+    let _page = app.state::<crate::window::Presence>().keep();
     ask(&app, request).await
 }
 

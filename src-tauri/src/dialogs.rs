@@ -1,4 +1,4 @@
-//! Native questions and notifications, for when the window may be hidden.
+//! Native questions and notifications, for when the window may be closed.
 
 use tauri::AppHandle;
 use tauri_plugin_dialog::{DialogExt, MessageDialogButtons, MessageDialogResult};

@@ -11,7 +11,7 @@ mod tray_icon;
 mod updates;
 mod window;
 
-use tauri::{Manager, WindowEvent};
+use tauri::{Manager, RunEvent, WindowEvent};
 
 /// Given when the app starts at login.
 const IN_THE_TRAY: &str = "--in-the-tray";
@@ -27,6 +27,7 @@ fn main() -> tauri::Result<()> {
         .plugin(window::stay_on_own_pages())
         .manage(sidecar::Sidecar::default())
         .manage(tray::Tray::default())
+        .manage(window::Presence::default())
         .invoke_handler(tauri::generate_handler![
             commands::request,
             commands::pick_folders,
@@ -43,7 +44,7 @@ fn main() -> tauri::Result<()> {
         .on_window_event(|window, event| match event {
             WindowEvent::CloseRequested { api, .. } => {
                 api.prevent_close();
-                window::hide(window.app_handle());
+                window::close(window.app_handle());
             }
             WindowEvent::ThemeChanged(_) => tray::refresh(window.app_handle()),
             _ => {}
@@ -55,18 +56,19 @@ fn main() -> tauri::Result<()> {
             updates::start(app)?;
             tauri::async_runtime::spawn(installing::offer_to_move(app.clone()));
             if std::env::args().any(|argument| argument == IN_THE_TRAY) {
-                window::hide(app)
+                window::close(app)
             } else {
                 window::show(app)
             }
             Ok(())
         })
         .build(tauri::generate_context!())?;
-    app.run(|_app, _event| {
+    app.run(|_app, event| match event {
+        // The last window has gone. Only Quit gives a code.
+        RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
         #[cfg(target_os = "macos")]
-        if let tauri::RunEvent::Reopen { .. } = _event {
-            window::show(_app);
-        }
+        RunEvent::Reopen { .. } => window::show(_app),
+        _ => {}
     });
     Ok(())
 }

@@ -64,11 +64,14 @@ pub fn is_bar_dark(_: &AppHandle) -> bool {
     !matches!(theme.and_then(|theme| theme.get_u32("SystemUsesLightTheme")), Ok(1))
 }
 
-/// KDE's panel follows the theme. Most others are dark in any theme.
+/// KDE's panel follows the theme, which KDE also writes into GTK's settings. Most others are dark in any theme.
 #[cfg(target_os = "linux")]
+#[expect(clippy::disallowed_methods, reason = "it is the desktop's own file")]
 pub fn is_bar_dark(app: &AppHandle) -> bool {
     let is_kde = std::env::var("XDG_CURRENT_DESKTOP").is_ok_and(|desktop| desktop.contains("KDE"));
-    !is_kde
-        || crate::window::get(app)
-            .is_some_and(|window| window.theme().is_ok_and(|theme| theme == tauri::Theme::Dark))
+    let settings = || {
+        std::fs::read_to_string(tauri::Manager::path(app).config_dir().ok()?.join("gtk-3.0/settings.ini"))
+            .ok()
+    };
+    !is_kde || settings().is_some_and(|settings| settings.contains("prefer-dark-theme=true"))
 }

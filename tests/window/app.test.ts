@@ -91,17 +91,20 @@ test("a killed sidecar is started again, and the assistant never notices", async
   expect(await app.sidecars()).toHaveLength(1);
 });
 
-test("closing hides the window, and a second launch brings the same one back", async () => {
+test("closing the window ends its web view, and a second launch opens another", async () => {
   const { desktop, app } = await launch();
   await app.shows("Welcome");
   const sidecars = await app.sidecars();
-  const window = await desktop.focus(TITLE);
+  expect(await app.webViews()).toHaveLength(1);
+  await desktop.focus(TITLE);
 
   await desktop.xdotool("key", "alt+F4");
-  await expect.poll(() => desktop.windows(TITLE)).toEqual([]);
+  await expect.poll(() => app.webViews()).toEqual([]);
+  expect(await desktop.windows(TITLE)).toEqual([]);
 
   await run(appBinary, [], { env: desktop.env, timeout: 60_000 });
-  await expect.poll(() => desktop.windows(TITLE)).toEqual([window]);
+  await expect.poll(() => desktop.windows(TITLE)).toHaveLength(1);
+  await expect.poll(() => app.webViews()).toHaveLength(1);
   expect(await app.sidecars()).toEqual(sidecars);
 });
 

@@ -180,7 +180,10 @@ fn a_long_pdf_is_indexed_in_parts_that_leave_no_page_out() {
     home.write("R/book.pdf", pdf(&Vec::from_iter(pages.iter().map(String::as_str))));
     home.share(&[]);
     for page in [1, 50, 51, 100, 101, 120] {
-        let places = home.list(&["search", &format!("\"{}\"", word(page))]).into_iter().map(|hit| hit["place"].clone());
+        let places = home
+            .list(&["search", &format!("\"{}\"", word(page))])
+            .into_iter()
+            .map(|hit| hit["place"].clone());
         assert_eq!(Vec::from_iter(places), [format!("Page {page}")]);
     }
     assert_says(&String::from_utf8_lossy(&home.attempt(&["search", "word"]).stderr), "scanned pages");

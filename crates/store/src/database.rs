@@ -1,6 +1,6 @@
 //! Opens the SQLite databases, and converts values to and from their columns.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::time::Duration;
 
 use rusqlite::functions::FunctionFlags;
@@ -38,6 +38,13 @@ pub(crate) fn open(home: &Home, path: &Path, migrations: &[&str]) -> Result<Conn
         Ok(words.are_in(call.get_raw(0).as_str().unwrap_or_default()))
     })?;
     Ok(connection)
+}
+
+/// The paths inside a folder are those that sort between these two.
+pub(crate) fn below(folder: &Path) -> [String; 2] {
+    let past_separator = char::from(MAIN_SEPARATOR as u8 + 1);
+    [MAIN_SEPARATOR, past_separator]
+        .map(|end| format!("{}{end}", folder.to_string_lossy().trim_end_matches(MAIN_SEPARATOR)))
 }
 
 /// The wire name of an enum's variant.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use porchlight_api::{
     Act, Activity, ActivityFilter, ActivityKind, ChangeKind, Effect, EffectState, Effects, FileChange,
-    FileChanges, Outcome,
+    FileChanges, Outcome, UndoState,
 };
 use porchlight_sandbox::{Link, Place};
 use porchlight_store::{Journalled, Location, Step, Words};
@@ -35,10 +35,21 @@ impl Call {
             let history = self.engine.history()?;
             let mut found = Vec::new();
             loop {
-                let page = history.activity(ActivityFilter::Changes, "", before, 200)?;
-                let Some(last) = page.last() else { return Ok(found) };
-                before = Some(last.id);
-                for mut activity in page {
+                let ids = match &within {
+                    Some(within) => history.entries_within(within.path(), before, limit.max(1))?,
+                    None => Vec::from_iter(
+                        history
+                            .activity(ActivityFilter::Changes, "", before, 200)?
+                            .iter()
+                            .map(|entry| entry.id),
+                    ),
+                };
+                let Some(&last) = ids.last() else { return Ok(found) };
+                before = Some(last);
+                let is_a_change =
+                    |entry: &Activity| entry.undo != UndoState::Nothing || entry.outcome == Outcome::Running;
+                for id in ids {
+                    let Some(mut activity) = history.entry(id)?.filter(is_a_change) else { continue };
                     self.check()?;
                     let steps = history.steps(activity.id, false)?;
                     let recorded =

@@ -80,7 +80,8 @@ impl Indexing<'_> {
             closed = walk.skipped.unreadable;
         }
         // A server that was given a generated folder by itself may have indexed it, and be searching it now.
-        let is_marked = |folder: &Path| unseen.get(&*folder.to_string_lossy()).is_some_and(|stamp| stamp == GENERATED);
+        let is_marked =
+            |folder: &Path| unseen.get(&*folder.to_string_lossy()).is_some_and(|stamp| stamp == GENERATED);
         let others: Vec<_> = left_out.iter().filter(|folder| is_marked(folder)).cloned().collect();
         if self.folders().iter().any(|folder| folder.path == path) && is_marked(path) {
             unseen.remove(&*path.to_string_lossy());
@@ -108,7 +109,8 @@ impl Indexing<'_> {
             .map(|folder| folder.path.clone());
         let nested: Vec<_> = saved
             .chain(self.indexed_folders())
-            .filter(|folder| folder != path && folder.starts_with(path)).chain(others)
+            .filter(|folder| folder != path && folder.starts_with(path))
+            .chain(others)
             .collect();
         let gone: Vec<_> = unseen
             .into_keys()

@@ -193,7 +193,7 @@ fn a_newer_history_is_refused_untouched_even_by_a_server_that_was_running() {
     let mut running = home.server();
     running.does(put("a.txt", "one"));
     home.history_database()
-        .execute_batch("PRAGMA user_version = 3; PRAGMA wal_checkpoint(truncate)")
+        .execute_batch("PRAGMA user_version = 99; PRAGMA wal_checkpoint(truncate)")
         .unwrap();
     let stored = || {
         ["", "-wal"].map(|end| fs::read(home.path(&format!(".porchlight/history/history.db{end}"))).unwrap())

@@ -1,5 +1,7 @@
 //! The list of calls.
 
+use std::path::Path;
+
 use porchlight_api::{
     Act, Activity, ActivityFilter, ActivityKind, Effect, EffectState, Outcome, Problem, Topic,
 };
@@ -7,7 +9,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::History;
 use crate::Result;
-use crate::database::{all, json, name_of, named, run};
+use crate::database::{all, below, json, name_of, named, run};
 
 /// All but the two that can be very long.
 const COLUMNS: &str =
@@ -74,6 +76,39 @@ impl History {
              ORDER BY id DESC LIMIT ?3"
         );
         all(&self.connection(), &sql, params![before.unwrap_or(i64::MAX), search.trim(), limit], activity)
+    }
+
+    /// The ids of the calls with a step at or below `path`, and of any that are unfinished. Newest first, below `before`.
+    pub fn entries_within(&self, path: &Path, before: Option<i64>, limit: usize) -> Result<Vec<i64>> {
+        /// A busy folder fills a page from so many entries, which saves sorting all of its own.
+        const RECENT: i64 = 200;
+        let (connection, [from, to]) = (self.connection(), below(path));
+        let newest = |sql: &str| {
+            let values = params![path.to_string_lossy(), from, to, before.unwrap_or(i64::MAX), limit];
+            all(&connection, &format!("{sql} ORDER BY 1 DESC LIMIT ?5"), values, |row| row.get(0))
+        };
+        let places = ["path", "step ->> '$.from.path'"]
+            .map(|place| [format!("{place} = ?1"), format!("{place} > ?2 AND {place} < ?3")])
+            .concat();
+        let mut ids: Vec<i64> = newest(&format!(
+            "SELECT DISTINCT entry FROM steps INDEXED BY steps_by_entry WHERE ({})
+             AND entry < ?4 AND entry > min(?4, (SELECT max(entry) FROM steps)) - {RECENT}",
+            places.join(" OR ")
+        ))?;
+        let has_a_page = ids.len() == limit;
+        for place in places.iter().filter(|_| !has_a_page) {
+            let index = if place.starts_with("path") { "steps_by_path" } else { "steps_by_origin" };
+            ids.extend(newest(&format!(
+                "SELECT DISTINCT entry FROM steps INDEXED BY {index} WHERE {place} AND entry < ?4"
+            ))?);
+        }
+        ids.extend(newest(
+            "SELECT id FROM activity INDEXED BY activity_unsettled WHERE unsettled AND id < ?4",
+        )?);
+        ids.sort_unstable_by(|a, b| b.cmp(a));
+        ids.dedup();
+        ids.truncate(limit);
+        Ok(ids)
     }
 
     pub fn entry(&self, id: i64) -> Result<Option<Activity>> {

@@ -18,7 +18,8 @@ pub use step::{Location, Step, Tail};
 
 use crate::{Error, Home, Result, database};
 
-const MIGRATIONS: &[&str] = &[include_str!("format_1.sql"), include_str!("format_2.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("format_1.sql"), include_str!("format_2.sql"), include_str!("format_3.sql")];
 
 pub struct History {
     home: Home,

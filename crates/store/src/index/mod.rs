@@ -6,7 +6,7 @@ mod filling;
 mod words;
 
 use std::collections::HashMap;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use porchlight_api::{IndexProgress, Topic};
 use rusqlite::types::Value;
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use filling::Part;
 pub use porchlight_search::{Asked, Filter, Ranked};
 
-use crate::database::{self, all, named, run};
+use crate::database::{self, all, below, named, run};
 use crate::{Home, Result};
 
 const FOLDER: &str = "index-2";
@@ -245,7 +245,10 @@ impl Index {
     pub fn unread(&self, filter: &Filter) -> Result<Vec<(State, u64, String)>> {
         let (wanted, mut values) = condition(filter);
         // A generated folder is not left out of a search of that very folder.
-        values.push(serde_json::to_string(&Vec::from_iter(filter.within.iter().map(|path| path.to_string_lossy())))?.into());
+        values.push(
+            serde_json::to_string(&Vec::from_iter(filter.within.iter().map(|path| path.to_string_lossy())))?
+                .into(),
+        );
         let sql = format!(
             "SELECT state, count(*), min(path) FROM files INDEXED BY files_unread WHERE state != 'done' AND {wanted}
              AND (state != 'generated' OR path NOT IN (SELECT value FROM json_each(?))) GROUP BY state"
@@ -304,13 +307,8 @@ impl Index {
 fn condition(filter: &Filter) -> (String, Vec<Value>) {
     let mut values: Vec<Value> = Vec::new();
     for path in &filter.within {
-        let path = path.to_string_lossy();
-        let folder = path.trim_end_matches(MAIN_SEPARATOR);
-        let past_separator = char::from(MAIN_SEPARATOR as u8 + 1);
-        values.extend(
-            [path.to_string(), format!("{folder}{MAIN_SEPARATOR}"), format!("{folder}{past_separator}")]
-                .map(Value::from),
-        );
+        values.push(path.to_string_lossy().into_owned().into());
+        values.extend(below(path).map(Value::from));
     }
     values.extend([*filter.modified.start(), *filter.modified.end()].map(Value::from));
     values.extend(filter.extensions.iter().cloned().map(Value::from));

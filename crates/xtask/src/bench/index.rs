@@ -37,7 +37,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         times.push(server.call("search_documents", json!({ "query": query }))?.0);
     }
     alone(&format!("Search {count} documents, median"), "ms", percentile(times.clone(), 50), None);
-    alone(&format!("Search {count} documents, 95th percentile"), "ms", percentile(times, 95), Some(50.0));
+    alone(&format!("Search {count} documents, 95th percentile"), "ms", percentile(times, 95), Some(25.0));
 
     let mut until_found = |round: usize| {
         let (word, started) = (format!("kingfisher{round}"), Instant::now());
