@@ -63,7 +63,9 @@ export class App {
     if (this.ended) return;
     this.ended = true;
     const sidecars = await this.sidecars();
-    await webDriver("DELETE", this.session);
+    // The driver's session ends with its window, which a test may have closed.
+    await webDriver("DELETE", this.session).catch(() => undefined);
+    if (await isRunning(Number(this.pid))) process.kill(Number(this.pid));
     // One that outlived its home folder would create it again.
     await untilEnded([Number(this.pid), ...sidecars]);
   }
@@ -103,9 +105,17 @@ export class App {
   }
 
   /** The process IDs of this app's sidecars. */
-  async sidecars(): Promise<number[]> {
+  sidecars(): Promise<number[]> {
+    return this.children(" serve$");
+  }
+
+  webViews(): Promise<number[]> {
+    return this.children("WebKitWebProcess");
+  }
+
+  private async children(command: string): Promise<number[]> {
     // pgrep fails when it finds none.
-    const { stdout } = await run("pgrep", ["--parent", this.pid, "--full", " serve$"]).catch(() => ({
+    const { stdout } = await run("pgrep", ["--parent", this.pid, "--full", command]).catch(() => ({
       stdout: "",
     }));
     return stdout.split("\n").filter(Boolean).map(Number);

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { Home } from "../support/home.ts";
-import { stopAfterTest } from "../support/processes.ts";
+import { eventually, stopAfterTest } from "../support/processes.ts";
 import { startClaude } from "../ui/fixtures.ts";
 import { launch, TITLE } from "./app.ts";
 import { Tray } from "./tray.ts";
@@ -39,12 +39,11 @@ test("the tray's Pause stops the next call, and the tray and the window agree", 
   expect(await isRefused()).toBe(false);
 });
 
-test.for(["closed", "minimised", "covered"] as const)(
+test.for(["minimised", "covered"] as const)(
   "a window that is %s comes forward for a question",
   async (state) => {
     const { home, desktop, app, notes, claude } = await withClaude("--ask");
     const window = await desktop.focus(TITLE);
-    if (state === "closed") await desktop.xdotool("key", "alt+F4");
     if (state === "minimised") await desktop.xdotool("windowminimize", window);
     await expect.poll(() => desktop.windows(TITLE)).toEqual(state === "covered" ? [window] : []);
     const chat = await desktop.openOtherApp();
@@ -59,6 +58,25 @@ test.for(["closed", "minimised", "covered"] as const)(
     expect(home.read(notes)).toBe("Plant onions.\n");
   },
 );
+
+test("a question opens a window of its own when there is none", async () => {
+  const { home, desktop, app, notes, claude } = await withClaude("--ask");
+  await desktop.focus(TITLE);
+  await desktop.xdotool("key", "alt+F4");
+  await expect.poll(() => app.webViews()).toEqual([]);
+  const chat = await desktop.openOtherApp();
+
+  let refusal = "";
+  void claude.attempt("write_file", { path: notes, content: "Onions." }).then(({ text }) => (refusal = text));
+  await expect.poll(() => desktop.frontmost(), { timeout: 20_000 }).not.toBe(chat);
+  // The driver cannot reach a second web view, so the answer is given by the keyboard.
+  await eventually(async () => {
+    await desktop.focus(TITLE);
+    await desktop.xdotool("key", "Escape", "sleep", "1.2");
+    expect(refusal).toMatch(/they said no/);
+  });
+  expect(home.read(notes)).toBe("Plant leeks.\n");
+});
 
 /** The commands that the desktop would run at login. */
 function loginCommands(home: Home): string[] {

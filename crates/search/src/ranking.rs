@@ -13,7 +13,7 @@ use crate::query::{Need, Query, Wish};
 use crate::spelling::{GROUPS_OF_GUESSES, completions, guesses};
 use crate::words::folded;
 
-/// More than any score of words. It is given once for having them all as typed, and again for having them in order.
+/// More than any score of words. It is given for having them all, again for having them as typed, and again for their order.
 const TIER: f32 = 1000.0;
 /// The usual constant of reciprocal rank fusion.
 const FUSION: f32 = 60.0;
@@ -21,8 +21,9 @@ const MOST_GUESSES: usize = 3;
 /// A word in so few passages may be a slip there too, if one like it is so many times commoner.
 const RARE: u64 = 2;
 const COMMONER: u64 = 8;
-/// In a longer query some word is bound to be missing, and that shows no slip.
-const MOST_WORDS_DOUBTED: usize = 3;
+/// A longer query is a question. Its answer is likely to lack a word, and that shows no slip.
+const MOST_KEYWORDS: usize = 3;
+const FEW_PASSAGES: usize = 10;
 
 pub struct Asked<'a> {
     pub wordings: &'a [&'a str],
@@ -52,6 +53,8 @@ pub struct Ranked {
     matches: BinaryHeap<(u32, Reverse<i64>)>,
     /// The wordings of which no passage has every word.
     pub unmet: Vec<String>,
+    /// Few have every word of some wording, so those with only some follow.
+    pub is_widened: bool,
     pub(crate) wishes: Vec<Wish>,
 }
 
@@ -73,26 +76,28 @@ pub(crate) fn rank(searcher: &Searcher, asked: &Asked, filter: &Filter) -> Resul
     for wording in asked.wordings {
         let mut ranking = Ranking { clauses: Clauses::new(searcher), filter: of_filter(filter) };
         let mut query = Query::parse(wording, asked.is_typing);
-        let (scores, has_all) = ranking.run(&mut query)?;
-        ranked.unmet.extend((!has_all).then(|| (*wording).to_owned()));
+        let scores = ranking.run(&mut query)?;
+        let whole = scores.iter().filter(|(_, score)| *score >= TIER).count();
+        ranked.unmet.extend((whole == 0).then(|| (*wording).to_owned()));
+        ranked.is_widened |= whole > 0 && whole < scores.len();
         ranked
             .wishes
             .extend(query.wishes.into_iter().filter(|wish| wish.need != Need::Never).chain(query.in_order));
-        lists.push((scores, has_all));
+        lists.push(scores);
     }
-    let scores = if lists.len() == 1 { lists.remove(0).0 } else { fused(lists) };
+    let scores = if lists.len() == 1 { lists.remove(0) } else { fused(lists) };
     ranked.matches = scores.into_iter().map(|(id, score)| (score.to_bits(), Reverse(id))).collect();
     Ok(ranked)
 }
 
 /// Scores of different wordings cannot be compared, but places can. All the words of one beat some of each.
-fn fused(lists: Vec<(Scores, bool)>) -> Scores {
+fn fused(lists: Vec<Scores>) -> Scores {
     let mut fused = HashMap::<i64, (bool, f32)>::new();
-    for (mut scores, has_all) in lists {
+    for mut scores in lists {
         scores.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        for (place, (id, _)) in scores.into_iter().enumerate() {
+        for (place, (id, score)) in scores.into_iter().enumerate() {
             let (is_whole, sum) = fused.entry(id).or_default();
-            *is_whole |= has_all;
+            *is_whole |= score >= TIER;
             *sum += 1.0 / (FUSION + place as f32);
         }
     }
@@ -105,10 +110,10 @@ struct Ranking<'a> {
 }
 
 impl Ranking<'_> {
-    /// The passages that have all the words, or else with `false` those that have some.
-    fn run(&mut self, query: &mut Query) -> Result<(Scores, bool)> {
+    /// The passages that have all the words, and if need be those that have some.
+    fn run(&mut self, query: &mut Query) -> Result<Scores> {
         if query.wishes.is_empty() {
-            return Ok((Vec::new(), false));
+            return Ok(Vec::new());
         }
         for wish in &mut query.wishes {
             if let Some(prefix) = &wish.prefix {
@@ -123,34 +128,34 @@ impl Ranking<'_> {
                 }
             }
         }
-        let scores = self.having_all(query)?;
+        let mut scores = self.having_all(query)?;
         let optional = query.wishes.iter().filter(|wish| wish.need == Need::IfPossible).count();
-        if !scores.is_empty() || optional < 2 {
-            let has_all = !scores.is_empty();
-            return Ok((scores, has_all));
+        if scores.is_empty() && (2..=MOST_KEYWORDS).contains(&optional) {
+            scores = self.doubting_each_word(query)?;
         }
-        if optional <= MOST_WORDS_DOUBTED
-            && let Some(scores) = self.doubting_each_word(query)?
-        {
-            return Ok((scores, true));
+        let words = query.wishes.iter().filter(|wish| wish.word.is_some()).count();
+        if optional > 1 && scores.len() < if words > MOST_KEYWORDS { FEW_PASSAGES } else { 1 } {
+            let mut some = self.having_some(query)?;
+            some.retain(|(id, _)| scores.iter().all(|(whole, _)| whole != id));
+            scores.extend(some);
         }
-        Ok((self.having_some(query)?, false))
+        Ok(scores)
     }
 
     /// A slip can make another real word, as "moter" is in Norwegian.
-    fn doubting_each_word(&mut self, query: &mut Query) -> Result<Option<Scores>> {
+    fn doubting_each_word(&mut self, query: &mut Query) -> Result<Scores> {
         for index in 0..query.wishes.len() {
             let wish = &mut query.wishes[index];
             if wish.instead.is_empty() && wish.word.as_ref().is_some_and(|word| word.text.len() > 4) {
                 self.mend(wish, 1, 0)?;
                 let scores = self.having_all(query)?;
                 if !scores.is_empty() {
-                    return Ok(Some(scores));
+                    return Ok(scores);
                 }
                 query.wishes[index].instead.clear();
             }
         }
-        Ok(None)
+        Ok(Vec::new())
     }
 
     /// Takes the first of so many groups of guesses that has any in these files.
@@ -183,7 +188,7 @@ impl Ranking<'_> {
         let in_order = query.in_order.as_ref().map(|wish| self.clauses.exactly(wish));
         let tiers = (!as_typed.is_empty()).then(|| all(as_typed)).into_iter().chain(in_order);
         parts.extend(tiers.map(|clause| (Occur::Should, scored(clause, TIER))));
-        self.scores(parts)
+        Ok(self.scores(parts)?.into_iter().map(|(id, score)| (id, score + TIER)).collect())
     }
 
     fn having_some(&mut self, query: &Query) -> Result<Scores> {

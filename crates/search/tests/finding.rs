@@ -199,3 +199,15 @@ fn while_a_person_types_the_last_word_may_be_unfinished() {
     assert_eq!(typing("red carpe"), ["longer"]);
     assert_eq!((typing("\"red car\""), typing("404")), (vec!["whole"], vec![]));
 }
+
+#[test]
+fn keywords_must_all_match_but_a_question_is_also_given_what_lacks_a_word() {
+    let shelf = shelf(&[
+        ("most", "landlord returns deposit"),
+        ("all", "The landlord returns the deposit promptly, I hope."),
+    ]);
+    assert_eq!(shelf.find("landlord promptly"), ["all"]);
+    let ranked = shelf.rank(&["does the landlord return the deposit promptly"]);
+    assert!(ranked.is_widened && ranked.unmet.is_empty());
+    assert_eq!(shelf.names(ranked), ["all", "most"]);
+}

@@ -338,7 +338,11 @@ waiting: number,
 /**
  * Why indexing has stopped.
  */
-problem?: Problem | null, };
+problem?: Problem | null,
+/**
+ * Folders with files to be read, which cannot be opened now.
+ */
+away?: Array<string>, };
 
 /**
  * A page, slide, sheet or main heading.
@@ -431,7 +435,7 @@ export type RemovedFolder = { path: string, access: Access, indexed: boolean,
  */
 hidden_by: string | null, };
 
-export type Request = { "method": "status", "params": Record<symbol, never> } | { "method": "set_paused", "params": { paused: boolean, } } | { "method": "answer_approval", "params": { id: number, answer: Answer, } } | { "method": "end_allowance", "params": { actor: string, folder: string, } } | { "method": "folders", "params": Record<symbol, never> } | { "method": "add_folder", "params": { path: string, access: Access, confirmed: boolean, } } | { "method": "set_access", "params": { path: string, access: Access, } } | { "method": "remove_folder", "params": { path: string, leftover: Leftover | null, } } | { "method": "share_again", "params": { folder: RemovedFolder, } } | { "method": "share_folder", "params": { path: string, access: Access, confirmed: boolean, } } | { "method": "unshare_folder", "params": { path: string, } } | { "method": "set_indexed", "params": { path: string, indexed: boolean, } } | { "method": "privacy", "params": Record<symbol, never> } | { "method": "set_privacy_rule", "params": { id: string, active: boolean, } } | { "method": "set_privacy_patterns", "params": { patterns: Array<string>, } } | { "method": "hidden_by", "params": { rule_or_pattern: string, } } | { "method": "assistants", "params": Record<symbol, never> } | { "method": "connect", "params": { id: string, hooks: boolean | null, } } | { "method": "disconnect", "params": { id: string, } } | { "method": "let_in", "params": { name: string, let_in: boolean, } } | { "method": "disconnect_everything", "params": Record<symbol, never> } | { "method": "check_setup", "params": Record<symbol, never> } | { "method": "activity", "params": { filter: ActivityFilter, search: string, before: number | null, limit: number, } } | { "method": "export_activity", "params": { filter: ActivityFilter, search: string, path: string, } } | { "method": "effects", "params": { id: number, search: string, offset: number, limit: number, } } | { "method": "file_changes", "params": { id: number, } } | { "method": "compare", "params": { step: number, } } | { "method": "versions", "params": { path: string, } } | { "method": "restore_version", "params": { step: number, } } | { "method": "undo", "params": { id: number | null, } } | { "method": "undo_since", "params": { time: number, } } | { "method": "preview_undo", "params": { id: number | null, since: number | null, } } | { "method": "undo_space", "params": Record<symbol, never> } | { "method": "undo_loss", "params": { days: number, budget_bytes: number, } } | { "method": "repair_history", "params": Record<symbol, never> } | { "method": "free_undo_space", "params": Record<symbol, never> } | { "method": "search", "params": { query: string, } } | { "method": "index_progress", "params": Record<symbol, never> } | { "method": "scan_reading", "params": Record<symbol, never> } | { "method": "turn_scans_on", "params": { from: string | null, } } | { "method": "turn_scans_off", "params": Record<symbol, never> } | { "method": "cache", "params": { search: string, order: CacheOrder, offset: number, limit: number, } } | { "method": "cache_text", "params": { key: string, offset: number, } } | { "method": "cache_guide", "params": { source: string, key: string, } } | { "method": "convert_file", "params": { path: string, again: boolean, } } | { "method": "forget_document", "params": { source: string, } } | { "method": "remove_from_cache", "params": { key: string, } } | { "method": "clear_cache", "params": Record<symbol, never> } | { "method": "locked_documents", "params": Record<symbol, never> } | { "method": "dismiss_locked", "params": { path: string, } } | { "method": "unlock_document", "params": { path: string, password: string, } } | { "method": "preferences", "params": Record<symbol, never> } | { "method": "set_preferences", "params": { preferences: Preferences, } } | { "method": "reset_settings", "params": Record<symbol, never> } | { "method": "http_endpoint", "params": { renew: boolean, } } | { "method": "use_free_port", "params": Record<symbol, never> };
+export type Request = { "method": "status", "params": Record<symbol, never> } | { "method": "set_paused", "params": { paused: boolean, } } | { "method": "answer_approval", "params": { id: number, answer: Answer, } } | { "method": "end_allowance", "params": { actor: string, folder: string, } } | { "method": "folders", "params": Record<symbol, never> } | { "method": "add_folder", "params": { path: string, access: Access, confirmed: boolean, } } | { "method": "set_access", "params": { path: string, access: Access, } } | { "method": "remove_folder", "params": { path: string, leftover: Leftover | null, } } | { "method": "share_again", "params": { folder: RemovedFolder, } } | { "method": "share_folder", "params": { path: string, access: Access, confirmed: boolean, } } | { "method": "unshare_folder", "params": { path: string, } } | { "method": "set_indexed", "params": { path: string, indexed: boolean, } } | { "method": "privacy", "params": Record<symbol, never> } | { "method": "set_privacy_rule", "params": { id: string, active: boolean, } } | { "method": "set_privacy_patterns", "params": { patterns: Array<string>, } } | { "method": "hidden_by", "params": { rule_or_pattern: string, } } | { "method": "assistants", "params": Record<symbol, never> } | { "method": "connect", "params": { id: string, hooks: boolean | null, } } | { "method": "disconnect", "params": { id: string, } } | { "method": "let_in", "params": { name: string, let_in: boolean, } } | { "method": "disconnect_everything", "params": Record<symbol, never> } | { "method": "check_setup", "params": Record<symbol, never> } | { "method": "activity", "params": { filter: ActivityFilter, search: string, before: number | null, limit: number, } } | { "method": "export_activity", "params": { filter: ActivityFilter, search: string, path: string, } } | { "method": "effects", "params": { id: number, search: string, offset: number, limit: number, } } | { "method": "file_changes", "params": { id: number, } } | { "method": "compare", "params": { step: number, } } | { "method": "versions", "params": { path: string, } } | { "method": "restore_version", "params": { step: number, } } | { "method": "undo", "params": { id: number | null, } } | { "method": "undo_since", "params": { time: number, } } | { "method": "preview_undo", "params": { id: number | null, since: number | null, } } | { "method": "undo_space", "params": Record<symbol, never> } | { "method": "undo_loss", "params": { days: number, budget_bytes: number, } } | { "method": "repair_history", "params": Record<symbol, never> } | { "method": "free_undo_space", "params": Record<symbol, never> } | { "method": "search", "params": { query: string, options: SearchOptions | null, } } | { "method": "index_progress", "params": Record<symbol, never> } | { "method": "scan_reading", "params": Record<symbol, never> } | { "method": "turn_scans_on", "params": { from: string | null, } } | { "method": "turn_scans_off", "params": Record<symbol, never> } | { "method": "cache", "params": { search: string, order: CacheOrder, offset: number, limit: number, } } | { "method": "cache_text", "params": { key: string, offset: number, } } | { "method": "cache_guide", "params": { source: string, key: string, } } | { "method": "convert_file", "params": { path: string, again: boolean, } } | { "method": "forget_document", "params": { source: string, } } | { "method": "remove_from_cache", "params": { key: string, } } | { "method": "clear_cache", "params": Record<symbol, never> } | { "method": "locked_documents", "params": Record<symbol, never> } | { "method": "dismiss_locked", "params": { path: string, } } | { "method": "unlock_document", "params": { path: string, password: string, } } | { "method": "preferences", "params": Record<symbol, never> } | { "method": "set_preferences", "params": { preferences: Preferences, } } | { "method": "reset_settings", "params": Record<symbol, never> } | { "method": "http_endpoint", "params": { renew: boolean, } } | { "method": "use_free_port", "params": Record<symbol, never> };
 
 /**
  * What each method returns. Only its TypeScript twin is used.
@@ -465,11 +469,37 @@ place: string | null, modified: number,
  */
 snippet: Array<SnippetPart>, };
 
+export type SearchOptions = {
+/**
+ * The last word may be unfinished.
+ */
+typing: boolean,
+/**
+ * Such as "pdf" or "spreadsheet".
+ */
+kind: string | null, folder: string | null,
+/**
+ * When the file was last changed.
+ */
+after: number | null, before: number | null,
+/**
+ * Of passages.
+ */
+limit: number, };
+
 export type SearchResults = { hits: Array<SearchHit>,
 /**
- * Sentences on what could not be searched.
+ * Sentences on how the words were taken, and then on what could not be searched.
  */
-notes: Array<string>, };
+notes: Array<string>,
+/**
+ * How many of the notes are on the words.
+ */
+remarks: number,
+/**
+ * How many files match, also beyond the limit.
+ */
+files: number, has_more: boolean, };
 
 export type SnippetPart = { text: string,
 /**

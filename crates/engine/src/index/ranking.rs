@@ -56,7 +56,7 @@ impl Picking<'_> {
         files.dedup();
         found.files = files.len();
         if !found.hits.is_empty() {
-            found.notes.extend(on_spelling(stand_ins).into_iter().chain(on_unmet(&ranked.unmet, wordings)));
+            found.notes.extend(on_spelling(stand_ins).into_iter().chain(on_unmet(&ranked, wordings)));
         }
         found.remarks = found.notes.len();
         Ok(found)
@@ -91,10 +91,11 @@ fn on_spelling(stand_ins: Vec<(String, String)>) -> Option<String> {
     })
 }
 
-fn on_unmet(unmet: &[String], wordings: usize) -> Option<String> {
+fn on_unmet(Ranked { unmet, is_widened, .. }: &Ranked, wordings: usize) -> Option<String> {
     let quoted: Vec<_> = unmet.iter().map(|wording| format!("“{}”", words::clipped(wording, 60))).collect();
     match unmet.len() {
-        0 => None,
+        0 => is_widened
+            .then(|| "Few passages have all of the words. They come first, and the rest have some.".into()),
         all if all == wordings => Some("No passage has all of the words. These have some of them.".into()),
         _ => Some(format!(
             "No passage has all the words of {}. Any that have some come last.",

@@ -62,7 +62,7 @@ fn measure(app: u32, program: &Path) -> Result<()> {
             .read()
             .map(drop)
     })?;
-    alone("The window is on the screen after", "ms", opening.as_secs_f64() * 1000.0, Some(1500.0));
+    alone("The window is on the screen after", "ms", opening.0.as_secs_f64() * 1000.0, Some(1500.0));
     std::thread::sleep(SETTLING);
     on_its_desktop("xdotool".as_ref())
         .args([

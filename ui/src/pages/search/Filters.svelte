@@ -38,7 +38,13 @@
     value={narrowing.kind}
     onchange={(kind) => onchange({ ...narrowing, kind })}
   />
-  <Select label="Folder" options={["", ...folders, ANOTHER]} {describe} value={narrowing.folder} onchange={choose} />
+  <Select
+    label="Folder"
+    options={["", ...folders, ANOTHER]}
+    {describe}
+    value={narrowing.folder}
+    onchange={choose}
+  />
   <Select
     label="Last changed"
     options={[...periods().keys()]}

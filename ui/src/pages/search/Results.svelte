@@ -57,7 +57,9 @@
           icon={Search}
           tone="plain"
           title="Nothing found"
-          text={narrows(narrowing) ? "Try other words, or any kind, folder and time." : "Try fewer words, or other ones."}
+          text={narrows(narrowing)
+            ? "Try other words, or any kind, folder and time."
+            : "Try fewer words, or other ones."}
         />
       {:else}
         <ol class="card divided" aria-label="Files found">
@@ -66,7 +68,9 @@
       {/if}
       {#if has_more}
         <p class="more">
-          <Button onclick={() => (page = { ...page, limit: page.limit + PASSAGES_AT_A_TIME })}>Show more</Button>
+          <Button onclick={() => (page = { ...page, limit: page.limit + PASSAGES_AT_A_TIME })}>
+            Show more
+          </Button>
         </p>
       {/if}
     </div>
