@@ -45,7 +45,7 @@ pub use markdown::inline::shorten;
 pub use nearest::{NearestMiss, nearest_passage};
 pub use number::Decimal;
 pub use paper::Paper;
-pub use pdf::{export_pages, render_page};
+pub use pdf::{export_pages, field_labels, render_page};
 pub use picture::Picture;
 pub use rewrite::inside;
 pub use selection::Selection;

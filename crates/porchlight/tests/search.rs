@@ -48,7 +48,14 @@ fn index_holds(home: &Home, word: &str) -> bool {
         .contains("num_deleted_docs");
     let anywhere = porchlight_search::Filter::within(vec![home.path("").into()]);
     let ranked = words
-        .rank(&porchlight_search::Asked { wordings: &[&format!("\"{word}\"")], is_typing: false }, &anywhere)
+        .rank(
+            &porchlight_search::Asked {
+                wordings: &[&format!("\"{word}\"")],
+                is_typing: false,
+                file_of: |id| id,
+            },
+            &anywhere,
+        )
         .unwrap();
     has_leftovers || ranked.rest().count() > 0 || index_files(home, "").into_iter().any(holds)
 }
@@ -536,4 +543,31 @@ fn find_says_when_a_file_has_more_lines_and_pages_through_one_file() {
         }
     }
     assert_eq!(lines, Vec::from_iter(1..=3000));
+}
+
+#[test]
+fn hiding_also_removes_the_text_of_a_folder_that_a_server_was_given() {
+    let home = Home::new();
+    home.write("R/Diary/a.txt", "quokka");
+    assert_eq!(found(&mut home.server(), "quokka"), ["a.txt"]);
+    home.run(&["privacy", "hide", "Diary"]);
+    assert!(!index_holds(&home, "quokka"));
+}
+
+#[test]
+fn a_reply_says_when_a_file_has_more_passages_and_gives_them_if_asked_about_that_file() {
+    let home = Home::new();
+    let path = home.write("R/log.txt", format!("A walrus. {}\n\n", "And so on. ".repeat(300)).repeat(5));
+    home.write("R/bank.csv", "Date,Payee\n2023-01-01,Grocer\n2023-01-02,Plumber\n2023-01-03,Baker\n");
+    let mut server = home.server();
+    let reply = search(&mut server, "walrus");
+    assert!(names(&reply).len() == 2 && reply.contains("More passages match in log.txt"), "{reply}");
+    assert_eq!(
+        names(&server.call("search_documents", json!({ "query": "walrus", "folder": path }))).len(),
+        5
+    );
+    assert!(
+        server.call("search_documents", json!({ "query": "walrus", "offset": 9 })).contains("only 2 results")
+    );
+    assert_eq!(search(&mut server, "plumber").lines().nth(1).unwrap().trim(), "2023-01-02,Plumber");
 }

@@ -1,4 +1,5 @@
-//! Takes the place of SQLite's functions that lose cents, take text for a number, or know only English letters.
+//! Takes the place of SQLite's functions that lose cents, take text for a number, or know only English letters,
+//! and adds one that writes amounts for a letter.
 
 use std::ffi::CString;
 
@@ -23,6 +24,7 @@ pub fn add_to(connection: &Connection) -> Result<()> {
     })?;
     connection.create_scalar_function("round", 1, flags, round)?;
     connection.create_scalar_function("round", 2, flags, round)?;
+    connection.create_scalar_function("written", 2, flags, written)?;
     connection.create_scalar_function("like", 2, flags, like)?;
     connection.create_scalar_function("like", 3, flags, like)
 }
@@ -126,16 +128,40 @@ fn number(value: ValueRef) -> Result<Option<f64>> {
     }
 }
 
-/// Goes by 15 digits as a spreadsheet does, so 2.675 is not a little less.
 fn round(context: &mut Context) -> Result<Option<f64>> {
     let places = if context.len() > 1 { number(context.get_raw(1))? } else { Some(0.0) };
-    Ok(number(context.get_raw(0))?.zip(places).map(|(number, places)| {
-        let scale = 10_f64.powi(places.abs().min(15.0) as i32);
-        match places < 0.0 {
-            true => (number / scale).round() * scale,
-            false if (number * scale).abs() > 1e14 => number,
-            false => (number * scale * (1.0 + 1e-15)).round() / scale,
-        }
+    Ok(number(context.get_raw(0))?.zip(places).map(|(number, places)| rounded(number, places)))
+}
+
+/// Goes by 15 digits as a spreadsheet does, so 2.675 is not a little less.
+fn rounded(number: f64, places: f64) -> f64 {
+    let scale = 10_f64.powi(places.abs().min(15.0) as i32);
+    match places < 0.0 {
+        true => (number / scale).round() * scale,
+        false if (number * scale).abs() > 1e14 => number,
+        false => (number * scale * (1.0 + 1e-15)).round() / scale,
+    }
+}
+
+/// `written(2380.5, '1.234,56')` is "2.380,50".
+fn written(context: &mut Context) -> Result<Option<String>> {
+    let example = text(context, 1).unwrap_or_default();
+    let marks = example.strip_prefix('1').and_then(|rest| rest.split_once("234")).map(|(groups, end)| {
+        let point = end.trim_end_matches(|c: char| c.is_ascii_digit());
+        (groups, point, end.len() - point.len())
+    });
+    let is_sound =
+        |&(_, point, places): &(_, &str, usize)| matches!((point, places), ("", 0) | ("." | ",", 1..=6));
+    let (groups, point, places) = marks.filter(is_sound).ok_or_else(|| {
+        Error::UserFunctionError(
+            "written() takes 1234.56 in the form that is wanted, like '1.234,56' or '1,234'".into(),
+        )
+    })?;
+    Ok(number(context.get_raw(0))?.map(|number| rounded(number, places as f64)).map(|number| {
+        let digits = format!("{:.places$}", number.abs());
+        let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+        let threes: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+        format!("{}{}{point}{fraction}", if number < 0.0 { "-" } else { "" }, threes.join(groups))
     }))
 }
 

@@ -68,4 +68,9 @@ impl Sandbox {
     pub fn reveals(&self, path: &Path) -> bool {
         self.locate(path).is_some_and(|(folder, _)| self.privacy.hides_within(&folder.path, path).is_none())
     }
+
+    /// Whether a privacy rule would hide `path` if all above it were shared.
+    pub fn would_hide(&self, path: &Path) -> bool {
+        path.ancestors().any(|path| self.privacy.hides(path).is_some())
+    }
 }

@@ -7,7 +7,7 @@ use tantivy::schema::{
 };
 use tantivy::tokenizer::{PreTokenizedStream, PreTokenizedString, Token, Tokenizer, TokenizerManager};
 
-use crate::forms::Language;
+use crate::forms::{Language, grouped_figures};
 use crate::words::{Word, parted, words};
 
 /// In the order of [`schema`].
@@ -18,7 +18,7 @@ pub(crate) const EXTENSION: Field = Field::from_field_id(2);
 pub(crate) const WITHIN: Field = Field::from_field_id(3);
 pub(crate) const NAME: Field = Field::from_field_id(4);
 pub(crate) const BODY: Field = Field::from_field_id(5);
-/// Stems and tails, of both name and body.
+/// Stems, tails and values, of both name and body.
 pub(crate) const FORMS: Field = Field::from_field_id(6);
 
 pub(crate) fn schema() -> Schema {
@@ -88,5 +88,5 @@ fn form_tokens(text: &str) -> Vec<Token> {
     let words = words(text);
     let language = Language::of(&words);
     let forms = words.iter().flat_map(|word| language.stems(word).into_iter().chain(language.tails(word)));
-    forms.map(|form| token(0, form)).collect()
+    forms.chain(grouped_figures(&words).map(|(_, form)| form)).map(|form| token(0, form)).collect()
 }

@@ -1,11 +1,14 @@
-//! The other forms under which a word is found: its stem, and the tails of a compound.
+//! The other forms under which a word is found: its stem, the tails of a compound, and a number's value.
 //!
 //! A stem is filed under its language, as "de:haus". A passage's language is detected, but a query is too short
 //! for that, so its words are stemmed in every language.
 
+use std::ops::Range;
+
 use frostem::{Algorithm, Stemmer};
 use whatlang::{Detector, Lang, Script};
 
+use crate::amounts::values;
 use crate::words::{Word, folded};
 
 /// Those in Latin letters. The first [`COMMONEST`] are tried on a text that is too short to tell.
@@ -76,7 +79,8 @@ impl Language {
 
     pub fn stems(&self, word: &Word) -> Vec<String> {
         match own_language(word) {
-            _ if !word.is_plain() => Vec::new(),
+            _ if word.is_unspaced => Vec::new(),
+            _ if !word.is_plain() => of_figure(word),
             Some(own) => Vec::from_iter(stem(word, own, 1)),
             None => {
                 let others = self.others.iter().filter_map(|&(other, least)| stem(word, other, least));
@@ -96,6 +100,40 @@ impl Language {
         };
         word.spellings().filter(|spelling| spelling.is_ascii()).flat_map(of).collect()
     }
+}
+
+/// An amount by its value, and by its whole part; a reference such as "RE20230099" by its digits.
+fn of_figure(word: &Word) -> Vec<String> {
+    let amounts = values(&word.text);
+    let runs = word
+        .text
+        .split(|c: char| !c.is_ascii_digit())
+        .filter(|run| (LEAST_PART..word.text.len()).contains(&run.len()));
+    let whole = amounts.first().and_then(|value| value.split_once('.')).map(|(whole, _)| whole);
+    let parts = runs.filter(|_| amounts.is_empty()).chain(whole.filter(|whole| whole.len() >= LEAST_HEAD));
+    amounts.iter().map(|value| format!("#{value}")).chain(parts.map(|part| format!("~{part}"))).collect()
+}
+
+/// Those under which a passage may have this number or reference.
+pub(crate) fn possible_figures(word: &Word) -> Vec<String> {
+    match &values(&word.text)[..] {
+        [] => vec![format!("#{}", word.text), format!("~{}", word.text)],
+        values => values.iter().map(|value| format!("#{value}")).collect(),
+    }
+}
+
+/// Telephone and account numbers that are written in groups, each with where it stands.
+pub(crate) fn grouped_figures(words: &[Word]) -> impl Iterator<Item = (Range<usize>, String)> {
+    let is_group =
+        |word: &Word| word.text.contains(|c: char| c.is_ascii_digit()) && !word.text.contains(['.', ',']);
+    let runs = words.chunk_by(move |a, b| b.at.start == a.at.end + 1 && is_group(a) && is_group(b));
+    let joined = |run: &[Word]| {
+        (
+            run[0].at.start..run[run.len() - 1].at.end,
+            run.iter().fold("~".to_owned(), |all, word| all + &word.text),
+        )
+    };
+    runs.filter(|run| run.len() > 1).map(joined).filter(|(_, form)| (8..40).contains(&form.len()))
 }
 
 /// Its stem in each language that it could be in.

@@ -3,6 +3,7 @@
 //! Start at [`WordIndex`]. A passage is cut into `words`, each with its `forms`. What a person types becomes
 //! a `query` of wishes, whose `spelling` may be mended, and `ranking` scores those as tantivy's `clauses`.
 
+mod amounts;
 mod clauses;
 mod fields;
 mod forms;

@@ -2,8 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::forms::{possible_stems, starts_of_tails};
-use crate::words::{Word, folded, words};
+use crate::amounts::{SEPARATORS, values};
+use crate::forms::{possible_figures, possible_stems, starts_of_tails};
+use crate::words::{Word, folded, parted, words};
 
 const MOST_BYTES: usize = 2000;
 const MOST_WISHES: usize = 96;
@@ -31,7 +32,7 @@ pub(crate) struct Wish {
     pub prefix: Option<String>,
     pub stems: Vec<String>,
     pub starts_of_tails: Vec<String>,
-    /// The word run together with the one before or after it, or the commonest words with the prefix.
+    /// Other single words that will do: it run together with its neighbour, or the commonest with its prefix.
     pub longer: Vec<String>,
     /// If it is one word, which may be misspelt.
     pub word: Option<Word>,
@@ -50,7 +51,34 @@ impl Wish {
     }
 
     pub fn for_run(run: &[Word], need: Need) -> Self {
-        Self { need, exact: vec![run.iter().map(|word| folded(&word.text)).collect()], ..Self::default() }
+        // By its pair, a character is tied to the next with no comma between them.
+        let spelt = |(index, word): (usize, &Word)| {
+            let pair =
+                run.get(index + 1).filter(|_| word.is_unspaced).and_then(|next| word.paired_with(next));
+            pair.unwrap_or_else(|| folded(&word.text))
+        };
+        Self { need, exact: vec![run.iter().enumerate().map(spelt).collect()], ..Self::default() }
+    }
+
+    /// Such as "INV-2041" and "1,250.00". Its digits stay as they are, but what parts them may differ.
+    fn for_figure(run: &[Word]) -> Self {
+        let mut wish = Self::for_run(run, Need::IfPossible);
+        match run {
+            [only] => {
+                wish.stems = possible_figures(only);
+                wish.longer = values(&only.text);
+                let parts = words(&parted(&only.text.replace(SEPARATORS, " ")));
+                // A day and month such as "15.03" is in a date, but "1,250" is not 1 and 250.
+                let may_be_parted = parts.len() > 1
+                    && (wish.longer.is_empty() || only.text.len() == 5 && parts[0].text.len() == 2);
+                wish.exact.extend(
+                    may_be_parted.then(|| Self::for_run(&parts, Need::Never).exact).into_iter().flatten(),
+                );
+            }
+            _ if run.iter().all(Word::is_digits) => {}
+            _ => wish.longer = vec![run.iter().map(|word| folded(&word.text)).collect()],
+        }
+        wish
     }
 }
 
@@ -116,9 +144,8 @@ fn wishes_for(run: &[Word]) -> Vec<Wish> {
             .map(|word| Wish { starts_of_tails: starts_of_tails(word), ..Wish::for_word(word) })
             .collect();
     }
-    // Such as "INV-2041" and "1,250.00".
     if !run[0].is_unspaced {
-        return vec![Wish::for_run(run, Need::IfPossible)];
+        return vec![Wish::for_figure(run)];
     }
     let pairs = run.windows(2).filter_map(|pair| pair[0].paired_with(&pair[1]));
     let mut wishes: Vec<_> = pairs.map(|pair| Wish { exact: vec![vec![pair]], ..Wish::default() }).collect();

@@ -1,7 +1,7 @@
 //! Scores every passage that matches.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -21,6 +21,8 @@ const MOST_GUESSES: usize = 3;
 /// A word in so few passages may be a slip there too, if one like it is so many times commoner.
 const RARE: u64 = 2;
 const COMMONER: u64 = 8;
+/// Words of this many letters are seldom alike by chance, so there the other need not be commoner.
+const LONG_WORD: usize = 8;
 /// A longer query is a question. Its answer is likely to lack a word, and that shows no slip.
 const MOST_KEYWORDS: usize = 3;
 const FEW_PASSAGES: usize = 10;
@@ -29,6 +31,8 @@ pub struct Asked<'a> {
     pub wordings: &'a [&'a str],
     /// The last word may be unfinished.
     pub is_typing: bool,
+    /// Tells which passages are of one file.
+    pub file_of: fn(i64) -> i64,
 }
 
 /// Which files a question is about.
@@ -74,7 +78,8 @@ type Scores = Vec<(i64, f32)>;
 pub(crate) fn rank(searcher: &Searcher, asked: &Asked, filter: &Filter) -> Result<Ranked> {
     let (mut ranked, mut lists) = (Ranked::default(), Vec::new());
     for wording in asked.wordings {
-        let mut ranking = Ranking { clauses: Clauses::new(searcher), filter: of_filter(filter) };
+        let mut ranking =
+            Ranking { clauses: Clauses::new(searcher), filter: of_filter(filter), file_of: asked.file_of };
         let mut query = Query::parse(wording, asked.is_typing);
         let scores = ranking.run(&mut query)?;
         let whole = scores.iter().filter(|(_, score)| *score >= TIER).count();
@@ -107,6 +112,7 @@ fn fused(lists: Vec<Scores>) -> Scores {
 struct Ranking<'a> {
     clauses: Clauses<'a>,
     filter: Clause,
+    file_of: fn(i64) -> i64,
 }
 
 impl Ranking<'_> {
@@ -119,11 +125,13 @@ impl Ranking<'_> {
             if let Some(prefix) = &wish.prefix {
                 wish.longer.extend(completions(self.clauses.searcher, prefix)?);
             }
-            if wish.word.is_some() {
+            if let Some(is_long) = wish.word.as_ref().map(|word| word.text.chars().count() >= LONG_WORD) {
                 let clause = self.clauses.loosely(wish)?;
                 match (self.exists(clause)?, self.clauses.holders(wish)?) {
                     (false, _) => self.mend(wish, GROUPS_OF_GUESSES, 0)?,
-                    (true, holders @ 1..=RARE) => self.mend(wish, 1, holders * COMMONER)?,
+                    (true, holders @ 1..=RARE) => {
+                        self.mend(wish, 1, if is_long { 0 } else { holders * COMMONER })?
+                    }
                     (true, _) => {}
                 }
             }
@@ -137,9 +145,28 @@ impl Ranking<'_> {
         if optional > 1 && scores.len() < if words > MOST_KEYWORDS { FEW_PASSAGES } else { 1 } {
             let mut some = self.having_some(query)?;
             some.retain(|(id, _)| scores.iter().all(|(whole, _)| whole != id));
+            if optional <= MOST_KEYWORDS + 1 {
+                self.favour_whole_files(query, &mut some)?;
+            }
             scores.extend(some);
         }
         Ok(scores)
+    }
+
+    /// A lease may have the name on its first page, and the deposit on its last.
+    fn favour_whole_files(&mut self, query: &Query, scores: &mut Scores) -> Result<()> {
+        let mut files: HashSet<i64> = scores.iter().map(|(id, _)| (self.file_of)(*id)).collect();
+        for wish in query.wishes.iter().filter(|wish| wish.need == Need::IfPossible) {
+            let clause = self.clauses.loosely(wish)?;
+            let holders =
+                self.scores(vec![(Occur::Must, clause)])?.into_iter().map(|(id, _)| (self.file_of)(id));
+            files = holders.filter(|file| files.contains(file)).collect();
+        }
+        scores
+            .iter_mut()
+            .filter(|(id, _)| files.contains(&(self.file_of)(*id)))
+            .for_each(|(_, score)| *score += TIER / 2.0);
+        Ok(())
     }
 
     /// A slip can make another real word, as "moter" is in Norwegian.

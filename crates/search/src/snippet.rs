@@ -10,7 +10,7 @@ use tantivy::tokenizer::Token;
 
 use crate::Ranked;
 use crate::fields::{BODY, Cutter};
-use crate::forms::Language;
+use crate::forms::{Language, grouped_figures};
 use crate::query::{Need, Wish};
 use crate::words::{Word, parted, words};
 
@@ -24,7 +24,8 @@ type Mark = (Range<usize>, usize);
 
 impl Ranked {
     /// The words around the best matches, or the table's row that has them. With no match, how the passage starts.
-    pub fn snippet(&self, body: &str) -> Vec<SnippetPart> {
+    /// If it `is_in_rows`, as CSV is, every line is one.
+    pub fn snippet(&self, body: &str, is_in_rows: bool) -> Vec<SnippetPart> {
         let text = Text::of(body);
         let marks_of = |(number, wish): (usize, &Wish)| {
             let forms = [wish].into_iter().chain(&wish.instead);
@@ -32,7 +33,7 @@ impl Ranked {
         };
         let mut marks: Vec<Mark> = self.wishes.iter().enumerate().flat_map(marks_of).collect();
         marks.sort_by_key(|(place, _)| (place.start, place.end));
-        let row = best_row(body, &marks);
+        let row = best_line(body, &marks).filter(|line| is_in_rows || body[line.clone()].starts_with('|'));
         let shown = row.clone().unwrap_or_else(|| widened(body, self.best_stretch(body, &marks)));
         let (mut parts, mut done) = (Vec::<SnippetPart>::new(), shown.start);
         let mut add = |text: &str, matched| match parts.last_mut() {
@@ -60,8 +61,11 @@ impl Ranked {
             guesses.clone().next().map_or(String::new(), |_| format!("{body}\n{}\n{name}", parted(name)));
         let text = Text::of(&whole);
         let stand_in = |(wish, meant): (&Wish, &Wish)| {
-            let place = text.places(meant).into_iter().next()?;
-            Some((wish.word.as_ref()?.text.clone(), whole[place].to_lowercase()))
+            let place = text.places(meant).into_iter().next().filter(|_| text.places(wish).is_empty())?;
+            Some((
+                wish.word.as_ref()?.text.clone(),
+                whole[place].to_lowercase().split_whitespace().collect::<Vec<_>>().join(" "),
+            ))
         };
         guesses.filter_map(stand_in).collect()
     }
@@ -106,8 +110,11 @@ struct Text {
 impl Text {
     fn of(text: &str) -> Self {
         let words = words(text);
+        let spellings = |(index, word): (usize, &Word)| {
+            word.spellings().chain(words.get(index + 1).and_then(|next| word.paired_with(next))).collect()
+        };
         Self {
-            spellings: words.iter().map(|word| word.spellings().collect()).collect(),
+            spellings: words.iter().enumerate().map(spellings).collect(),
             language: Language::of(&words),
             words,
         }
@@ -120,22 +127,24 @@ impl Text {
                     .enumerate()
                     .all(|(on, word)| self.spellings.get(index + on).is_some_and(|all| all.contains(word)))
             };
-            let pair = self.words.get(index + 1).and_then(|next| self.words[index].paired_with(next));
-            let length = match wish.exact.iter().find(has) {
-                Some(run) => run.len(),
-                None if pair.is_some_and(|pair| wish.exact == [[pair]]) => 2,
-                None => self.is_a_form(index, wish).then_some(1)?,
-            };
-            Some(self.words[index].at.start..self.words[index + length - 1].at.end)
+            let last =
+                match wish.exact.iter().find(has).map(|run| (index + run.len() - 1, &run[run.len() - 1])) {
+                    Some((last, spelt)) if self.words[last].spellings().any(|own| own == *spelt) => last,
+                    // It is a pair.
+                    Some((last, _)) => last + 1,
+                    None => self.is_a_form(index, wish).then_some(index)?,
+                };
+            Some(self.words[index].at.start..self.words[last].at.end)
         };
-        (0..self.words.len()).filter_map(place).collect()
+        let grouped = grouped_figures(&self.words).filter(|(_, form)| wish.stems.contains(form));
+        (0..self.words.len()).filter_map(place).chain(grouped.map(|(place, _)| place)).collect()
     }
 
     fn is_a_form(&self, index: usize, wish: &Wish) -> bool {
         let (word, spellings) = (&self.words[index], &self.spellings[index]);
         // Stemming every word of every result would be slow, and a stem keeps the first letter.
-        let may_share_a_stem =
-            wish.exact.iter().any(|run| run[0].chars().next() == spellings[0].chars().next());
+        let may_share_a_stem = !word.is_plain()
+            || wish.exact.iter().any(|run| run[0].chars().next() == spellings[0].chars().next());
         let is_part = |start: &String| {
             spellings.iter().any(|spelling| spelling.contains(&start[1..]))
                 && self.language.tails(word).iter().any(|tail| tail.starts_with(start))
@@ -150,15 +159,15 @@ impl Text {
     }
 }
 
-/// The first of the lines that meet most wishes, if it is a table's row.
-fn best_row(body: &str, marks: &[Mark]) -> Option<Range<usize>> {
+/// The first of the lines that meet most wishes, unless it is too long to show.
+fn best_line(body: &str, marks: &[Mark]) -> Option<Range<usize>> {
     let line_of = |(place, _): &Mark| {
         let end = body[place.start..].find('\n').map_or(body.len(), |end| place.start + end);
         body[..place.start].rfind('\n').map_or(0, |last| last + 1)..end
     };
     let lines = marks.chunk_by(|a, b| !body[a.0.start..b.0.start].contains('\n')).rev();
     let best = lines.max_by_key(|marks| HashSet::<_>::from_iter(marks.iter().map(|(_, wish)| wish)).len())?;
-    Some(line_of(&best[0])).filter(|line| body[line.clone()].starts_with('|') && line.len() <= MOST_ROW_BYTES)
+    Some(line_of(&best[0])).filter(|line| line.len() <= MOST_ROW_BYTES)
 }
 
 /// With as many whole words on each side as there is room for.

@@ -5,6 +5,8 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::amounts::{self, SEPARATORS};
+
 /// Longer runs are keys and encoded data, which their start is enough to find.
 const MOST_LETTERS: usize = 64;
 const SOFT_HYPHEN: char = '\u{ad}';
@@ -16,6 +18,8 @@ pub(crate) struct Word {
     pub text: String,
     /// A single character of a script that has no spaces.
     pub is_unspaced: bool,
+    /// A hyphen joins it to the word before, perhaps at the end of a line.
+    is_hyphenated: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,9 +65,38 @@ pub(crate) fn words(text: &str) -> Vec<Word> {
         {
         }
         let at = start..characters.peek().map_or(text.len(), |&(end, _)| end);
-        words.push(Word { text: lowered(&text[at.clone()]), at, is_unspaced });
+        let gap = &text[words.last().map_or(0, |last: &Word| last.at.end)..start];
+        let is_hyphenated = matches!(gap, "-" | "-\n" | "-\r\n" | "\u{2010}" | "\u{2011}");
+        words.push(Word { text: lowered(&text[at.clone()]), at, is_unspaced, is_hyphenated });
     }
-    words
+    with_whole_amounts(text, words)
+}
+
+/// "1,284.50" is one word, so that no part of it is taken for a number of its own.
+fn with_whole_amounts(text: &str, words: Vec<Word>) -> Vec<Word> {
+    let joined_by = |marks: &'static [char]| {
+        move |a: &Word, b: &Word| {
+            text[a.at.end..b.at.start].strip_prefix(marks) == Some("") && a.is_digits() && b.is_digits()
+        }
+    };
+    if !words.windows(2).any(|pair| joined_by(&SEPARATORS)(&pair[0], &pair[1])) {
+        return words;
+    }
+    let span = |run: &[Word]| run[0].at.start..run[run.len() - 1].at.end;
+    let mut whole = Vec::new();
+    for run in words.chunk_by(joined_by(&SEPARATORS)) {
+        // In a line of CSV, commas part the cells.
+        let (before, after) = (&text.as_bytes()[..span(run).start], &text.as_bytes()[span(run).end..]);
+        let is_in_a_list = matches!(before, [.., b','] | [.., b'0'..=b'9', b'-' | b'/' | b':'])
+            || matches!(after, [b',', next, ..] if !next.is_ascii_whitespace());
+        for run in run.chunk_by(joined_by(if is_in_a_list { &['.'] } else { &SEPARATORS })) {
+            match &text[span(run)] {
+                written if amounts::values(written).is_empty() => whole.extend_from_slice(run),
+                written => whole.push(Word { at: span(run), text: written.to_owned(), ..run[0].clone() }),
+            }
+        }
+    }
+    whole
 }
 
 fn lowered(word: &str) -> String {
@@ -93,6 +126,8 @@ pub(crate) fn folded(word: &str) -> String {
             'đ' | 'ð' => folded += "d",
             'ı' => folded += "i",
             'ς' => folded += "σ",
+            // Katakana as hiragana.
+            'ァ'..='ヶ' => folded.extend(char::from_u32(u32::from(letter) - 0x60)),
             _ => folded.push(letter),
         }
     }
@@ -115,9 +150,15 @@ impl Word {
         !self.is_unspaced && !self.text.contains(char::is_numeric)
     }
 
-    /// Where there are no spaces, each two characters stand for a word.
+    pub fn is_digits(&self) -> bool {
+        self.text.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    /// Where there are no spaces, each two characters stand for a word. So do the halves of "wi-fi".
     pub fn paired_with(&self, next: &Self) -> Option<String> {
-        (self.is_unspaced && next.is_unspaced && self.at.end == next.at.start).then(|| self.joined_to(next))
+        let are_unspaced = self.is_unspaced && next.is_unspaced && self.at.end == next.at.start;
+        (are_unspaced || next.is_hyphenated && self.is_plain() && next.is_plain())
+            .then(|| self.joined_to(next))
     }
 
     pub fn joined_to(&self, next: &Self) -> String {
@@ -158,6 +199,6 @@ mod tests {
             spelt("İSTANBUL Straße ﬁn ver\u{ad}sichert cafe\u{301} 12³ ＡＢ"),
             spelt("istanbul strasse fin versichert CAFÉ 12 3 ab")
         );
-        assert_eq!(spelt("ｶﾞｽ"), ["ガ", "ス"]);
+        assert_eq!(spelt("ｶﾞｽ"), ["が", "す"]);
     }
 }

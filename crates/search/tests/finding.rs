@@ -29,7 +29,12 @@ fn shelf(files: &[(&str, &str)]) -> Shelf {
 
 impl Shelf {
     fn rank(&self, wordings: &[&str]) -> Ranked {
-        self.index.rank(&Asked { wordings, is_typing: false }, &Filter::within(vec!["top".into()])).unwrap()
+        self.index
+            .rank(
+                &Asked { wordings, is_typing: false, file_of: |id| id / 2 },
+                &Filter::within(vec!["top".into()]),
+            )
+            .unwrap()
     }
 
     fn names(&self, mut ranked: Ranked) -> Vec<&str> {
@@ -42,7 +47,7 @@ impl Shelf {
 
     /// Of the first file, with its matches in brackets.
     fn snippet(&self, query: &str) -> String {
-        let parts = self.rank(&[query]).snippet(&self.files[0].1).into_iter();
+        let parts = self.rank(&[query]).snippet(&self.files[0].1, false).into_iter();
         parts.map(|part| if part.matched { format!("[{}]", part.text) } else { part.text }).collect()
     }
 }
@@ -76,7 +81,10 @@ fn a_guess_comes_only_from_the_files_that_are_searched() {
     let shelf = shelf(&[("open/a", "motor"), ("closed/b", "moter meter")]);
     let ranked = shelf
         .index
-        .rank(&Asked { wordings: &["moter"], is_typing: false }, &Filter::within(vec!["top/open/".into()]))
+        .rank(
+            &Asked { wordings: &["moter"], is_typing: false, file_of: |id| id / 2 },
+            &Filter::within(vec!["top/open/".into()]),
+        )
         .unwrap();
     assert_eq!(ranked.stand_ins("", "motor meter"), [("moter".into(), "motor".into())]);
     assert_eq!(shelf.names(ranked), ["open/a"]);
@@ -191,7 +199,10 @@ fn while_a_person_types_the_last_word_may_be_unfinished() {
         shelf.names(
             shelf
                 .index
-                .rank(&Asked { wordings: &[text], is_typing: true }, &Filter::within(vec!["top".into()]))
+                .rank(
+                    &Asked { wordings: &[text], is_typing: true, file_of: |id| id / 2 },
+                    &Filter::within(vec!["top".into()]),
+                )
                 .unwrap(),
         )
     };
@@ -210,4 +221,47 @@ fn keywords_must_all_match_but_a_question_is_also_given_what_lacks_a_word() {
     let ranked = shelf.rank(&["does the landlord return the deposit promptly"]);
     assert!(ranked.is_widened && ranked.unmet.is_empty());
     assert_eq!(shelf.names(ranked), ["all", "most"]);
+}
+
+#[test]
+fn a_number_is_found_however_it_is_parted_but_never_inside_another() {
+    let body = "Paid £1,284.50 and 3.499,00 on 15.03.2025 for RE20230099, MP-448812. Call 020 7946 0958 for wi-fi.\n2023-01-15,250.00,x";
+    let shelf = shelf(&[("a", body)]);
+    for query in [
+        "1284.50",
+        "1284,5",
+        "1284",
+        "3499",
+        "15.03",
+        "2025",
+        "20230099",
+        "MP448812",
+        "02079460958",
+        "250",
+        "wifi",
+    ] {
+        assert_eq!(shelf.find(query), ["a"], "{query}");
+        assert!(shelf.snippet(query).contains('['), "{query}");
+    }
+    for query in ["284.50", "284", "499", "1284.00", "1,284.51", "\"1284.50\"", "15250"] {
+        assert!(shelf.find(query).is_empty(), "{query}");
+    }
+}
+
+#[test]
+fn a_file_with_all_the_words_in_different_passages_beats_one_with_some() {
+    let shelf = shelf(&[
+        ("lease", "The tenant is a Mrs Patel."),
+        ("lease", "A deposit is due."),
+        ("note", "Patel Patel"),
+        ("x", ""),
+    ]);
+    assert_eq!(shelf.find("patel deposit"), ["lease", "lease", "note"]);
+}
+
+#[test]
+fn a_quoted_word_without_spaces_does_not_cross_a_comma_and_a_long_slip_hides_nothing() {
+    let shelf = shelf(&[("apart", "早上，海边很冷。recieved"), ("together", "他在上海工作。received")]);
+    assert_eq!(shelf.find("\"上海\""), ["together"]);
+    assert_eq!(shelf.find("recieved"), ["apart", "together"]);
 }

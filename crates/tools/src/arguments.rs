@@ -21,6 +21,20 @@ pub(crate) fn normalised(mut arguments: Map<String, Value>, schema: &Value) -> V
             arguments.shift_remove(real);
         }
     }
+    // `read` and `read_file` are easily taken for each other.
+    let takes = |name: &str| schema["properties"].get(name).is_some();
+    for (sent, meant) in [("path", "sources"), ("sources", "path")] {
+        let only = match arguments.get(sent) {
+            Some(Value::Array(paths)) if paths.len() == 1 => paths.first(),
+            single => single,
+        };
+        if let Some(path) = only.filter(|path| path.is_string() && takes(meant) && !takes(sent)).cloned()
+            && !arguments.contains_key(meant)
+        {
+            arguments.shift_remove(sent);
+            arguments.insert(meant.into(), path);
+        }
+    }
     fit(Value::Object(arguments), schema)
 }
 

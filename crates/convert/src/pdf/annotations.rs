@@ -53,6 +53,13 @@ pub fn buttons(page: &Page, view: Affine) -> Vec<Button> {
     annotations(page).iter().filter_map(|widget| Field::new(widget).button(area(widget, view)?)).collect()
 }
 
+/// Each field's name, with the words printed beside it.
+pub fn labels(page: &Page, view: Affine, phrases: &[Phrase]) -> Vec<(String, String)> {
+    let mut widgets = annotations(page);
+    widgets.retain(|annotation| text(annotation, "Subtype").as_deref() == Some("Widget"));
+    widgets.iter().filter_map(|widget| Field::new(widget).label(area(widget, view)?, phrases)).collect()
+}
+
 /// A page's form fields and comments, from the top down.
 pub fn blocks(page: &Page, view: Affine, phrases: &[Phrase]) -> Vec<Block> {
     let mut placed: Vec<(Rect, Dict)> =

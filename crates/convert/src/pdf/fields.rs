@@ -76,6 +76,12 @@ impl<'a> Field<'a> {
         Some(Block::bullet(&format!("Form field {name}: {value}")))
     }
 
+    /// The last part of its name, and the words printed beside it. A round button's are only those of one choice.
+    pub fn label(&self, area: Rect, phrases: &[Phrase]) -> Option<(String, String)> {
+        let printed = printed_label(area, phrases, self.button(area).is_some());
+        self.inherited("T").zip(printed.filter(|_| self.kind != "Btn" || self.flags & RADIO_BUTTON == 0))
+    }
+
     fn inherited(&self, key: &str) -> Option<String> {
         self.lineage.iter().find_map(|field| text(field, key))
     }

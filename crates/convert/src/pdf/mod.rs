@@ -67,6 +67,21 @@ pub fn write(
     Ok(())
 }
 
+/// The last part of each form field's name, with the words printed beside it, as reading shows them.
+pub fn field_labels(bytes: &[u8]) -> Vec<(String, String)> {
+    let read = || {
+        let (file, mut labels) = (File::open(bytes, None).ok()?, Vec::new());
+        let mut fonts = drawing::Fonts::default();
+        for page in (1..=file.page_count()).filter_map(|number| file.page(number)) {
+            if page.raw().contains_key("Annots") {
+                labels.extend(sheet::Sheet::read(&file, page, &mut fonts).field_labels);
+            }
+        }
+        Some(labels)
+    };
+    crate::survive(read).flatten().unwrap_or_default()
+}
+
 fn write_page(file: &File, number: u32, mut page: Page, scan: Option<&Scan>, out: &mut Writer) {
     let label = match file.label(number).filter(|label| *label != number.to_string()) {
         Some(printed) => format!("Page {number} (printed {printed})"),

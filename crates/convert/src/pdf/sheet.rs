@@ -26,6 +26,7 @@ pub struct Sheet {
     pub turned: Vec<Turned>,
     pub slanted: Vec<String>,
     pub annotations: Vec<Block>,
+    pub field_labels: Vec<(String, String)>,
     pub doubts: Doubts,
 }
 
@@ -79,6 +80,7 @@ impl Sheet {
         };
         let (mut phrases, mut rules) = phrases_at(main);
         let annotations = annotations::blocks(page, main.upright() * to_page, &phrases);
+        let field_labels = annotations::labels(page, main.upright() * to_page, &phrases);
 
         let leftwards = bidi::reads_leftwards(phrases.iter().flat_map(|phrase| phrase.text.chars()));
         let view = if leftwards { Affine::FLIP_X * main.upright() } else { main.upright() };
@@ -104,6 +106,7 @@ impl Sheet {
             rules,
             leftwards,
             annotations,
+            field_labels,
             doubts,
         }
     }

@@ -203,10 +203,9 @@ impl Call {
                 format!("{} ({files})", folder.strip_prefix(into.path()).unwrap_or(folder).display())
             };
             let folders: Vec<String> = folders.iter().map(counted).collect();
+            let rest = if photos < done.files { ", and the rest by the date modified" } else { "" };
             let (photos, folders) = (words::count(photos, "photo"), words::some_of(&folders, 30));
-            done.notes.push(format!(
-                "{photos} went by the date taken, and the rest by the date modified: {folders}"
-            ));
+            done.notes.push(format!("{photos} went by the date taken{rest}: {folders}"));
         }
         if litter > 0 {
             done.notes.push(format!(

@@ -123,7 +123,7 @@ impl Extracted {
     /// The document's own words in `markdown`, which is this text from the byte `start` on.
     pub fn prose(&self, markdown: &str, start: u64) -> String {
         static MARKS: LazyLock<Regex> = LazyLock::new(|| {
-            let marks = r"(?m)^[|: -]*---[|: -]*$|^\| \|( [A-Z]{1,3} \|)+$|^#+ |\*\*|</?su[pb]>|\\(?<escaped>[[:punct:]])|\[(?<label>[^\]\n]*)\]\([^)\n]*\)";
+            let marks = r"(?m)^[|: -]*---[|: -]*$|^\| \|( [A-Z]{1,3} \|)+$|^#+ |\*\*+|\*(?<stressed>[[:alpha:]][^*\n]*)\*|</?su[pb]>|\\(?<escaped>[[:punct:]])|\[(?<label>[^\]\n]*)\]\([^)\n]*\)";
             Regex::new(marks).expect("the pattern is valid")
         });
         let Some(Summary { asides, .. }) = &self.summary else { return markdown.to_owned() };
@@ -136,7 +136,7 @@ impl Extracted {
             own += &markdown[copied..within(*from)];
             copied = within(*end);
         }
-        MARKS.replace_all(&(own + &markdown[copied..]), "$escaped$label").replace("<br>", " ")
+        MARKS.replace_all(&(own + &markdown[copied..]), "$escaped$label$stressed").replace("<br>", " ")
     }
 
     /// Takes out the marks that could fall inside a phrase, line for line. The sections move to match.

@@ -112,8 +112,12 @@ impl Extractor {
             Some(storage) if !opened.head.starts_with(b"%PDF") => Ok(Extracted::plain(opened, storage)),
             _ if opened.nature == Nature::Picture && wanted.recognising != Recognising::Nothing => {
                 let error = not_text(&opened.name);
-                let error =
-                    Error { message: format!("{} {}", error.message, self.advice_on_scans()), ..error };
+                let message = format!(
+                    "{} is a picture, and not a text file. See it with read_file. {}",
+                    opened.name,
+                    self.advice_on_scans()
+                );
+                let error = Error { message, ..error };
                 Err(error.told(
                     "It is a picture.",
                     "To read its text, turn on reading scans in Settings, or with `porchlight scans on`.",

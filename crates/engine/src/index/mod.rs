@@ -65,21 +65,17 @@ impl Engine {
         Ok(())
     }
 
-    /// Takes the `unwanted` files of `folders` out of the index, leaving no trace of their words.
+    /// Takes the `unwanted` files out of the index, leaving no trace of their words, and has `folders` scanned again.
     pub(crate) fn forget_indexed(&self, folders: &[PathBuf], unwanted: impl Fn(&str) -> bool) -> Result<()> {
         if self.extractor.reads_scans() {
-            let is_there = |path: &str| folders.iter().any(|folder| Path::new(path).starts_with(folder));
-            Scans::open(self.home())?.forget(|path, _| is_there(path) && unwanted(path))?;
+            Scans::open(self.home())?.forget(|path, _| unwanted(path))?;
         }
         self.with_index(|index| {
             for folder in folders {
                 // Until they have been scanned again, under the new rules.
                 index.release(|watched| folder.starts_with(watched) || watched.starts_with(folder))?;
-                index.update(
-                    &[],
-                    &index.stamps(folder)?.into_keys().filter(|path| unwanted(path)).collect::<Vec<_>>(),
-                )?;
             }
+            index.update(&[], &Vec::from_iter(index.paths()?.into_iter().filter(|path| unwanted(path))))?;
             // Also if nothing was taken out now: files that were deleted earlier have left words too.
             Ok(index.scrub()?)
         })?;

@@ -14,6 +14,7 @@ const MOST_PASSAGES_PER_FILE: usize = 2;
 
 pub(super) struct Picking<'a> {
     pub indexing: &'a Indexing<'a>,
+    pub within: &'a [PathBuf],
     pub limit: usize,
     /// A file that never stops changing, such as a log, is given as it was a moment ago.
     pub takes_stale: bool,
@@ -25,12 +26,15 @@ impl Picking<'_> {
     pub fn pick(&mut self, index: &Index, mut ranked: Ranked, wordings: usize) -> Result<Found> {
         let (mut found, mut taken, mut stand_ins) =
             (Found::default(), HashMap::<i64, usize>::new(), Vec::new());
+        let (mut finished, mut cut_short) = (BTreeSet::new(), Vec::new());
         while let Some(id) = ranked.take_best() {
             self.indexing.watch.check()?;
             let earlier = taken.get(&Index::file_of(id)).copied().unwrap_or_default();
-            let passage =
-                (earlier < MOST_PASSAGES_PER_FILE).then(|| index.passage(id)).transpose()?.flatten();
-            let Some(Match { file, passage, name }) = passage.filter(|found| self.may_show(&found.file))
+            if finished.contains(&Index::file_of(id)) {
+                continue;
+            }
+            let Some(Match { file, passage, name }) =
+                index.passage(id)?.filter(|found| self.may_show(&found.file))
             else {
                 continue;
             };
@@ -39,8 +43,16 @@ impl Picking<'_> {
                 text: words::one_line(&words::clipped(&part.text, 400)),
                 ..part
             };
-            let snippet: Vec<_> = ranked.snippet(&passage.body).into_iter().map(plain).collect();
-            if earlier > 0 && !snippet.iter().any(|part| part.matched) {
+            let snippet: Vec<_> = ranked
+                .snippet(&passage.body, matches!(&*file.extension, "csv" | "tsv"))
+                .into_iter()
+                .map(plain)
+                .collect();
+            let is_by_name = !snippet.iter().any(|part| part.matched);
+            let is_over = earlier >= MOST_PASSAGES_PER_FILE && self.within != [Path::new(&file.path)];
+            if is_over || earlier > 0 && is_by_name {
+                finished.insert(Index::file_of(id));
+                cut_short.extend((!is_by_name).then(|| words::name(&file.path)));
                 continue;
             }
             if found.hits.len() == self.limit {
@@ -59,6 +71,7 @@ impl Picking<'_> {
             found.notes.extend(on_spelling(stand_ins).into_iter().chain(on_unmet(&ranked, wordings)));
         }
         found.remarks = found.notes.len();
+        found.cut_short = cut_short;
         Ok(found)
     }
 

@@ -48,6 +48,8 @@ pub struct Found {
     pub has_more: bool,
     /// How many match, also beyond the limit.
     pub files: usize,
+    /// The names of files with more matching passages than are given.
+    pub cut_short: Vec<String>,
     pub notes: Vec<String>,
     /// How many of the notes, which come first, are on how the words were taken.
     pub remarks: usize,
@@ -173,12 +175,17 @@ impl Indexing<'_> {
                 ),
                 caught_up => caught_up?,
             }
-            let mut picking =
-                Picking { indexing: self, limit: search.limit, takes_stale: false, stale: BTreeSet::new() };
+            let mut picking = Picking {
+                indexing: self,
+                within: &filter.within,
+                limit: search.limit,
+                takes_stale: false,
+                stale: BTreeSet::new(),
+            };
             let mut found = loop {
                 let started = Instant::now();
                 let (ranked, is_current) = index.rank(
-                    &Asked { wordings: &wordings, is_typing: search.is_typing },
+                    &Asked { wordings: &wordings, is_typing: search.is_typing, file_of: Index::file_of },
                     &filter,
                     &|| started.elapsed() < WAIT_FOR_WORDS,
                 )?;
@@ -321,9 +328,12 @@ impl Indexing<'_> {
     fn gap(&self, state: State, count: u64, example: &str) -> Option<String> {
         let (files, extractor) = (words::count(count, "file"), &self.engine.extractor);
         if state == State::Picture {
-            return extractor
-                .reads_scans()
-                .then(|| format!("Pictures not yet looked at for text: {files}. Search again shortly."));
+            return Some(match extractor.reads_scans() {
+                true => format!("Pictures not yet looked at for text: {files}. Search again shortly."),
+                false => format!(
+                    "Any text in pictures was not searched: {files}. Reading scans can be turned on in Porchlight's Settings."
+                ),
+            });
         }
         let named = self
             .sandbox

@@ -13,12 +13,13 @@ use crate::web::AllowedHost;
 use crate::{Code, Engine, Error, Result, Scope};
 
 impl Engine {
-    /// Removes the text of documents in `folders` that assistants may no longer see.
+    /// Removes the text of documents that assistants may no longer see: in `folders`, and what is hidden anywhere.
     fn forget_unshared(&self, folders: &[std::path::PathBuf]) -> Result<()> {
         let settings = self.settings()?;
         let sandbox = self.sandbox(&Scope::Saved, &settings)?;
         let unwanted = |source: &str| {
-            folders.iter().any(|folder| Path::new(source).starts_with(folder))
+            (folders.iter().any(|folder| Path::new(source).starts_with(folder))
+                || sandbox.would_hide(source.as_ref()))
                 && !sandbox.reveals(source.as_ref())
         };
         // A document may have been moved into one of them since its copy was made.

@@ -13,7 +13,7 @@ use crate::{Code, Error, Result, words};
 const MOST_ROWS: usize = 5000;
 const MOST_BYTES: usize = 500_000_000;
 const MOST_NAMED: usize = 40;
-const PLAIN_DATES: &str = "The list's dates read like 2026-03-05, also where a workbook leaves their form to the computer's language. For another form, give the column a numberFormat such as dd.mm.yyyy with edit_document.";
+const PLAIN_DATES: &str = "The list's dates read like 2026-03-05, also where a workbook leaves their form to the computer's language. For another form, give `rows` an `sql` with strftime('%d.%m.%Y', Date), or give the column a numberFormat with edit_document.";
 
 /// The first input is the template. Gives the files one after another.
 #[derive(Serialize, Deserialize)]
@@ -94,6 +94,7 @@ impl Task for Fill {
 
         let (mut bytes, mut joined) =
             (Vec::new(), (naming.is_empty() && self.makes_pdf).then(Binder::default));
+        let mut size = 0;
         for (done, (number, row)) in list.rows.iter().enumerate() {
             job.progress(done as u64, list.rows.len() as u64);
             let values = |columns: &[usize]| {
@@ -109,14 +110,15 @@ impl Task for Fill {
                 );
                 file = binder.finish()?;
             }
+            size += file.len();
             match &mut joined {
                 Some(binder) => notes.extend(binder.add_pdf(&file, None, &Adjustment::default())?),
                 None => {
-                    filled.files.push((file.len(), values(&naming).into_iter().map(String::from).collect()))
+                    filled.files.push((file.len(), values(&naming).into_iter().map(String::from).collect()));
+                    bytes.extend(file);
                 }
             }
-            bytes.extend(file);
-            if bytes.len() > MOST_BYTES {
+            if size > MOST_BYTES {
                 return Err(Error::new(
                     Code::LimitExceeded,
                     format!(
@@ -158,8 +160,8 @@ impl Fill {
             Rows::Given(list) => return check_count(list.rows.len()).map(|()| list.clone()),
             Rows::Table(input) => input,
         };
-        let bytes = job.bytes(1)?;
-        let table = input.read(&bytes)?;
+        let (bytes, spare) = (job.bytes(1)?, Default::default());
+        let table = input.read(&bytes, &spare)?;
         check_count(table.record_count() as usize)?;
         let columns: Vec<_> = table.columns.iter().filter(|column| !column.is_derived).collect();
         let mut list =

@@ -1,5 +1,6 @@
 //! The task that answers a query about tables.
 
+use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
 use porchlight_convert::records::{Datum, Rows, Table, TableRequest};
@@ -27,7 +28,21 @@ pub(crate) struct TableInput {
 }
 
 impl TableInput {
-    pub fn read<'a>(&self, bytes: &'a [u8]) -> Result<Table<'a>> {
+    /// Programs save workbooks without results. Such a one is calculated, and that copy is kept in `spare`.
+    pub fn read<'a>(&self, bytes: &'a [u8], spare: &'a OnceCell<Vec<u8>>) -> Result<Table<'a>> {
+        let table = self.as_saved(bytes)?;
+        let calculated =
+            table.lacks_results().then(|| porchlight_office::edit(bytes, &[], None).ok()).flatten();
+        let Some(calculated) = calculated else { return Ok(table) };
+        let mut table = self.as_saved(spare.get_or_init(|| calculated.bytes))?;
+        table.notes.push(
+            "Its formulas were saved without their results, so Porchlight has calculated those that it can."
+                .into(),
+        );
+        Ok(table)
+    }
+
+    fn as_saved<'a>(&self, bytes: &'a [u8]) -> Result<Table<'a>> {
         match &self.request {
             Some(request) => Table::open(bytes, request, &self.wanted),
             None => Table::in_markdown(&String::from_utf8_lossy(bytes), &self.wanted),
@@ -68,9 +83,14 @@ impl Task for Query {
     fn perform(self, job: &Job) -> Result<(Queried, Vec<u8>)> {
         let started = Instant::now();
         let files = (0..job.input_count()).map(|input| job.bytes(input)).collect::<Result<Vec<_>>>()?;
+        let spares = vec![OnceCell::new(); files.len()];
         let mut sources = Vec::new();
-        for ((name, input), bytes) in self.tables.iter().zip(&files) {
-            sources.push(Source { name: name.clone(), file: input.file.clone(), table: input.read(bytes)? });
+        for (((name, input), bytes), spare) in self.tables.iter().zip(&files).zip(&spares) {
+            sources.push(Source {
+                name: name.clone(),
+                file: input.file.clone(),
+                table: input.read(bytes, spare)?,
+            });
         }
         let time = (self.time.saturating_sub(started.elapsed()) * 2 / 3).min(MOST_TIME);
         let Some(sql) = &self.sql else {

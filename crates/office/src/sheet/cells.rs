@@ -100,7 +100,7 @@ impl Write {
             Content::Formula(formula) => ("", formula_element(formula)),
             Content::StoredFormula { element, .. } => ("", element.clone()),
             Content::Rich { runs, .. } => inline(runs),
-            Content::Typed(text) => match Value::of(text, Spelling::ENGLISH) {
+            Content::Typed(text) => match Value::of(text, Spelling::of_lone(text)) {
                 Value::Empty => ("", String::new()),
                 Value::Text(text) => inline(&text_element(text)),
                 _ if self.as_text || styles.is_text(style) => inline(&text_element(text)),

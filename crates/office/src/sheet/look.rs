@@ -112,6 +112,19 @@ fn checked_code(code: &str) -> Result<&str> {
         letters.chars().all(|c| !c.is_ascii_alphabetic() || "ymdhs".contains(c))
             && !(is_date && letters.contains(['0', '#', '?']))
     };
+    // Files hold every code in American notation, and Excel shows it in the person's own.
+    let has_decimal_comma = |section: &str| {
+        let places = section
+            .rsplit_once(',')
+            .map_or(0, |(_, end)| end.chars().take_while(|c| "0#".contains(*c)).count());
+        matches!(places, 1 | 2) && !section.contains('.')
+            || section.find('.').is_some_and(|point| places > 0 && section.rfind(',') > Some(point))
+    };
+    if signs.split(';').any(has_decimal_comma) {
+        return Err(Error::invalid(
+            "`numberFormat` is always written with a decimal point, like #,##0.00. Excel shows that with a comma where the computer's region has one.",
+        ));
+    }
     let is_paired = code.matches('"').count().is_multiple_of(2)
         && unquoted.matches('[').count() == unquoted.matches(']').count();
     if code.trim().is_empty()

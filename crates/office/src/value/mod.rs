@@ -32,6 +32,17 @@ pub struct Spelling {
 impl Spelling {
     pub const ENGLISH: Self = Self { decimal_comma: Some(false), day_first: None };
 
+    /// English, but for an amount like 47,60 or 1.250,00, which English cannot read.
+    pub fn of_lone(text: &str) -> Self {
+        let has_cents = text
+            .rsplit_once(',')
+            .is_some_and(|(_, end)| end.bytes().take_while(u8::is_ascii_digit).count() == 2);
+        Self {
+            decimal_comma: Some(has_cents && number::parse(text.trim(), false).is_none()),
+            ..Self::ENGLISH
+        }
+    }
+
     /// What the values that can be read in only one way agree on. Where there are none, `self` stands.
     pub fn of<'t>(self, texts: impl Iterator<Item = &'t str>) -> Self {
         let (mut commas, mut days) = ([false; 2], [false; 2]);

@@ -139,5 +139,5 @@ fn only_a_columns_pattern_is_carried_on_and_paired_ranges_stay_paired() {
     assert_eq!(rows[4], "5|Apr|40|=B5*0.2 → 8");
     assert_has(&rows[0], "=SUMPRODUCT(B2:B4,F1:F3) → 60");
     assert_has(&notes, "do not read the new entry: G1.");
-    assert_has(&appended(&list, &["Apr", "1.234,50"]).1, "text, which sums do not count");
+    assert_has(&appended(&list, &["Apr", "1.234,5"]).1, "text, which sums do not count");
 }

@@ -41,7 +41,7 @@ impl Form {
                 "This PDF is locked against being filled in. Ask its author for an unlocked copy.",
             ));
         }
-        let (fields, document) = (Field::all(&source), source.document);
+        let (mut fields, document) = (Field::all(&source), source.document);
         let is_drawn_by_adobe = document
             .catalog()
             .is_ok_and(|catalog| document.entry(catalog, "NeedsRendering") == Some(&true.into()));
@@ -56,6 +56,15 @@ impl Form {
             return Err(unsupported(
                 "This PDF has no form fields, and its printed text cannot be changed. Use convert_files for its pages.",
             ));
+        }
+        if fields.iter().any(|field| field.description.is_none()) {
+            let labels = porchlight_convert::field_labels(bytes);
+            for field in fields.iter_mut().filter(|field| field.description.is_none()) {
+                // Fields in different groups can share the last part of their names.
+                let mut own =
+                    labels.iter().filter(|(name, _)| name == field.short_name()).map(|(_, label)| label);
+                field.description = own.next().filter(|first| own.all(|other| other == *first)).cloned();
+            }
         }
         Ok(Self { document, fields, filled: BTreeMap::new() })
     }

@@ -9,6 +9,7 @@
 mod support;
 
 mod arguments;
+mod bookkeeping;
 mod command_line;
 mod common;
 mod conduit_find;

@@ -142,3 +142,25 @@ fn a_length_or_the_variable_lifts_the_reply_limit() {
             == whole
     );
 }
+
+#[test]
+fn the_history_of_a_path_has_its_moves_and_old_changes_and_nothing_else() {
+    let (home, mut server) = serving(&[]);
+    server.call("write_file", json!({ "path": "Old/a.txt", "content": "a" }));
+    server.call("move_file", json!({ "source": "Old/a.txt", "destination": "Older/a.txt" }));
+    for number in 0..210 {
+        server.call("create_directory", json!({ "path": format!("Busy/{number}") }));
+    }
+    let mut ids = |arguments| {
+        let reply = server.call("history", arguments);
+        Vec::from_iter(
+            reply.lines().filter_map(|line| line.strip_prefix("ID ")?.split(' ').next()?.parse::<u32>().ok()),
+        )
+    };
+    assert_eq!(
+        (ids(json!({ "path": "Old" })), ids(json!({ "path": home.path("R/Older/a.txt") }))),
+        (vec![2, 1], vec![2])
+    );
+    assert_eq!(ids(json!({ "path": "Busy", "limit": 2 })), [212, 211]);
+    assert_eq!(ids(json!({ "path": "Busy", "before": 5 })), [4, 3]);
+}

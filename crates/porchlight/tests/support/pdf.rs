@@ -27,18 +27,22 @@ pub fn pdf(pages: &[&str]) -> Vec<u8> {
     file_of(&objects)
 }
 
-/// One page with the fields Name (text), Agree (a tick box) and Land (Hungary or Austria).
+/// One page with the fields Name (text, beside “Your company”), Agree (a tick box) and Land (Hungary or Austria).
 pub fn form() -> Vec<u8> {
     let field = |name: &str, top: u32, kind: &str| {
         format!("<< /Subtype /Widget /P 3 0 R /T ({name}) /Rect [72 {} 272 {top}] /FT {kind} >>", top - 20)
     };
+    let label = "BT /F1 9 Tf 5 686 Td (Your company:) Tj ET";
     file_of(&[
         "<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [4 0 R 5 0 R 6 0 R] >> >>".to_owned(),
         "<< /Type /Pages /Kids [3 0 R] /Count 1 >>".to_owned(),
-        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Annots [4 0 R 5 0 R 6 0 R] >>".to_owned(),
+        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Annots [4 0 R 5 0 R 6 0 R] /Contents 7 0 R \
+         /Resources << /Font << /F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >> >>"
+            .to_owned(),
         field("Name", 700, "/Tx"),
         field("Agree", 660, "/Btn"),
         field("Land", 620, "/Ch /Ff 131072 /Opt [(Hungary) (Austria)]"),
+        format!("<< /Length {} >>\nstream\n{label}\nendstream", label.len()),
     ])
 }
 

@@ -133,6 +133,10 @@ impl Index {
         home.discard(FOLDER)
     }
 
+    pub fn paths(&self) -> Result<Vec<String>> {
+        all(&self.connection, "SELECT path FROM files", [], |row| row.get(0))
+    }
+
     /// The stamp of each file at or below `path`.
     pub fn stamps(&self, path: &Path) -> Result<HashMap<String, String>> {
         let (within, values) = condition(&Filter::within(vec![path.to_owned()]));

@@ -8,6 +8,7 @@ use crate::Reply;
 use crate::Toolset::Everyday;
 use crate::paging::fitting;
 use crate::reading::selection::selection;
+use crate::reading::wildcards::expanded;
 use crate::reply::noted;
 use crate::tool::{About, Context, Effect, Tool};
 
@@ -39,9 +40,10 @@ enum Given {
     Source(Source),
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Source {
+    /// May end in a wildcard, like *.pdf
     path: String,
     pages: Option<String>,
     /// Degrees clockwise
@@ -54,22 +56,27 @@ impl Tool for ConvertFiles {
     const ACT: Act = Act::Create;
 
     fn run(self, context: &Context) -> Result<Reply> {
-        let sources = self.sources.into_iter().map(source).collect::<Result<_>>()?;
+        let (mut sources, mut notes) = (Vec::new(), Vec::new());
+        for given in self.sources {
+            let given = match given {
+                Given::Path(path) => Source { path, ..Source::default() },
+                Given::Source(source) => source,
+            };
+            for path in expanded(context, &given.path, &mut notes)? {
+                sources.push(source(Source { path, ..given.clone() })?);
+            }
+        }
         let conversion = Conversion {
             sources,
             destination: self.destination,
             max_side: self.max_side,
             overwrite: self.overwrite,
         };
-        made(context, context.call.convert_files(conversion, self.format.as_deref())?)
+        made(context, context.call.convert_files(conversion, self.format.as_deref())?, notes)
     }
 }
 
-fn source(given: Given) -> Result<ConvertSource> {
-    let Source { path, pages, rotate, sheet } = match given {
-        Given::Path(path) => Source { path, ..Source::default() },
-        Given::Source(source) => source,
-    };
+fn source(Source { path, pages, rotate, sheet }: Source) -> Result<ConvertSource> {
     let degrees = Some(rotate.unwrap_or(0).rem_euclid(360)).filter(|degrees| degrees % 90 == 0);
     let degrees = degrees.ok_or_else(|| Error::invalid("`rotate` is 90, 180 or 270."))?;
     Ok(ConvertSource {
@@ -81,7 +88,7 @@ fn source(given: Given) -> Result<ConvertSource> {
 }
 
 /// Failures come first, then what was not carried over, and then as many of the files as there is room for.
-fn made(context: &Context, outcomes: Vec<Result<Done>>) -> Result<Reply> {
+fn made(context: &Context, outcomes: Vec<Result<Done>>, mut notes: Vec<String>) -> Result<Reply> {
     let (done, failed): (Vec<_>, Vec<_>) = outcomes.into_iter().partition(Result::is_ok);
     let (done, mut failed): (Vec<Done>, Vec<Error>) =
         (done.into_iter().flatten().collect(), failed.into_iter().filter_map(Result::err).collect());
@@ -110,7 +117,7 @@ fn made(context: &Context, outcomes: Vec<Result<Done>>) -> Result<Reply> {
     });
     let failures = failures.into_iter().chain(within(failed.iter().map(ToString::to_string).collect(), 4));
     let lines: Vec<String> = failures.chain(within(done.iter().map(line).collect(), 8)).collect();
-    let mut notes: Vec<String> = done.iter().flat_map(|one| one.notes.clone()).collect();
+    notes.extend(done.iter().flat_map(|one| one.notes.clone()));
     notes.dedup();
     Ok(Reply { is_error: done.is_empty(), ..Reply::text(noted(lines.join("\n"), within(notes, 3))) })
 }

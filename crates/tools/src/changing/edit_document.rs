@@ -1,10 +1,12 @@
 use porchlight_engine::office::{Axis, Cell, Edit, Look};
+use porchlight_engine::tables::Field;
 use porchlight_engine::{Error, Result, words};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Reply;
 use crate::Toolset::Everyday;
+use crate::reading::table_source::Selected;
 use crate::tool::{About, Context, Effect, Tool};
 
 /// One new row or column changes every line of a sheet's diff, so beside the list of cells only a short one is of use.
@@ -58,6 +60,9 @@ struct Change {
     fill: Option<String>,
     width: Option<f64>,
     append_rows: Option<Vec<Vec<Given>>>,
+    /// {tables, sql} as in query_tables: appends the result, in place of retyping it
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    append_from: Option<Selected>,
     insert_rows: Option<NewRows>,
     insert_columns: Option<NewColumns>,
     /// Like 5:7 or 5,9
@@ -116,6 +121,13 @@ enum Given {
     Empty,
 }
 
+impl From<Field> for Given {
+    fn from(field: Field) -> Self {
+        let number = if let Field::Number(digits) = &field { digits.parse().ok() } else { None };
+        number.map_or_else(|| Self::Text(field.text().to_owned()), Self::Number)
+    }
+}
+
 impl Given {
     fn text(self) -> String {
         match self {
@@ -142,9 +154,22 @@ impl Given {
 impl Tool for EditDocument {
     const ABOUT: About = About { name: "edit_document", effect: Effect::Changes, sets: &[Everyday] };
 
-    fn run(self, context: &Context) -> Result<Reply> {
+    fn run(mut self, context: &Context) -> Result<Reply> {
+        let mut remarks: Vec<String> = self.edits.iter().filter_map(Change::doubt).collect();
+        for change in self.edits.iter_mut().filter(|change| change.append_rows.is_none()) {
+            let Some(answer) =
+                change.append_from.take().map(|selected| selected.rows(context)).transpose()?
+            else {
+                continue;
+            };
+            let headings =
+                change.add_sheet.is_some().then(|| answer.headings.into_iter().map(Given::Text).collect());
+            let rows = answer.rows.into_iter().map(|row| row.into_iter().map(Given::from).collect());
+            change.append_rows = Some(headings.into_iter().chain(rows).collect());
+            remarks.extend(answer.notes);
+        }
         let unclear = |index| {
-            let kinds = "oldText and newText, with no sheet; oldText and comment; revisions, perhaps with author or oldText; field and value; paragraph; after and row; cell with value, formula or a format; appendRows; insertRows; deleteRows; insertColumns; deleteColumns; sort; addSheet; renameSheet";
+            let kinds = "oldText and newText, with no sheet; oldText and comment; revisions, perhaps with author or oldText; field and value; paragraph; after and row; cell with value, formula or a format; appendRows or appendFrom; insertRows; deleteRows; insertColumns; deleteColumns; sort; addSheet; renameSheet";
             Error::invalid(format!(
                 "Edit {} is incomplete or mixes kinds, so nothing was written. Give exactly one of: {kinds}.",
                 index + 1
@@ -157,7 +182,7 @@ impl Tool for EditDocument {
             .map(|(index, change)| change.edit().ok_or_else(|| unclear(index)))
             .collect::<Result<_>>()?;
         let edited = context.call.edit_document(&self.path, &edits, self.track_changes, self.dry_run)?;
-        let notes = words::clipped(&edited.notes.join("\n"), context.room() / 3);
+        let notes = words::clipped(&[remarks, edited.notes].concat().join("\n"), context.room() / 3);
         let outcome = if self.dry_run { "Dry run, nothing written: would apply" } else { "Applied" };
         let mut reply = format!("{outcome} {} edit(s) to {}\n{notes}", edits.len(), self.path);
         if !edited.lists_changes || (1..=SHORT_DIFF_BYTES).contains(&edited.diff.len()) {
@@ -168,6 +193,21 @@ impl Tool for EditDocument {
 }
 
 impl Change {
+    /// In much of the world 1.500 is fifteen hundred.
+    fn doubt(&self) -> Option<String> {
+        let (rows, columns) = (
+            self.insert_rows.iter().flat_map(|new| &new.rows),
+            self.insert_columns.iter().flat_map(|new| &new.columns),
+        );
+        let lines = self.append_rows.iter().chain(rows).chain(columns).flatten().flatten();
+        lines.chain(self.value.iter().filter(|_| self.cell.is_some())).find_map(|given| {
+            let Given::Text(text) = given else { return None };
+            let (whole, rest) = text.trim().split_once('.')?;
+            let is_doubtful = matches!(whole.parse(), Ok(1..=999_u16)) && rest.len() == 3 && rest.bytes().all(|byte| byte.is_ascii_digit());
+            is_doubtful.then(|| format!("In “{text}” the point was taken for a decimal point. If {whole}{rest} was meant, set it again so."))
+        })
+    }
+
     /// `None` unless it is exactly one kind of edit, and complete.
     fn edit(self) -> Option<Edit> {
         let sheet = || self.sheet.clone();
@@ -183,6 +223,7 @@ impl Change {
             self.value.map(Given::cell).into_iter().chain(self.formula.map(Cell::Formula)).collect();
         let is_formatted = look != Look::default();
         if values.len() > 1
+            || self.append_from.is_some()
             || is_formatted && self.cell.is_none()
             || self.author.is_some() && self.revisions.is_none()
         {

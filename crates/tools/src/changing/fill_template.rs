@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::Reply;
 use crate::Toolset::Everyday;
-use crate::reading::table_source::Table;
+use crate::reading::table_source::{Selected, Table};
 use crate::reply::noted;
 use crate::tool::{About, Context, Effect, Tool};
 
@@ -20,7 +20,8 @@ const MOST_NAMED: usize = 30;
 #[serde(deny_unknown_fields)]
 pub(crate) struct FillTemplate {
     template: String,
-    /// {path, sheet, range} as in query_tables, or a list like [{"Name":"Ann"}]
+    /// {path, sheet, range}, a list of objects, or {tables, sql} as in query_tables to choose, rename or format:
+    /// written(Amount,'1.234,56'), strftime('%d.%m.%Y',Date)
     #[schemars(extend("type" = ["object", "array"], "items" = {"type": "object"}))]
     rows: Value,
     destination: String,
@@ -33,9 +34,10 @@ impl Tool for FillTemplate {
     const ACT: Act = Act::Create;
 
     fn run(self, context: &Context) -> Result<Reply> {
+        let mut notes = Vec::new();
         let Letters { done, paths, rows } = context.call.fill_template(
             &self.template,
-            source(self.rows)?,
+            source(context, self.rows, &mut notes)?,
             &self.destination,
             self.overwrite,
         )?;
@@ -64,20 +66,37 @@ impl Tool for FillTemplate {
             }
         };
         let replaced = done.existed.then(|| "Files of the same names were replaced.".to_owned());
-        Ok(Reply::text(words::clipped(&noted(made, replaced.into_iter().chain(done.notes)), context.room())))
+        Ok(Reply::text(words::clipped(
+            &noted(made, replaced.into_iter().chain(notes).chain(done.notes)),
+            context.room(),
+        )))
     }
 }
 
-fn source(rows: Value) -> Result<RowSource> {
+fn source(context: &Context, rows: Value, notes: &mut Vec<String>) -> Result<RowSource> {
     let unclear = |cause: String| {
         Error::invalid(format!(
-            r#"`rows` is a table like {{"path":"List.xlsx"}} or a list like [{{"Name":"Ann"}}]: {cause}."#
+            r#"`rows` is a table like {{"path":"List.xlsx"}}, a query like {{"tables":[{{"path":"List.xlsx"}}],"sql":"SELECT …"}} or a list like [{{"Name":"…"}}]: {cause}."#
         ))
     };
     let rows = match rows {
         Value::String(path) => serde_json::json!({ "path": path }),
+        // One table beside its `sql`.
+        Value::Object(mut table) if table.contains_key("sql") && table.contains_key("path") => {
+            serde_json::json!({ "sql": table.shift_remove("sql"), "tables": [table] })
+        }
         rows => rows,
     };
+    if rows.get("sql").is_some() {
+        let answer = serde_json::from_value::<Selected>(rows)
+            .map_err(|error| unclear(error.to_string()))?
+            .rows(context)?;
+        let texts =
+            answer.rows.iter().map(|row| row.iter().map(|field| Some(field.text().to_owned())).collect());
+        let rows = (1..).zip(texts).collect();
+        notes.extend(answer.notes);
+        return Ok(RowSource::Given(List { columns: answer.headings, rows }));
+    }
     if !rows.is_array() {
         let table: Table = serde_json::from_value(rows).map_err(|error| unclear(error.to_string()))?;
         return table.source().map(RowSource::Table);

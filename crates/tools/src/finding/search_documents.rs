@@ -22,7 +22,7 @@ pub(crate) struct SearchDocuments {
     /// Other wordings, merged into one ranking
     #[serde(default)]
     also: Vec<String>,
-    /// Default: every shared folder
+    /// Or one file. Default: every shared folder
     #[serde(alias = "path")]
     folder: Option<String>,
     /// pdf, word, spreadsheet, slides, mail, text, or an extension
@@ -55,9 +55,20 @@ impl Tool for SearchDocuments {
         };
         let mut found = context.call.search_documents(&search)?;
         if found.hits.is_empty() {
-            found
-                .notes
-                .insert(0, "No matches found. Try fewer or other words, or `find` for exact text.".into());
+            let is_narrowed = search.kind.is_some() || search.after.or(search.before).is_some();
+            let filters = if is_narrowed { ", any kind and date" } else { "" };
+            found.notes.insert(
+                0,
+                format!("No matches found. Try fewer or other words{filters}, or `find` for exact text."),
+            );
+        } else if self.offset >= found.hits.len() && !found.has_more {
+            found.notes.insert(0, format!("There are only {}.", words::count(found.hits.len(), "result")));
+        }
+        if !found.cut_short.is_empty() {
+            found.notes.push(format!(
+                "More passages match in {}. Give such a file as `folder` to see them all.",
+                words::some_of(&found.cut_short, 5)
+            ));
         }
         if found.has_more && search.limit == MOST_RESULTS {
             found.notes.push(format!(

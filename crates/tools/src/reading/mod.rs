@@ -11,3 +11,4 @@ pub(crate) mod read_multiple_files;
 pub(crate) mod selection;
 pub(crate) mod table_source;
 pub(crate) mod totals;
+pub(crate) mod wildcards;

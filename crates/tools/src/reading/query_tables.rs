@@ -1,12 +1,10 @@
-use std::path::Path;
-
 use porchlight_api::Act;
 use porchlight_engine::tables::{Answer, Description, Field, Queried};
 use porchlight_engine::{Result, words};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::table_source::Table;
+use super::table_source::{Table, named};
 use crate::Reply;
 use crate::Toolset::Everyday;
 use crate::paging::fitting;
@@ -35,15 +33,8 @@ impl Tool for QueryTables {
     const ACT: Act = Act::Total;
 
     fn run(self, context: &Context) -> Result<Reply> {
-        let named = |mut table: Table| {
-            let name = table
-                .name
-                .take()
-                .filter(|name| !name.trim().is_empty())
-                .unwrap_or_else(|| name_for(&table.path));
-            Ok((name.trim().to_owned(), table.source()?))
-        };
-        let tables = self.tables.into_iter().map(named).collect::<Result<Vec<_>>>()?;
+        let mut on_files = Vec::new();
+        let tables = named(context, self.tables, &mut on_files)?;
         let sql = self.sql.as_deref().filter(|sql| !sql.trim().is_empty());
         let (queried, saved) = context.call.query_tables(&tables, sql, self.save_as.as_deref())?;
         Ok(Reply::text(match queried {
@@ -52,10 +43,14 @@ impl Tool for QueryTables {
                 let described: Vec<String> = tables.into_iter().map(|table| described(table, room)).collect();
                 noted(
                     described.join("\n\n"),
-                    ["If headings are in another row, give that table `header_row` (0 for none).".to_owned()],
+                    on_files.into_iter().chain([
+                        "If headings are in another row, give that table `header_row` (0 for none)."
+                            .to_owned(),
+                    ]),
                 )
             }
             Queried::Answered(mut answer) => {
+                answer.notes.splice(..0, on_files);
                 let (count, notes) = (words::count(answer.count, "row"), notes(&answer, context.room() / 3));
                 if saved.is_some() {
                     answer.rows.truncate(MOST_ROWS_OF_SAVED);
@@ -74,15 +69,6 @@ impl Tool for QueryTables {
             }
         }))
     }
-}
-
-/// "Bank_2026" for "Bank 2026.csv".
-fn name_for(path: &str) -> String {
-    Path::new(path)
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .replace(|c: char| !c.is_alphanumeric(), "_")
 }
 
 fn described(table: Description, room: usize) -> String {

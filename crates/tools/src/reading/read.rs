@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::read_items::{self, content_item};
 use super::selection::selection;
+use super::wildcards::expanded;
 use crate::Reply;
 use crate::Toolset::{Conduit, Everyday};
 use crate::envelope::{cut, envelope, error_fields};
@@ -19,19 +20,19 @@ use crate::tool::{About, Context, Effect, Tool};
 /// What an item's own fields take, besides its content and its path.
 const ITEM_BYTES: usize = 650;
 
-/// Many files or URLs at once: their content, a preview of each, exact spreadsheet totals (never add up rows
-/// yourself), metadata (with a photo's date taken and a folder's free space), or the diff of two.
-/// Example: {"sources":["a.xlsx","b.csv"],"summarize":{"column":"Amount"}}
+/// Skim or compare several files on the user's computer, or fetch a URL. To read one file, use read_file. Gives a
+/// preview or the start of each, metadata (with a photo's date taken and a folder's free space), or the diff of two.
+/// Example: {"sources":["Scans/*.pdf"],"preview":200}
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Read {
-    /// Files on the user's computer (no wildcards), or URLs
+    /// Files, which may end in a wildcard, or URLs
     sources: Vec<String>,
     /// Default content
     operation: Option<Operation>,
     /// Only the title and first N characters of each; 200 is enough to tell what it is
     preview: Option<usize>,
-    /// Count, sum, mean, min and max of a column, per file and overall
+    /// Totals one column; query_tables does more
     summarize: Option<Summarize>,
     /// Default: documents and web pages as Markdown
     format: Option<Format>,
@@ -95,7 +96,11 @@ type Item = (Value, Vec<Picture>);
 impl Tool for Read {
     const ABOUT: About = About { name: "read", effect: Effect::Fetches, sets: &[Everyday, Conduit] };
 
-    fn run(self, context: &Context) -> Result<Reply> {
+    fn run(mut self, context: &Context) -> Result<Reply> {
+        // A pattern that cannot be followed fails as its own item, and not as the whole call.
+        let files =
+            |source: String| expanded(context, &source, &mut Vec::new()).unwrap_or_else(|_| vec![source]);
+        self.sources = self.sources.into_iter().flat_map(files).collect();
         if self.sources.len() <= self.skip {
             return Err(Error::invalid("`sources` has nothing to read. Give at least one path or URL."));
         }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::data::Words;
-use super::report::{Goal, compared, in_turn, timed};
+use super::report::{Goal, compared, in_turn, percentile, timed};
 use super::session::Session;
 use super::{Bench, peers, process};
 
@@ -19,6 +19,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     }
     read(bench)?;
     edit(bench)?;
+    history(bench)?;
     tail(bench)
 }
 
@@ -36,7 +37,7 @@ fn start(bench: &Bench) -> Result<()> {
         || until_listed(&mut ours).map(|(time, _)| (time, ())),
         || until_listed(&mut theirs).map(|(time, _)| (time, ())),
     )?;
-    compared("Spawn to tool list", "ms", times, PEER, Goal::Beat(25.0));
+    compared("Spawn to tool list", "ms", times, PEER, Goal::Beat(50.0));
 
     let mut sessions = [until_listed(&mut ours)?.1, until_listed(&mut theirs)?.1];
     sessions
@@ -101,6 +102,26 @@ fn edit(bench: &Bench) -> Result<()> {
         "write, fsync, rename",
         Goal::Within(6.0),
     );
+    Ok(())
+}
+
+/// Of a file that was changed once, before and after a great many other changes.
+fn history(bench: &Bench) -> Result<()> {
+    let (mut server, entries) = (bench.server()?, 10_000 * bench.scale);
+    let [old, here, there] = ["old.txt", "here.txt", "there.txt"].map(|name| bench.folder.join(name));
+    for path in [&old, &here] {
+        server.call("write_file", json!({ "path": path, "content": "Leeks." }))?;
+    }
+    let look = |server: &mut Session| {
+        let times = (0..51).map(|_| Ok(server.call("history", json!({ "path": old }))?.0));
+        anyhow::Ok(percentile(times.collect::<Result<_>>()?, 50))
+    };
+    let at_first = look(&mut server)?;
+    for (from, to) in [(&here, &there), (&there, &here)].into_iter().cycle().take(entries) {
+        server.call("move_file", json!({ "source": from, "destination": to }))?;
+    }
+    let work = format!("History of one file after {entries} other changes");
+    compared(&work, "ms", [look(&mut server)?, at_first], "before them", Goal::Within(2.0));
     Ok(())
 }
 

@@ -66,7 +66,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         "ms",
         beside("content_pattern", "deposit", rg, &["-uu", "-in"])?,
         "`rg -uu`",
-        Goal::Within(1.25),
+        Goal::Within(1.1),
     );
     Ok(())
 }

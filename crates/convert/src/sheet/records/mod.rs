@@ -95,6 +95,11 @@ impl<'a> Table<'a> {
         self.header.row.map(|row| row + 1)
     }
 
+    /// Whether some formula was saved without its result.
+    pub fn lacks_results(&self) -> bool {
+        self.grid.stored.formulas.values().any(|formula| *formula == Formula::Uncalculated)
+    }
+
     pub fn has_pages(&self) -> bool {
         !self.grid.pages.is_empty()
     }

@@ -14,6 +14,8 @@ const WORDS: &str = "total totals subtotal subtotals sum average summe gesamt ge
     celkem yhteensä összesen toplam итого всего 合計 合计 小計 小计 総計 总计 總計 합계";
 /// These are worked out from other rows, but not as their sum.
 const RESULTS: &str = "(gross|net|operating) (profit|income|loss|margin)|gewinn|ergebnis";
+/// An invoice's sums that do not call themselves so. They count as totals if the rows above come to them.
+const CLOSINGS: &str = r"(net|gross)( amount| value| price)?|(netto|brutto)(betrag|summe|preis)?|(amount|balance) due|to pay|amount payable|(rechnungs|end|zahl)betrag|zu zahlen|warenwert|(montant )?(ht|ttc)|net à payer|imponibile|base imponible|te betalen";
 /// How many rows above a subtotal are tried as its group.
 const LONGEST_GROUP: usize = 50;
 const QUALIFIERS: [&str; 8] = ["grand", "sub", "sous", "overall", "général", "general", "geral", "all"];
@@ -97,6 +99,9 @@ impl TotalRows {
                 self.labels_above > 0 && self.rows_since_total != 1 && adds_up(false),
                 Verdict::Entry,
             ),
+            1 if !is_dated && numbers > 0 && labels().all(is_closing) => {
+                total_if(sums(true) == numbers, Verdict::Doubtful)
+            }
             _ if !MENTION.is_match(text) => Verdict::Entry,
             // A payment to Total Fitness has its date.
             _ if is_dated => total_if(
@@ -134,6 +139,14 @@ impl TotalRows {
         }
         verdict
     }
+}
+
+fn is_closing(label: &str) -> bool {
+    static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!(r"(?i)^(?:{CLOSINGS})(?: (?:EUR|USD|GBP|CHF))?\PL*$"))
+            .expect("the pattern is fixed")
+    });
+    CLOSING.is_match(label.trim())
 }
 
 fn is_result(label: &str) -> bool {

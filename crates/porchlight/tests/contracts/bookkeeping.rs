@@ -1,0 +1,124 @@
+//! A small business's money and paperwork, done with nothing retyped.
+
+use serde_json::json;
+
+use crate::common::*;
+use crate::support::documents::{docx, pdf, xlsx};
+use crate::support::pdf::form;
+
+const BANK: &str =
+    "Date,Payee,Amount\n2025-03-05,Paper,59.50\n2025-03-12,Phone,2380.50\n2025-04-01,Rent,900.00\n";
+
+#[test]
+fn a_folder_of_invoices_is_totalled_without_their_net_and_gross_lines() {
+    let (home, mut server) = serving(&[]);
+    for (name, goods, net, tax, gross) in [("a", 40, 50, "9.50", "59.50"), ("b", 30, 40, "7.60", "47.60")] {
+        let lines = format!(
+            "Item,Qty,Amount\nGoods,1,{goods}\nShipping,1,10\nNet,,{net}\nVAT 19%,,{tax}\nAmount due,,{gross}\n"
+        );
+        home.write(&format!("R/Bills/{name}.csv"), lines);
+    }
+    home.write("R/Bills/c.csv", "Item,Qty,Amount\nRod,1,20\nNet,1,5\n");
+    let reply = server.call(
+        "query_tables",
+        json!({ "tables": [{ "path": "Bills/*.csv" }], "sql": "SELECT sum(Amount) FROM Bills" }),
+    );
+    assert_has(&reply, &["| 132.10 |", "3 files: a.csv", "read like totals or results, and are counted"]);
+}
+
+#[test]
+fn wildcards_take_files_in_the_order_of_their_numbers_and_say_when_none_match() {
+    let (home, mut server) = serving(&[]);
+    for number in [10, 2] {
+        home.write(&format!("R/Scans/page {number}.pdf"), pdf(&[&format!("This is number {number}.")]));
+    }
+    server.call("convert_files", json!({ "sources": ["Scans/*.PDF"], "destination": "All.pdf" }));
+    assert_has(&server.call("read_file", json!({ "path": "All.pdf", "pages": "1" })), &["number 2."]);
+    assert_has(
+        &server.call("read", json!({ "sources": ["Scans/*"], "preview": 50 })),
+        &["number 2.", "number 10."],
+    );
+    assert_has(
+        &server.refusal("convert_files", json!({ "sources": ["*.docx"], "destination": "x.pdf" })),
+        &["No file matches"],
+    );
+}
+
+#[test]
+fn the_rows_of_a_query_go_into_a_workbook_and_into_letters() {
+    let (home, mut server) = serving(&[]);
+    home.write("R/bank.csv", BANK);
+    home.write("R/Costs.xlsx", xlsx("| Date | To | Cost |\n|---|---|---|\n| 2025-01-05 | Books | 10.00 |"));
+    home.write("R/Letter.docx", docx("Pay {{Sum}} by {{Day}}."));
+    let query = |sql: &str| json!({ "tables": [{ "path": "bank.csv" }], "sql": sql });
+
+    let march = query("SELECT Date, Payee, Amount FROM bank WHERE Date < '2025-04'");
+    server.call("edit_document", json!({ "path": "Costs.xlsx", "edits": [{ "appendFrom": march }] }));
+    let total = server.call(
+        "query_tables",
+        json!({ "tables": [{ "path": "Costs.xlsx" }], "sql": "SELECT sum(Cost), max(Date) FROM Costs" }),
+    );
+    assert_has(&total, &["| 2450 | 2025-03-12 |"]);
+
+    let rows = query(
+        "SELECT Payee, written(Amount, '1.234,56') AS Sum, strftime('%d.%m.%Y', Date) AS Day FROM bank WHERE Amount > 1000",
+    );
+    server.call(
+        "fill_template",
+        json!({ "template": "Letter.docx", "rows": rows, "destination": "{Payee}.docx" }),
+    );
+    assert_has(&server.call("read_file", json!({ "path": "Phone.docx" })), &["Pay 2.380,50 by 12.03.2025."]);
+    let nothing = json!({ "path": "Costs.xlsx", "edits": [{ "appendFrom": query("SELECT 1 WHERE 0") }] });
+    assert_has(&server.refusal("edit_document", nothing), &["no rows"]);
+}
+
+#[test]
+fn a_european_amount_is_a_number_a_doubtful_one_is_pointed_out_and_a_european_format_is_refused() {
+    let (home, mut server) = serving(&[]);
+    home.write("R/a.xlsx", xlsx("| Cost |\n|---|\n| 1 |"));
+    let edit = |edit| json!({ "path": "a.xlsx", "edits": [edit] });
+    let reply =
+        server.call("edit_document", edit(json!({ "appendRows": [["47,60"], ["1.250,00"], ["1.500"]] })));
+    assert_has(&reply, &["If 1500 was meant"]);
+    assert_has(
+        &server.call(
+            "query_tables",
+            json!({ "tables": [{ "path": "a.xlsx" }], "sql": "SELECT sum(Cost) FROM a" }),
+        ),
+        &["1300.1"],
+    );
+    assert!(!reply.contains("sums do not count"), "{reply}");
+    for code in ["#.##0,00", "0,00 €"] {
+        assert_has(
+            &server.refusal("edit_document", edit(json!({ "cell": "A2", "numberFormat": code }))),
+            &["decimal point"],
+        );
+    }
+    server.call("edit_document", edit(json!({ "cell": "A2", "numberFormat": "#,##0.0,, \"m\"" })));
+}
+
+#[test]
+fn a_picture_without_a_date_inside_is_filed_by_the_one_in_its_name() {
+    let (home, mut server) = serving(&[]);
+    home.write("R/In/IMG-20210704-WA0001.jpg", b"\xFF\xD8\xFF\xE0\0\x10JFIF\0");
+    let entry = json!({ "source_path": "In", "name_pattern": "*.jpg", "destination_path": "Photos/", "by_date": "YYYY/MM" });
+    server.call("write", json!({ "operation": "move", "entries": [entry] }));
+    assert!(home.has("R/Photos/2021/07/IMG-20210704-WA0001.jpg"));
+}
+
+#[test]
+fn read_and_read_file_take_one_file_by_each_others_argument() {
+    let (home, mut server) = serving(&[]);
+    home.write("R/a.txt", "leeks");
+    assert_has(&server.call("read", json!({ "path": "a.txt" })), &["leeks"]);
+    assert_has(&server.call("read_file", json!({ "sources": ["a.txt"] })), &["leeks"]);
+}
+
+#[test]
+fn a_field_is_filled_by_the_words_printed_beside_it() {
+    let (home, mut server) = serving(&[]);
+    home.write("R/Form.pdf", form());
+    let rows = json!([{ "Your company": "Acme" }]);
+    server.call("fill_template", json!({ "template": "Form.pdf", "rows": rows, "destination": "Done.pdf" }));
+    assert_has(&server.call("read_file", json!({ "path": "Done.pdf" })), &["Name (Your company): Acme"]);
+}

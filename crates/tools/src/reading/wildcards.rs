@@ -1,0 +1,46 @@
+//! Paths such as `Receipts/*.pdf`, for the tools that take many files.
+
+use std::path::is_separator;
+
+use porchlight_engine::find::{NamePattern, Query};
+use porchlight_engine::{Code, Error, Kind, Result, web, words};
+
+use crate::tool::Context;
+
+const MOST_NAMED: usize = 30;
+
+/// The files that `path` stands for, in the order of their names. Without a star in its last part, that is itself.
+pub(crate) fn expanded(context: &Context, path: &str, notes: &mut Vec<String>) -> Result<Vec<String>> {
+    let (folder, pattern) = path.split_at(path.rfind(is_separator).map_or(0, |last| last + 1));
+    if !pattern.contains('*') || web::is_url(path) {
+        return Ok(vec![path.to_owned()]);
+    }
+    let names = vec![NamePattern::exact(pattern, false)?];
+    let query = Query { kind: Some(Kind::File), names, enough: usize::MAX, ..Query::default() };
+    let found = context.call.find(if folder.is_empty() { "." } else { folder }, query)?;
+    let mut paths: Vec<_> =
+        found.hits.iter().map(|hit| hit.details.path.to_string_lossy().into_owned()).collect();
+    if paths.is_empty() {
+        return Err(Error::new(
+            Code::NotFound,
+            format!("No file matches {path}. List the folder to see its names."),
+        ));
+    }
+    paths.sort_by_cached_key(|path| with_long_numbers(path));
+    let names: Vec<_> = paths.iter().map(words::name).collect();
+    notes.push(format!(
+        "{path} is {}: {}.",
+        words::count(names.len(), "file"),
+        words::some_of(&names, MOST_NAMED)
+    ));
+    notes.extend(found.gaps.notes(false));
+    Ok(paths)
+}
+
+/// So that "scan 2" sorts before "scan 10".
+fn with_long_numbers(path: &str) -> String {
+    let letters: Vec<char> = path.to_lowercase().chars().collect();
+    let runs = letters.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(String::from_iter);
+    runs.map(|run| if run.starts_with(|c: char| c.is_ascii_digit()) { format!("{run:0>20}") } else { run })
+        .collect()
+}
