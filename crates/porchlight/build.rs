@@ -1,16 +1,21 @@
-//! Has the linker pack the program's relocations, of which megabytes would otherwise be read at every start.
+//! Has Linux's linker lay the program out so that starting it reads little of it.
 
 use std::env::var;
 use std::process::Command;
 
-/// The first glibc that can load such a program.
+/// The first glibc that can load a program with packed relocations.
 const LEAST_GLIBC: [u32; 2] = [2, 36];
 
 fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=start-up.ld");
     let is_for_this_computer = var("TARGET") == var("HOST");
-    if is_for_this_computer && glibc().is_some_and(|version| version >= LEAST_GLIBC) {
-        println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
+    if !is_for_this_computer || var("PROFILE").as_deref() != Ok("release") || glibc() < Some(LEAST_GLIBC) {
+        return;
+    }
+    println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
+    // Rust brings its own linker for this target. Others may not take the script.
+    if var("TARGET").as_deref() == Ok("x86_64-unknown-linux-gnu") {
+        println!("cargo::rustc-link-arg-bins=-T{}/start-up.ld", env!("CARGO_MANIFEST_DIR"));
     }
 }
 

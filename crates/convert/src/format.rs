@@ -187,7 +187,7 @@ fn signed(head: &[u8], hint: Option<Format>) -> Option<Format> {
     let start = head.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(head).trim_ascii_start();
     // A PDF may have junk before its signature, but a text may also just mention one.
     let late_pdf = || {
-        memmem::find(&head[..head.len().min(1024)], b"%PDF-").is_some()
+        memchr::memchr_iter(b'%', &head[..head.len().min(1020)]).any(|at| head[at..].starts_with(b"%PDF-"))
             && (hint == Some(Format::Pdf) || is_binary(head) && memmem::find(head, b"ustar").is_none())
     };
     if start.starts_with(b"%PDF-") {

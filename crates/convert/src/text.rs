@@ -14,8 +14,9 @@ pub fn encoding_of(sample: &[u8], whole: bool) -> (&'static Encoding, usize) {
     if let Some(marked) = Encoding::for_bom(sample) {
         return marked;
     }
-    let invalid_at = match std::str::from_utf8(sample) {
-        Err(error) if whole || error.error_len().is_some() => error.valid_up_to(),
+    let invalid_at = Encoding::utf8_valid_up_to(sample);
+    let invalid_at = match std::str::from_utf8(&sample[invalid_at..]) {
+        Err(error) if whole || error.error_len().is_some() => invalid_at,
         _ => return (UTF_8, 0),
     };
     let start = memchr::memrchr(b'\n', &sample[..invalid_at]).unwrap_or(0);

@@ -218,17 +218,32 @@ impl Place {
     }
 
     fn open_with(&self, options: &mut OpenOptions) -> Result<(File, Stat)> {
-        let require_file = |stat: Stat| match stat.kind {
+        self.require_file(self.stat()?)?;
+        self.open_seen_file(options)
+    }
+
+    /// For what its folder's listing has just shown to be a file. On Linux a second look would tell no more,
+    /// but elsewhere only that tells whether opening it would download it.
+    pub(crate) fn open_listed(&self) -> Result<(File, Stat)> {
+        let opened =
+            cfg!(target_os = "linux").then(|| self.open_seen_file(OpenOptions::new().read(true)).ok());
+        opened.flatten().map_or_else(|| self.open(), Ok)
+    }
+
+    fn require_file(&self, stat: Stat) -> Result<Stat> {
+        match stat.kind {
             Kind::File if stat.online_only => Err(Error::OnlineOnly(self.path.clone())),
             Kind::File => Ok(stat),
             Kind::Folder => Err(Error::IsAFolder(self.path.clone())),
             Kind::Link | Kind::Other => Err(Error::Special(self.path.clone())),
-        };
-        require_file(self.stat()?)?;
+        }
+    }
+
+    fn open_seen_file(&self, options: &mut OpenOptions) -> Result<(File, Stat)> {
         // Non-blocking and checked again, in case a pipe has been swapped in since.
         options.follow(FollowSymlinks::No).nonblock(true);
         let file = self.act(|at| os::retry_if_busy(|| at.dir.open_with(at.name, options)))?;
-        let stat = require_file(Stat::from(&file.metadata().map_err(|error| self.error(error))?))?;
+        let stat = self.require_file(Stat::from(&file.metadata().map_err(|error| self.error(error))?))?;
         Ok((file.into_std(), stat))
     }
 

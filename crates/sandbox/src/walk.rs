@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsStr;
+use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::{Error, Kind, OWN_PREFIX, Place, Privacy, Result, Sandbox};
+use crate::{Error, Kind, OWN_PREFIX, Place, Privacy, Result, Sandbox, Stat};
 
 /// How many sibling folders are listed at once. Each holds a handle until it has been walked.
 const READ_AHEAD: usize = 16;
@@ -17,6 +18,13 @@ pub struct Entry {
     pub kind: Kind,
     /// 0 for the items directly in the starting folder.
     pub depth: usize,
+}
+
+impl Entry {
+    /// Like [`Place::open`], but quicker.
+    pub fn open(&self) -> Result<(File, Stat)> {
+        if self.kind == Kind::File { self.place.open_listed() } else { self.place.open() }
+    }
 }
 
 /// What a walk passed over, for the reply to own up to.

@@ -36,6 +36,12 @@ const JOBS: &[Job] = &[
     Job { name: "conformance", does: "Run MCP's own schema lint and scenarios", run: conformance::run },
     #[cfg(target_os = "linux")]
     Job { name: "bench", does: "Measure the release build beside its peers", run: bench::run },
+    #[cfg(target_os = "linux")]
+    Job {
+        name: "order",
+        does: "List the functions that start-up runs, for the linker",
+        run: bench::order::run,
+    },
 ];
 
 fn main() -> ExitCode {

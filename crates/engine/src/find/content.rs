@@ -7,7 +7,7 @@ use grep_matcher::{Match, Matcher, NoCaptures};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkMatch};
 use porchlight_convert::Summary;
-use porchlight_sandbox::{Link, Place};
+use porchlight_sandbox::Link;
 
 use super::Pattern;
 use crate::extract::{Converting, Extracted, Wanted, outline};
@@ -124,8 +124,8 @@ enum Haystack<'a> {
 }
 
 impl Call {
-    pub(super) fn text_to_search(&self, place: &Place) -> Result<Extracted> {
-        let mut text = self.extract(&mut Opened::file(place)?, &Wanted::converted(Converting::Documents))?;
+    pub(super) fn text_to_search(&self, mut opened: Opened) -> Result<Extracted> {
+        let mut text = self.extract(&mut opened, &Wanted::converted(Converting::Documents))?;
         if text.len <= MOST_BYTES_HELD {
             text.drop_emphasis()?;
         }
@@ -136,7 +136,13 @@ impl Call {
     pub fn search_file(&self, path: &str, pattern: &ContentPattern, skip: u64, most: usize) -> Result<Lines> {
         self.attempt_at(Act::Search, path, Link::Follow, |place, _| {
             self.download_file(&place)?;
-            pattern.lines_of(&mut self.text_to_search(&place)?, place.path(), skip, most, self.watch())
+            pattern.lines_of(
+                &mut self.text_to_search(Opened::file(&place)?)?,
+                place.path(),
+                skip,
+                most,
+                self.watch(),
+            )
         })
     }
 }

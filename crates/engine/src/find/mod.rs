@@ -25,6 +25,7 @@ pub use gaps::Gaps;
 use crate::extract::Missing;
 pub use crate::patterns::{Excludes, NamePattern};
 use crate::read::LocalDetails;
+use crate::source::Opened;
 pub use crate::text::pattern::Pattern;
 use crate::{Call, Error, Result, locked};
 use porchlight_api::{Act, Effect};
@@ -231,7 +232,7 @@ impl Call {
         }
         let mut lines = Lines::default();
         if !query.contents.is_empty() {
-            let mut text = self.text_to_search(&entry.place)?;
+            let mut text = self.text_to_search(Opened::listed(entry)?)?;
             if text.summary.is_none() && text.len > self.limits().find_bytes {
                 return Ok((None, Some(Missing::TooLarge)));
             }

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use porchlight_convert::{Format, Request, Selection, is_document};
-use porchlight_sandbox::{Error as Refusal, Place, Sandbox, Stat};
+use porchlight_sandbox::{Entry, Error as Refusal, Place, Sandbox, Stat};
 
 pub(crate) use paging::Text;
 pub use paging::{Budget, Page, Span};
@@ -132,6 +132,14 @@ impl Opened {
         let (file, stat) = place.open()?;
         let opened = Self::new(name.to_owned(), extension_of(name), Data::File(file), stat.len, None)?;
         Ok(Self { stat: Some(stat), place: Some(place.clone()), ..opened })
+    }
+
+    /// Only for its text, in a search of many.
+    pub fn listed(entry: &Entry) -> Result<Self> {
+        let ((file, stat), name) = (entry.open()?, entry.place.path().to_string_lossy().into_owned());
+        let opened = Self::new(name, entry.place.extension(), Data::File(file), stat.len, None)?;
+
+        Ok(Self { stat: Some(stat), ..opened })
     }
 
     /// The contents that a file of this name has or would have.

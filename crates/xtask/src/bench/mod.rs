@@ -8,6 +8,7 @@ mod conversion;
 mod data;
 mod index;
 mod large;
+pub mod order;
 mod paperwork;
 #[expect(dead_code, reason = "only the tests need a form")]
 #[path = "../../../porchlight/tests/support/pdf.rs"]

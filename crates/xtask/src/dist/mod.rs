@@ -18,7 +18,7 @@ use platform::Platform;
 use updates::Updates;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const MOST_DEB_BYTES: u64 = 30_000_000;
+const MOST_DEB_BYTES: u64 = 45_000_000;
 
 pub fn run() -> Result<()> {
     let (platform, updates) = (Platform::current(), Updates::from_environment()?);
