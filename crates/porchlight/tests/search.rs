@@ -53,6 +53,7 @@ fn index_holds(home: &Home, word: &str) -> bool {
                 wordings: &[&format!("\"{word}\"")],
                 is_typing: false,
                 file_of: |id| id,
+                enough: usize::MAX,
             },
             &anywhere,
         )

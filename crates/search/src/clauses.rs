@@ -6,13 +6,13 @@ use std::path::PathBuf;
 
 use tantivy::query::{
     Bm25StatisticsProvider, BooleanQuery, BoostQuery, ConstScoreQuery, DisjunctionMaxQuery, PhraseQuery,
-    Query, RangeQuery, TermQuery,
+    Query, RangeQuery, TermQuery, TermSetQuery,
 };
 use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::{Result, Searcher, Term};
 
 use crate::Filter;
-use crate::fields::{BODY, EXTENSION, FORMS, MODIFIED, NAME, WITHIN};
+use crate::fields::{BODY, EXTENSION, FORMS, ID, MODIFIED, NAME, WITHIN};
 use crate::query::Wish;
 use crate::spelling::past;
 
@@ -125,8 +125,8 @@ fn terms_of(wish: &Wish) -> Vec<Term> {
     spellings.chain(stems).chain(wish.instead.iter().flat_map(terms_of)).collect()
 }
 
-/// Adds nothing to a score.
-pub(crate) fn of_filter(filter: &Filter) -> Clause {
+/// Adds nothing to a score. `None` if every passage passes it.
+pub(crate) fn of_filter(filter: &Filter, searcher: &Searcher) -> Result<Option<Clause>> {
     let one_of = |field, texts: Vec<String>| {
         let term = |text: &String| -> Clause {
             Box::new(TermQuery::new(Term::from_field_text(field, text), IndexRecordOption::Basic))
@@ -134,18 +134,30 @@ pub(crate) fn of_filter(filter: &Filter) -> Clause {
         any(texts.iter().map(term).collect())
     };
     let spelt = |path: &PathBuf| PathBuf::from_iter(path.components()).to_string_lossy().into_owned();
-    let mut clauses = vec![one_of(WITHIN, filter.within.iter().map(spelt).collect())];
+    let mut outermost = filter.within.clone();
+    outermost.sort();
+    outermost.dedup_by(|inner, outer| inner.starts_with(outer));
+    let within: Vec<String> = outermost.iter().map(spelt).collect();
+    let inside = within
+        .iter()
+        .map(|path| searcher.doc_freq(&Term::from_field_text(WITHIN, path)))
+        .sum::<Result<u64>>()?;
+    let mut clauses = Vec::from_iter((inside < searcher.total_num_docs()?).then(|| one_of(WITHIN, within)));
     clauses.extend((!filter.extensions.is_empty()).then(|| one_of(EXTENSION, filter.extensions.clone())));
     if filter.modified != (i64::MIN..=i64::MAX) {
         let [from, to] = [filter.modified.start(), filter.modified.end()]
             .map(|time| Term::from_field_i64(MODIFIED, *time));
         clauses.push(Box::new(RangeQuery::new(Included(from), Included(to))));
     }
-    scored(all(clauses), 0.0)
+    Ok((!clauses.is_empty()).then(|| scored(all(clauses), 0.0)))
 }
 
-pub(crate) fn any(clauses: Vec<Clause>) -> Clause {
-    Box::new(BooleanQuery::union(clauses))
+pub(crate) fn any(mut clauses: Vec<Clause>) -> Clause {
+    if clauses.len() == 1 { clauses.remove(0) } else { Box::new(BooleanQuery::union(clauses)) }
+}
+
+pub(crate) fn among(ids: impl Iterator<Item = i64>) -> Clause {
+    Box::new(TermSetQuery::new(ids.map(|id| Term::from_field_i64(ID, id))))
 }
 
 pub(crate) fn all(clauses: Vec<Clause>) -> Clause {

@@ -1,12 +1,13 @@
 //! Ranks passages by their words, on tantivy. It keeps no text, and knows a passage by its number.
 //!
 //! Start at [`WordIndex`]. A passage is cut into `words`, each with its `forms`. What a person types becomes
-//! a `query` of wishes, whose `spelling` may be mended, and `ranking` scores those as tantivy's `clauses`.
+//! a `query` of wishes, whose `spelling` may be mended, and `matching` scores those as tantivy's `clauses`.
 
 mod amounts;
 mod clauses;
 mod fields;
 mod forms;
+mod matching;
 mod query;
 mod ranking;
 mod snippet;

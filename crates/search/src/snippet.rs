@@ -1,5 +1,6 @@
 //! Shows why a passage matched.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
@@ -104,7 +105,7 @@ impl Ranked {
 struct Text {
     words: Vec<Word>,
     spellings: Vec<Vec<String>>,
-    language: Language,
+    language: OnceCell<Language>,
 }
 
 impl Text {
@@ -115,7 +116,7 @@ impl Text {
         };
         Self {
             spellings: words.iter().enumerate().map(spellings).collect(),
-            language: Language::of(&words),
+            language: OnceCell::new(),
             words,
         }
     }
@@ -136,25 +137,30 @@ impl Text {
                 };
             Some(self.words[index].at.start..self.words[last].at.end)
         };
-        let grouped = grouped_figures(&self.words).filter(|(_, form)| wish.stems.contains(form));
+        let grouped = grouped_figures(if wish.word.is_none() { &self.words } else { &[] })
+            .filter(|(_, form)| wish.stems.contains(form));
         (0..self.words.len()).filter_map(place).chain(grouped.map(|(place, _)| place)).collect()
     }
 
     fn is_a_form(&self, index: usize, wish: &Wish) -> bool {
         let (word, spellings) = (&self.words[index], &self.spellings[index]);
-        // Stemming every word of every result would be slow, and a stem keeps the first letter.
-        let may_share_a_stem = !word.is_plain()
-            || wish.exact.iter().any(|run| run[0].chars().next() == spellings[0].chars().next());
+        let language = || self.language.get_or_init(|| Language::of(&self.words));
+        // Stemming every word of every result would be slow, and a stem keeps the first letters.
+        let may_share_a_stem = wish.word.is_none() && !word.is_plain()
+            || wish
+                .exact
+                .iter()
+                .any(|run| spellings.iter().any(|own| own.chars().take(2).eq(run[0].chars().take(2))));
         let is_part = |start: &String| {
             spellings.iter().any(|spelling| spelling.contains(&start[1..]))
-                && self.language.tails(word).iter().any(|tail| tail.starts_with(start))
+                && language().tails(word).iter().any(|tail| tail.starts_with(start))
         };
         spellings.iter().any(|spelling| {
             wish.longer.contains(spelling)
                 || wish.prefix.as_ref().is_some_and(|prefix| spelling.starts_with(prefix))
         }) || may_share_a_stem
             && !wish.stems.is_empty()
-            && self.language.stems(word).iter().any(|stem| wish.stems.contains(stem))
+            && language().stems(word).iter().any(|stem| wish.stems.contains(stem))
             || wish.starts_of_tails.iter().any(is_part)
     }
 }

@@ -36,7 +36,7 @@ impl WordIndex {
         let writer = guarded(|| self.0.writer_with_options(options.build()))?;
         let mut policy = LogMergePolicy::default();
         policy.set_max_docs_before_merge(MOST_MERGED_PASSAGES);
-        policy.set_min_num_segments(6);
+        policy.set_min_num_segments(8);
         policy.set_min_layer_size(100);
         policy.set_level_log_size(2.0);
         writer.set_merge_policy(Box::new(policy));

@@ -31,7 +31,7 @@ impl Shelf {
     fn rank(&self, wordings: &[&str]) -> Ranked {
         self.index
             .rank(
-                &Asked { wordings, is_typing: false, file_of: |id| id / 2 },
+                &Asked { wordings, is_typing: false, file_of: |id| id / 2, enough: usize::MAX },
                 &Filter::within(vec!["top".into()]),
             )
             .unwrap()
@@ -82,7 +82,7 @@ fn a_guess_comes_only_from_the_files_that_are_searched() {
     let ranked = shelf
         .index
         .rank(
-            &Asked { wordings: &["moter"], is_typing: false, file_of: |id| id / 2 },
+            &Asked { wordings: &["moter"], is_typing: false, file_of: |id| id / 2, enough: usize::MAX },
             &Filter::within(vec!["top/open/".into()]),
         )
         .unwrap();
@@ -200,7 +200,7 @@ fn while_a_person_types_the_last_word_may_be_unfinished() {
             shelf
                 .index
                 .rank(
-                    &Asked { wordings: &[text], is_typing: true, file_of: |id| id / 2 },
+                    &Asked { wordings: &[text], is_typing: true, file_of: |id| id / 2, enough: usize::MAX },
                     &Filter::within(vec!["top".into()]),
                 )
                 .unwrap(),
@@ -264,4 +264,28 @@ fn a_quoted_word_without_spaces_does_not_cross_a_comma_and_a_long_slip_hides_not
     let shelf = shelf(&[("apart", "早上，海边很冷。recieved"), ("together", "他在上海工作。received")]);
     assert_eq!(shelf.find("\"上海\""), ["together"]);
     assert_eq!(shelf.find("recieved"), ["apart", "together"]);
+}
+
+#[test]
+fn stopping_at_enough_changes_nothing_in_the_order_and_is_owned_up_to() {
+    let shelf = shelf(&[("a", "rents"), ("b", "rent and so on"), ("c", "rent rent")]);
+    let asked = Asked { wordings: &["rent"], is_typing: false, file_of: |id| id, enough: 1 };
+    let ranked = shelf.index.rank(&asked, &Filter::within(vec!["top".into()])).unwrap();
+    assert!(ranked.is_cut);
+    assert_eq!((shelf.names(ranked), shelf.find("rent")), (vec!["c", "b"], vec!["c", "b", "a"]));
+}
+
+#[test]
+fn among_thousands_the_words_in_order_come_first_whether_or_not_the_best_scores_have_them() {
+    for (common, last) in
+        [("rent due", "due rent rent due due"), ("due rent", "rent due, and a great deal more besides")]
+    {
+        let mut files = vec![("common", common); 2100];
+        files.push(("last", last));
+        let shelf = shelf(&files);
+        let asked = Asked { wordings: &["rent due"], is_typing: false, file_of: |id| id, enough: 3 };
+        let ranked = shelf.index.rank(&asked, &Filter::within(vec!["top".into()])).unwrap();
+        assert_eq!(shelf.names(ranked)[..3], shelf.find("rent due")[..3]);
+        assert!(common == "rent due" || shelf.find("rent due")[0] == "last");
+    }
 }

@@ -32,7 +32,7 @@ use crate::{Code, Engine, PERSON, Result, Scope};
 /// Held by the background indexer, so that its claim to follow a folder ends when it does.
 const FOLLOWING_LOCK: &str = "index-following";
 /// While more is being read, passages wait until they are this many: each write of words has a cost of its own.
-const WORTH_A_WRITE: i64 = 1500;
+const WORTH_A_WRITE: i64 = 1200;
 
 impl Engine {
     /// Runs `work` on the index. If that turns out to be damaged, it is thrown away and `work` starts again.

@@ -1,6 +1,6 @@
 //! Picks the best passages that the caller may see.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use porchlight_api::{SearchHit, SnippetPart};
@@ -23,7 +23,13 @@ pub(super) struct Picking<'a> {
 }
 
 impl Picking<'_> {
-    pub fn pick(&mut self, index: &Index, mut ranked: Ranked, wordings: usize) -> Result<Found> {
+    pub fn pick(
+        &mut self,
+        index: &Index,
+        mut ranked: Ranked,
+        wordings: usize,
+        counts: bool,
+    ) -> Result<Found> {
         let (mut found, mut taken, mut stand_ins) =
             (Found::default(), HashMap::<i64, usize>::new(), Vec::new());
         let (mut finished, mut cut_short) = (BTreeSet::new(), Vec::new());
@@ -63,10 +69,10 @@ impl Picking<'_> {
             let hit = SearchHit { path: file.path, place: passage.place, modified: file.modified, snippet };
             found.hits.push((hit, serde_json::from_str(&passage.position).unwrap_or_default()));
         }
-        let mut files: Vec<i64> = ranked.rest().map(Index::file_of).chain(taken.into_keys()).collect();
-        files.sort_unstable();
-        files.dedup();
-        found.files = files.len();
+        if counts {
+            found.files =
+                ranked.rest().map(Index::file_of).chain(taken.into_keys()).collect::<HashSet<_>>().len();
+        }
         if !found.hits.is_empty() {
             found.notes.extend(on_spelling(stand_ins).into_iter().chain(on_unmet(&ranked, wordings)));
         }

@@ -46,7 +46,7 @@ pub struct Search {
 pub struct Found {
     pub hits: Vec<(SearchHit, Position)>,
     pub has_more: bool,
-    /// How many match, also beyond the limit.
+    /// How many match, also beyond the limit. Only the window's search counts them.
     pub files: usize,
     /// The names of files with more matching passages than are given.
     pub cut_short: Vec<String>,
@@ -182,14 +182,19 @@ impl Indexing<'_> {
                 takes_stale: false,
                 stale: BTreeSet::new(),
             };
+            // Only the window says how many files match, which takes finding them all.
+            let mut enough = if may_wait { search.limit } else { usize::MAX };
             let mut found = loop {
-                let started = Instant::now();
-                let (ranked, is_current) = index.rank(
-                    &Asked { wordings: &wordings, is_typing: search.is_typing, file_of: Index::file_of },
-                    &filter,
-                    &|| started.elapsed() < WAIT_FOR_WORDS,
-                )?;
-                let found = picking.pick(index, ranked, wordings.len())?;
+                let (started, is_typing) = (Instant::now(), search.is_typing);
+                let asked = Asked { wordings: &wordings, is_typing, file_of: Index::file_of, enough };
+                let (ranked, is_current) =
+                    index.rank(&asked, &filter, &|| started.elapsed() < WAIT_FOR_WORDS)?;
+                let (is_cut, found) =
+                    (ranked.is_cut, picking.pick(index, ranked, wordings.len(), !may_wait)?);
+                if is_cut && !found.has_more {
+                    enough = usize::MAX;
+                    continue;
+                }
                 if picking.stale.is_empty() || picking.takes_stale {
                     notes.extend((!is_current).then(|| {
                         "The index is being rebuilt, so some files are missing. Search again shortly.".into()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use porchlight_api::Work;
 use porchlight_engine::{Code, Control, Engine, Error, Progress};
@@ -10,6 +10,8 @@ use porchlight_tools::{Reply, Request};
 
 /// A little under the 45 seconds that a call may take.
 const TIME_FOR_A_CALL: Duration = Duration::from_secs(43);
+/// A small call is over within this time, and falling asleep to be woken for its reply would add a fifth to it.
+const WORTH_STAYING_AWAKE: Duration = Duration::from_micros(250);
 
 /// Hears how a call is getting on.
 pub type Report = Arc<dyn Fn(Progress) + Send + Sync>;
@@ -71,6 +73,10 @@ impl Runner {
             observer.inspect(|observer| observer(id, None));
             reply
         });
+        let started = Instant::now();
+        while !working.is_finished() && started.elapsed() < WORTH_STAYING_AWAKE {
+            std::thread::yield_now();
+        }
         match (tokio::time::timeout(TIME_FOR_A_CALL, &mut working).await, guard.0.entry()) {
             (Ok(finished), _) => {
                 finished.unwrap_or_else(|error| porchlight_tools::failure(&tool, &Error::internal(error)))

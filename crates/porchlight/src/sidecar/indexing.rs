@@ -27,6 +27,9 @@ fn run() -> std::io::Result<std::process::ExitStatus> {
         let flags = porchlight_engine::worker::CREATE_NO_WINDOW | BELOW_NORMAL_PRIORITY_CLASS;
         std::os::windows::process::CommandExt::creation_flags(&mut command, flags);
     }
+    // Indexing starts many short-lived threads, and glibc would keep a heap for each and give none back.
+    #[cfg(target_os = "linux")]
+    command.envs([("MALLOC_ARENA_MAX", "1"), ("MALLOC_MMAP_THRESHOLD_", "131072")]);
     let mut child = command.arg("indexer").stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
     // `wait` would close it.
     let _input = child.stdin.take();

@@ -13,7 +13,7 @@ use crate::database::{all, run};
 use crate::{Error, Result};
 
 const LOCK: &str = "index-words";
-const CHANGES_PER_WRITE: usize = 2000;
+const CHANGES_PER_WRITE: usize = 1500;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
 /// A segment is rewritten once this share of it has been dropped.
 const MOST_WASTE: f32 = 0.5;
