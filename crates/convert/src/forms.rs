@@ -135,6 +135,8 @@ pub fn tick_called(word: &str) -> Option<bool> {
         "true" | "yes" | "y" | "on" | "1" | "x" | "[x]" | "checked" | "ticked" | "☒" | "☑" | "✓" => {
             Some(true)
         }
+        "ja" | "oui" | "sí" | "sì" | "si" | "sim" | "wahr" => Some(true),
+        "nein" | "nee" | "nej" | "non" | "não" | "falsch" => Some(false),
         "false" | "no" | "n" | "off" | "0" | "" | "[ ]" | "unchecked" | "☐" => Some(false),
         _ => None,
     }

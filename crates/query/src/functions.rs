@@ -146,7 +146,9 @@ fn rounded(number: f64, places: f64) -> f64 {
 /// `written(2380.5, '1.234,56')` is "2.380,50".
 fn written(context: &mut Context) -> Result<Option<String>> {
     let example = text(context, 1).unwrap_or_default();
-    let marks = example.strip_prefix('1').and_then(|rest| rest.split_once("234")).map(|(groups, end)| {
+    let figure = example.trim_matches(|c: char| !c.is_ascii_digit());
+    let (before, after) = example.split_once(figure).unwrap_or_default();
+    let marks = figure.strip_prefix('1').and_then(|rest| rest.split_once("234")).map(|(groups, end)| {
         let point = end.trim_end_matches(|c: char| c.is_ascii_digit());
         (groups, point, end.len() - point.len())
     });
@@ -161,7 +163,11 @@ fn written(context: &mut Context) -> Result<Option<String>> {
         let digits = format!("{:.places$}", number.abs());
         let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
         let threes: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-        format!("{}{}{point}{fraction}", if number < 0.0 { "-" } else { "" }, threes.join(groups))
+        format!(
+            "{}{before}{}{point}{fraction}{after}",
+            if number < 0.0 { "-" } else { "" },
+            threes.join(groups)
+        )
     }))
 }
 

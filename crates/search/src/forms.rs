@@ -122,7 +122,7 @@ pub(crate) fn possible_figures(word: &Word) -> Vec<String> {
     }
 }
 
-/// Telephone and account numbers that are written in groups, each with where it stands.
+/// Telephone numbers, accounts and amounts that are written in groups, each with where it stands.
 pub(crate) fn grouped_figures(words: &[Word]) -> impl Iterator<Item = (Range<usize>, String)> {
     let is_group =
         |word: &Word| word.text.contains(|c: char| c.is_ascii_digit()) && !word.text.contains(['.', ',']);
@@ -133,7 +133,20 @@ pub(crate) fn grouped_figures(words: &[Word]) -> impl Iterator<Item = (Range<usi
             run.iter().fold("~".to_owned(), |all, word| all + &word.text),
         )
     };
-    runs.filter(|run| run.len() > 1).map(joined).filter(|(_, form)| (8..40).contains(&form.len()))
+    // "7 346,80" may as well be two numbers, so it is found as either.
+    let spaced = words.windows(2).filter(|pair| pair[0].is_digits() && pair[1].follows_a_space);
+    let amount = |pair: &[Word]| {
+        let value = pair[1]
+            .text
+            .contains(['.', ','])
+            .then(|| values(&format!("{}'{}", pair[0].text, pair[1].text)))?
+            .pop()?;
+        Some((pair[0].at.start..pair[1].at.end, format!("#{value}")))
+    };
+    runs.filter(|run| run.len() > 1)
+        .map(joined)
+        .filter(|(_, form)| (8..40).contains(&form.len()))
+        .chain(spaced.filter_map(amount))
 }
 
 /// Its stem in each language that it could be in.

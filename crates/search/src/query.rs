@@ -75,6 +75,14 @@ impl Wish {
                     may_be_parted.then(|| Self::for_run(&parts, Need::Never).exact).into_iter().flatten(),
                 );
             }
+            // A date, with its year at the other end.
+            [first, month, last]
+                if run.iter().all(Word::is_digits)
+                    && month.text.len() == 2
+                    && matches!([first.text.len(), last.text.len()], [2, 4] | [4, 2]) =>
+            {
+                wish.exact.push([last, month, first].map(|part| part.text.clone()).into());
+            }
             _ if run.iter().all(Word::is_digits) => {}
             _ => wish.longer = vec![run.iter().map(|word| folded(&word.text)).collect()],
         }

@@ -20,6 +20,8 @@ pub(crate) struct Word {
     pub is_unspaced: bool,
     /// A hyphen joins it to the word before, perhaps at the end of a line.
     is_hyphenated: bool,
+    /// One, and nothing else.
+    pub follows_a_space: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,7 +69,13 @@ pub(crate) fn words(text: &str) -> Vec<Word> {
         let at = start..characters.peek().map_or(text.len(), |&(end, _)| end);
         let gap = &text[words.last().map_or(0, |last: &Word| last.at.end)..start];
         let is_hyphenated = matches!(gap, "-" | "-\n" | "-\r\n" | "\u{2010}" | "\u{2011}");
-        words.push(Word { text: lowered(&text[at.clone()]), at, is_unspaced, is_hyphenated });
+        words.push(Word {
+            text: lowered(&text[at.clone()]),
+            at,
+            is_unspaced,
+            is_hyphenated,
+            follows_a_space: matches!(gap, " " | "\u{a0}" | "\u{202f}"),
+        });
     }
     with_whole_amounts(text, words)
 }
@@ -87,9 +95,10 @@ fn with_whole_amounts(text: &str, words: Vec<Word>) -> Vec<Word> {
     for run in words.chunk_by(joined_by(&SEPARATORS)) {
         // In a line of CSV, commas part the cells.
         let (before, after) = (&text.as_bytes()[..span(run).start], &text.as_bytes()[span(run).end..]);
-        let is_in_a_list = matches!(before, [.., b','] | [.., b'0'..=b'9', b'-' | b'/' | b':'])
+        let is_in_a_list = matches!(before, [.., b','] | [.., b',' | b'0'..=b'9', b'-' | b'/' | b':'])
             || matches!(after, [b',', next, ..] if !next.is_ascii_whitespace());
-        for run in run.chunk_by(joined_by(if is_in_a_list { &['.'] } else { &SEPARATORS })) {
+        let is_one = !is_in_a_list && !amounts::values(&text[span(run)]).is_empty();
+        for run in run.chunk_by(joined_by(if is_one { &SEPARATORS } else { &['.'] })) {
             match &text[span(run)] {
                 written if amounts::values(written).is_empty() => whole.extend_from_slice(run),
                 written => whole.push(Word { at: span(run), text: written.to_owned(), ..run[0].clone() }),

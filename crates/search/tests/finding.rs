@@ -289,3 +289,18 @@ fn among_thousands_the_words_in_order_come_first_whether_or_not_the_best_scores_
         assert!(common == "rent due" || shelf.find("rent due")[0] == "last");
     }
 }
+
+#[test]
+fn an_amount_is_found_in_any_line_of_csv_and_a_date_with_its_year_at_either_end() {
+    for line in [
+        "Rent,2024-03-15,-432.80,8000.10",
+        "2024-03-15,Rent,-15,432.80",
+        "15.03.2024 7,3,432.80,12",
+        "15/03/2024 7 432,80",
+    ] {
+        for query in ["432.80", "15.03.2024", "2024-03-15"] {
+            assert_eq!(shelf(&[("a", line)]).find(query), ["a"], "{query} in {line}");
+        }
+    }
+    assert_eq!(shelf(&[("a", "Total : 7\u{202f}346,80 €")]).snippet("7346.80"), "Total : [7 346,80] €");
+}

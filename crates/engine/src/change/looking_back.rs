@@ -51,7 +51,13 @@ impl Call {
                 for id in ids {
                     let Some(mut activity) = history.entry(id)?.filter(is_a_change) else { continue };
                     self.check()?;
-                    let steps = history.steps(activity.id, false)?;
+                    let mut steps = history.steps(activity.id, false)?;
+                    // What was asked about comes first, since a reply names only a few.
+                    if let Some(within) = &within {
+                        steps.sort_by_cached_key(|step| {
+                            !step.step.locations().any(|at| at.path.starts_with(within.path()))
+                        });
+                    }
                     let recorded =
                         steps.iter().flat_map(|step| step.step.locations()).map(|at| at.path.as_path());
                     // A call that is still running may have no finished step yet.

@@ -69,8 +69,9 @@ impl Form {
         Ok(Self { document, fields, filled: BTreeMap::new() })
     }
 
+    /// Also if it has several, which setting it then names.
     pub fn has_field(&self, name: &str) -> bool {
-        self.index_of(name).is_ok()
+        !self.going_by(name).is_empty()
     }
 
     /// The names of the fields that none of `names` means.
@@ -78,7 +79,7 @@ impl Form {
         let meant: Vec<usize> = names.filter_map(|name| self.index_of(name).ok()).collect();
         (0..self.fields.len())
             .filter(|index| !meant.contains(index))
-            .map(|index| self.fields[index].name.clone())
+            .map(|index| self.fields[index].described())
             .collect()
     }
 
@@ -92,7 +93,7 @@ impl Form {
     }
 
     /// By its full name, else by the last part of that or its description, as reading shows them.
-    fn index_of(&self, wanted: &str) -> Result<usize> {
+    fn going_by(&self, wanted: &str) -> Vec<usize> {
         let same = |one: &str, other: &str| one.trim().to_lowercase() == other.trim().to_lowercase();
         let undescribed = wanted.split_once(" (").map_or(wanted, |(name, _)| name);
         let tests: [&dyn Fn(&Field) -> bool; 5] = [
@@ -105,13 +106,17 @@ impl Form {
         let matching = |test: &&dyn Fn(&Field) -> bool| {
             (0..self.fields.len()).filter(|index| test(&self.fields[*index])).collect::<Vec<_>>()
         };
+        tests.iter().map(matching).find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    fn index_of(&self, wanted: &str) -> Result<usize> {
         let listed = |indexes: &mut dyn Iterator<Item = usize>| {
             shorten(
                 &indexes.map(|index| self.fields[index].described()).collect::<Vec<_>>().join("; "),
                 MAX_LISTED_CHARS,
             )
         };
-        match tests.iter().map(matching).find(|found| !found.is_empty()).as_deref() {
+        match Some(self.going_by(wanted)).filter(|found| !found.is_empty()).as_deref() {
             Some(&[only]) => Ok(only),
             Some(several) => Err(invalid(format!(
                 "Several fields go by “{wanted}”. Give one's full name: {}.",

@@ -23,7 +23,10 @@ fn a_folder_of_invoices_is_totalled_without_their_net_and_gross_lines() {
         "query_tables",
         json!({ "tables": [{ "path": "Bills/*.csv" }], "sql": "SELECT sum(Amount) FROM Bills" }),
     );
-    assert_has(&reply, &["| 132.10 |", "3 files: a.csv", "read like totals or results, and are counted"]);
+    assert_has(
+        &reply,
+        &["| 132.10 |", "3 files: a.csv", "VAT 19%", "read like totals or results, and are counted"],
+    );
 }
 
 #[test]
@@ -61,13 +64,16 @@ fn the_rows_of_a_query_go_into_a_workbook_and_into_letters() {
     assert_has(&total, &["| 2450 | 2025-03-12 |"]);
 
     let rows = query(
-        "SELECT Payee, written(Amount, '1.234,56') AS Sum, strftime('%d.%m.%Y', Date) AS Day FROM bank WHERE Amount > 1000",
+        "SELECT Payee, written(Amount, '1.234,56 €') AS Sum, strftime('%d.%m.%Y', Date) AS Day FROM bank WHERE Amount > 1000",
     );
     server.call(
         "fill_template",
         json!({ "template": "Letter.docx", "rows": rows, "destination": "{Payee}.docx" }),
     );
-    assert_has(&server.call("read_file", json!({ "path": "Phone.docx" })), &["Pay 2.380,50 by 12.03.2025."]);
+    assert_has(
+        &server.call("read_file", json!({ "path": "Phone.docx" })),
+        &["Pay 2.380,50 € by 12.03.2025."],
+    );
     let nothing = json!({ "path": "Costs.xlsx", "edits": [{ "appendFrom": query("SELECT 1 WHERE 0") }] });
     assert_has(&server.refusal("edit_document", nothing), &["no rows"]);
 }

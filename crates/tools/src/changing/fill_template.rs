@@ -1,4 +1,5 @@
 use porchlight_api::Act;
+use porchlight_engine::tables::Field;
 use porchlight_engine::templates::{Letters, List, RowSource};
 use porchlight_engine::{Error, Result, words};
 use schemars::JsonSchema;
@@ -94,6 +95,12 @@ fn source(context: &Context, rows: Value, notes: &mut Vec<String>) -> Result<Row
         let texts =
             answer.rows.iter().map(|row| row.iter().map(|field| Some(field.text().to_owned())).collect());
         let rows = (1..).zip(texts).collect();
+        let is_bare = |field: &Field| {
+            matches!(field, Field::Date(_)) || matches!(field, Field::Number(digits) if digits.contains('.'))
+        };
+        notes.extend(answer.rows.iter().flatten().find(|field| is_bare(field)).map(|bare| {
+            format!("Values from `sql` are filled in bare, like {}. Format them with written(Amount,'1,234.56') or strftime('%d.%m.%Y',Date).", bare.text())
+        }));
         notes.extend(answer.notes);
         return Ok(RowSource::Given(List { columns: answer.headings, rows }));
     }

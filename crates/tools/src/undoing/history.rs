@@ -36,7 +36,12 @@ impl Tool for History {
                 format!("There are older changes. {}", context.go_on(json!({ "before": last.activity.id })))
             }),
         };
-        Ok(Reply::text(noted(lines[..shown].join("\n"), note)))
+        let is_a_move = |entry: &HistoryEntry| {
+            entry.changes.first().is_some_and(|change| change.kind == ChangeKind::Moved)
+        };
+        let moved = (self.path.is_some() && entries[..shown].iter().any(is_a_move))
+            .then(|| "What happened before or after a move is listed under the other path.".to_owned());
+        Ok(Reply::text(noted(lines[..shown].join("\n"), moved.into_iter().chain(note))))
     }
 }
 

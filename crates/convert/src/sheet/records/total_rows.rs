@@ -102,6 +102,9 @@ impl TotalRows {
             1 if !is_dated && numbers > 0 && labels().all(is_closing) => {
                 total_if(sums(true) == numbers, Verdict::Doubtful)
             }
+            1 if self.rows_since_total == 0 && !self.sums.is_empty() && !is_dated && labels().all(is_tax) => {
+                Verdict::Doubtful
+            }
             _ if !MENTION.is_match(text) => Verdict::Entry,
             // A payment to Total Fitness has its date.
             _ if is_dated => total_if(
@@ -139,6 +142,11 @@ impl TotalRows {
         }
         verdict
     }
+}
+
+fn is_tax(label: &str) -> bool {
+    const TAXES: [&str; 9] = ["vat", "tax", "gst", "mwst", "ust", "umsatzsteuer", "tva", "iva", "btw"];
+    label.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| TAXES.contains(&word))
 }
 
 fn is_closing(label: &str) -> bool {
