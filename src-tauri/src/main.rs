@@ -5,6 +5,8 @@
 mod commands;
 mod dialogs;
 mod installing;
+#[cfg(target_os = "linux")]
+mod shedding;
 mod sidecar;
 mod tray;
 mod tray_icon;

@@ -74,9 +74,20 @@ pub fn close(app: &AppHandle) {
     // Leaves the Dock too, as menu bar apps do.
     #[cfg(target_os = "macos")]
     let _ = app.set_activation_policy(tauri::ActivationPolicy::Accessory);
-    if let Some(window) = get(app) {
-        tauri::async_runtime::spawn(take_down(window));
-    }
+    let app = app.clone();
+    tauri::async_runtime::spawn(async move {
+        if let Some(window) = get(&app) {
+            take_down(window).await?;
+        }
+        #[cfg(target_os = "linux")]
+        {
+            tokio::time::sleep(4 * MOMENT).await;
+            let presence = app.state::<Presence>();
+            let _none_is_made = presence.size.lock().await;
+            get(&app).is_none().then(crate::shedding::shed);
+        }
+        tauri::Result::Ok(())
+    });
 }
 
 async fn take_down(window: WebviewWindow) -> tauri::Result<()> {

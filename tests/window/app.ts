@@ -113,6 +113,11 @@ export class App {
     return this.children("WebKitWebProcess");
   }
 
+  /** With the process that does their networking. */
+  webKitProcesses(): Promise<number[]> {
+    return this.children("WebKit");
+  }
+
   private async children(command: string): Promise<number[]> {
     // pgrep fails when it finds none.
     const { stdout } = await run("pgrep", ["--parent", this.pid, "--full", command]).catch(() => ({

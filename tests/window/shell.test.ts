@@ -63,7 +63,7 @@ test("a question opens a window of its own when there is none", async () => {
   const { home, desktop, app, notes, claude } = await withClaude("--ask");
   await desktop.focus(TITLE);
   await desktop.xdotool("key", "alt+F4");
-  await expect.poll(() => app.webViews()).toEqual([]);
+  await expect.poll(() => app.webKitProcesses()).toEqual([]);
   const chat = await desktop.openOtherApp();
 
   let refusal = "";
