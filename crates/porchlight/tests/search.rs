@@ -41,7 +41,7 @@ fn in_the_window(sidecar: &mut Peer, query: &str) -> Vec<Value> {
 fn index_holds(home: &Home, word: &str) -> bool {
     let holds =
         |file: PathBuf| fs::read(file).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(word));
-    let words = porchlight_search::WordIndex::open(home.path(".porchlight/index-2/words").as_ref()).unwrap();
+    let words = porchlight_search::Snapshot::of(home.path(".porchlight/index-2/words").as_ref()).unwrap();
     // Its words are compressed, so they cannot be looked for among its bytes.
     let has_leftovers = fs::read_to_string(home.path(".porchlight/index-2/words/meta.json"))
         .unwrap()
@@ -58,6 +58,7 @@ fn index_holds(home: &Home, word: &str) -> bool {
             &anywhere,
         )
         .unwrap();
+    porchlight_search::Snapshot::let_go();
     has_leftovers || ranked.rest().count() > 0 || index_files(home, "").into_iter().any(holds)
 }
 

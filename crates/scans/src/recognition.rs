@@ -18,9 +18,9 @@ const MOST_WIDTH: usize = 3200;
 /// Blank columns after the strip, without which the model can drop the last letter.
 const PADDING: usize = 16;
 /// Time goes with a strip's width, and prose reads as well with this many columns to a letter as with its natural twenty.
-const NARROW_LETTER: f32 = 13.0;
+const NARROW_LETTER: f32 = 12.0;
 /// With fewer, letters may have been dropped.
-const NARROWEST_LETTER: f32 = 11.5;
+const NARROWEST_LETTER: f32 = 10.5;
 
 pub struct Recogniser<'a> {
     network: Network,
@@ -84,7 +84,7 @@ impl<'a> Recogniser<'a> {
         let is_sound =
             |quick: &Spelled| quick.is_prose() && narrow >= Some(NARROWEST_LETTER * quick.letters());
         let spelled = quick.filter(is_sound).map_or_else(|| self.spell(line), Ok)?;
-        self.narrowing = Some((NARROW_LETTER * spelled.letters() / width).max(0.55))
+        self.narrowing = Some((NARROW_LETTER * spelled.letters() / width).max(0.5))
             .filter(|narrowing| *narrowing < 0.85 && spelled.is_prose());
         Ok(spelled)
     }

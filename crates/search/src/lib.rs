@@ -1,6 +1,6 @@
 //! Ranks passages by their words, on tantivy. It keeps no text, and knows a passage by its number.
 //!
-//! Start at [`WordIndex`]. A passage is cut into `words`, each with its `forms`. What a person types becomes
+//! Start at [`WordIndex`] and [`Snapshot`]. A passage is cut into `words`, each with its `forms`. What a person types becomes
 //! a `query` of wishes, whose `spelling` may be mended, and `matching` scores those as tantivy's `clauses`.
 
 mod amounts;
@@ -10,6 +10,7 @@ mod forms;
 mod matching;
 mod query;
 mod ranking;
+mod snapshot;
 mod snippet;
 mod spelling;
 mod words;
@@ -22,9 +23,10 @@ use std::path::Path;
 use tantivy::directory::MmapDirectory;
 use tantivy::directory::error::{LockError, OpenWriteError};
 use tantivy::store::Compressor;
-use tantivy::{Index, IndexSettings, ReloadPolicy, TantivyError};
+use tantivy::{Index, IndexSettings, TantivyError};
 
 pub use ranking::{Asked, Filter, Ranked};
+pub use snapshot::Snapshot;
 pub use writing::{Passage, Writer};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -61,7 +63,7 @@ fn guarded<T>(work: impl FnOnce() -> tantivy::Result<T>) -> Result<T> {
     Ok(catch_unwind(AssertUnwindSafe(work)).map_err(|_| Error::Damaged("it could not be read".into()))??)
 }
 
-/// Open it for each piece of work: Windows cannot delete the files of an index that is in use.
+/// For changing it. Open it anew for each change, since other processes make them too.
 pub struct WordIndex(Index);
 
 impl WordIndex {
@@ -85,20 +87,12 @@ impl WordIndex {
     }
 
     /// What its last [`Writer::commit`] was given.
-    pub fn label(&self) -> Result<Option<String>> {
-        guarded(|| Ok(self.0.load_metas()?.payload))
+    pub fn label(&self) -> Result<String> {
+        guarded(|| Ok(self.0.load_metas()?.payload.unwrap_or_default()))
     }
 
     /// Reads all of it.
     pub fn is_whole(&self) -> bool {
         guarded(|| self.0.validate_checksum()).is_ok_and(|damaged| damaged.is_empty())
-    }
-
-    /// Every passage that matches any of the wordings.
-    pub fn rank(&self, asked: &Asked, filter: &Filter) -> Result<Ranked> {
-        guarded(|| {
-            let reader = self.0.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;
-            ranking::rank(&reader.searcher(), asked, filter)
-        })
     }
 }

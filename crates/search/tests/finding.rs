@@ -2,11 +2,12 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 use std::path::Path;
+use std::sync::Arc;
 
-use porchlight_search::{Asked, Filter, Passage, Ranked, WordIndex};
+use porchlight_search::{Asked, Filter, Passage, Ranked, Snapshot, WordIndex};
 
 struct Shelf {
-    index: WordIndex,
+    index: Arc<Snapshot>,
     files: Vec<(String, String)>,
     _folder: tempfile::TempDir,
 }
@@ -21,7 +22,7 @@ fn shelf(files: &[(&str, &str)]) -> Shelf {
     }
     writer.commit("").unwrap();
     Shelf {
-        index,
+        index: Snapshot::of(folder.path()).unwrap(),
         files: files.iter().map(|&(name, body)| (name.into(), body.into())).collect(),
         _folder: folder,
     }

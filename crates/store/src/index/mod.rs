@@ -130,6 +130,7 @@ impl Index {
     }
 
     pub fn discard(home: &Home) -> Result<()> {
+        porchlight_search::Snapshot::let_go();
         home.discard(FOLDER)
     }
 

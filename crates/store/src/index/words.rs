@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use porchlight_search::{self as search, WordIndex};
+use porchlight_search::{self as search, Snapshot, WordIndex};
 
 use super::{Asked, FOLDER, Filter, Index, Match, Ranked};
 use crate::database::{all, run};
@@ -22,9 +22,18 @@ impl Index {
     /// Every passage that matches. With `false` if `go_on` ended the wait for the latest changes.
     pub fn rank(&self, asked: &Asked, filter: &Filter, go_on: &dyn Fn() -> bool) -> Result<(Ranked, bool)> {
         self.healing(|| {
+            let (last, kept) = (self.last_turn()?, Snapshot::of(&self.words_folder()?));
+            if let Ok(words) = kept
+                && self.turn_labelled(&words.label)? >= Some(last)
+            {
+                return Ok((words.rank(asked, filter)?, true));
+            }
+            Snapshot::let_go();
             let is_current = self.catch_up_words(1, go_on)?;
-            let ranked = self.words()?.map(|(words, _)| words.rank(asked, filter)).transpose()?;
-            Ok(ranked.map_or((Ranked::default(), false), |ranked| (ranked, is_current)))
+            if self.words()?.is_none() {
+                return Ok((Ranked::default(), false));
+            }
+            Ok((Snapshot::of(&self.words_folder()?)?.rank(asked, filter)?, is_current))
         })
     }
 
@@ -44,6 +53,7 @@ impl Index {
     }
 
     pub(super) fn purge_words(&self) -> Result<()> {
+        Snapshot::let_go();
         self.healing(|| {
             self.catch_up_words(1, &|| true)?;
             let _lock = self.home.lock(LOCK)?;
@@ -59,12 +69,8 @@ impl Index {
     }
 
     fn catch_up_words(&self, least: i64, go_on: &dyn Fn() -> bool) -> Result<bool> {
-        let last_turn = || {
-            self.connection
-                .query_row("SELECT ifnull(max(turn), 0) FROM changes", [], |row| row.get::<_, i64>(0))
-        };
         // Not those that others add meanwhile, which might never end.
-        let mut wanted = last_turn()?;
+        let mut wanted = self.last_turn()?;
         while self.words()?.is_none_or(|(_, turn)| wanted - turn >= least) {
             if !go_on() {
                 return Ok(false);
@@ -81,7 +87,7 @@ impl Index {
                 },
                 None => {
                     self.start_words_anew()?;
-                    wanted = last_turn()?;
+                    wanted = self.last_turn()?;
                 }
             }
         }
@@ -90,17 +96,26 @@ impl Index {
 
     /// With the turn of the last change that they have taken in. `None` if there are none that can be used.
     fn words(&self) -> Result<Option<(WordIndex, i64)>> {
-        let labelled = |words: WordIndex| Ok((words.label()?.unwrap_or_default(), words));
+        let labelled = |words: WordIndex| Ok((words.label()?, words));
         let (label, words) = match WordIndex::open(&self.words_folder()?).and_then(labelled) {
             Err(search::Error::Damaged(_)) => return Ok(None),
             opened => opened?,
         };
+        Ok(self.turn_labelled(&label)?.map(|turn| (words, turn)))
+    }
+
+    fn turn_labelled(&self, label: &str) -> Result<Option<i64>> {
         let (turn, mark) = label.split_once(' ').unwrap_or_default();
         let sql = "SELECT turn FROM changes WHERE turn = ? AND mark = ?";
-        Ok(all(&self.connection, sql, [turn, mark], |row| row.get(0))?.pop().map(|turn| (words, turn)))
+        Ok(all(&self.connection, sql, [turn, mark], |row| row.get(0))?.pop())
+    }
+
+    fn last_turn(&self) -> Result<i64> {
+        Ok(self.connection.query_row("SELECT ifnull(max(turn), 0) FROM changes", [], |row| row.get(0))?)
     }
 
     fn start_words_anew(&self) -> Result<()> {
+        Snapshot::let_go();
         self.home.discard(&words_name())?;
         // The first change is of no passage, so that empty words have a label too.
         let db = self.connection.unchecked_transaction()?;
