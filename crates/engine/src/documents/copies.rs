@@ -1,6 +1,6 @@
 //! The readable copies, as the person sees them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -46,7 +46,6 @@ impl Engine {
             |time| history.and_then(|history| history.last_step_before(time).ok()).unwrap_or_default();
         let trail =
             history.and_then(|history| Trail::from(history, step_at(earliest)).ok()).unwrap_or_default();
-        let mut gone = HashSet::new();
         for (source, stamp, used) in outdated {
             let now = trail
                 .follow(&Location { root: PathBuf::new(), path: source.clone().into() }, step_at(used))
@@ -55,10 +54,10 @@ impl Engine {
             if has(&now, &stamp) {
                 cache.move_source(&source, &now.to_string_lossy())?;
             } else {
-                gone.insert(source);
+                cache.drop_outdated(&source, &stamp)?;
             }
         }
-        Ok(cache.drop_sources(|source| gone.contains(source))?)
+        Ok(())
     }
 
     /// Where things are in the copy `key` of the document `source`, and how much of it assistants have had.

@@ -118,6 +118,13 @@ impl Cache {
         self.drop_sources(unwanted)
     }
 
+    /// Removes the copies that were made at this stamp, and not one that has been made anew meanwhile.
+    pub fn drop_outdated(&self, source: &str, stamp: &str) -> Result<()> {
+        let sql = "DELETE FROM sources WHERE source = ? AND stamp = ? RETURNING key";
+        let keys: Vec<String> = all(&self.connection(), sql, [source, stamp], |row| row.get(0))?;
+        self.remove_unused(&keys)
+    }
+
     /// Removes only their copies.
     pub fn drop_sources(&self, unwanted: impl Fn(&str) -> bool) -> Result<()> {
         let mut keys = Vec::new();
