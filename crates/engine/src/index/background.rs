@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use porchlight_api::{Problem, Topic};
 use porchlight_store::Lock;
-use porchlight_store::index::{Filter, Watched};
+use porchlight_store::index::{Filter, Index, Watched};
 
 use super::reading::Pace;
 use super::{FOLLOWING_LOCK, Indexing, WORTH_A_WRITE};
@@ -100,13 +100,11 @@ impl Indexer {
             index.retry_due()?;
             while indexing.read_waiting(index, &filter, Pace::Background, &go_on)? {
                 if !go_on() {
-                    let writing = Instant::now();
-                    index.take_in_words(WORTH_A_WRITE, &|| writing.elapsed() < STRETCH)?;
+                    take_in_words(index, WORTH_A_WRITE)?;
                     return Ok(true);
                 }
             }
-            let writing = Instant::now();
-            if !index.take_in_words(1, &|| writing.elapsed() < STRETCH)? {
+            if !take_in_words(index, 1)? {
                 return Ok(true);
             }
             indexing.read_a_scan(index, &filter, Pace::Background)
@@ -138,4 +136,10 @@ impl Indexer {
             home.signal(Topic::Index);
         }
     }
+}
+
+/// For a stretch of its own, since reading has used up the last.
+fn take_in_words(index: &Index, least: i64) -> Result<bool> {
+    let started = Instant::now();
+    Ok(index.take_in_words(least, &|| started.elapsed() < STRETCH)?)
 }

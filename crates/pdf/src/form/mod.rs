@@ -116,13 +116,13 @@ impl Form {
                 MAX_LISTED_CHARS,
             )
         };
-        match Some(self.going_by(wanted)).filter(|found| !found.is_empty()).as_deref() {
-            Some(&[only]) => Ok(only),
-            Some(several) => Err(invalid(format!(
+        match &self.going_by(wanted)[..] {
+            &[only] => Ok(only),
+            several @ [_, _, ..] => Err(invalid(format!(
                 "Several fields go by “{wanted}”. Give one's full name: {}.",
                 listed(&mut several.iter().copied())
             ))),
-            None => Err(invalid(format!(
+            [] => Err(invalid(format!(
                 "There is no field “{wanted}”. The fields are: {}.",
                 listed(&mut (0..self.fields.len()))
             ))),
