@@ -61,6 +61,16 @@ test("results follow the disk, stay text, and own up to a locked file", async ()
   await window.inspect("search-notes");
 });
 
+test("it says of which files it shows only some of the matches", async () => {
+  const window = await openSearch();
+  window.home.write("Documents/Lease.pdf", await pdf("The deposit.", "A deposit.", "No deposit."));
+  await search(window, "deposit");
+  await expect.poll(async () => (await names(window)).length).toBe(2);
+  const withMore = found(window).getByRole("listitem").filter({ hasText: "more matches in this file" });
+  expect(await withMore.locator("strong").allInnerTexts()).toEqual(["Lease.pdf"]);
+  await window.inspect("search-more");
+});
+
 test("it counts every file, goes on to the rest, and narrows by kind, folder and date", async () => {
   const window = await openSearch();
   const { home, page } = window;

@@ -44,6 +44,15 @@ test("a folder is shared, Claude works in it in plain view, and it is taken away
   for (const { name } of samples) await app.shows(name);
   await app.screenshot("cache");
 
+  await app.click("Search");
+  await app.shows("What do you remember of it?");
+  await desktop.focus(TITLE);
+  await desktop.xdotool("type", "onions");
+  await app.shows(/Notes\.txt[^]*Plant onions/);
+  await app.screenshot("search");
+  await app.choose("Spreadsheets");
+  await app.shows("Nothing found");
+
   await app.click("Folders");
   await app.click("Stop sharing Garden plans");
   await app.shows("No folders shared");

@@ -83,6 +83,10 @@ export class App {
     await this.find(`//button[@aria-label = "${label}"][@aria-checked = "${String(to === "on")}"]`);
   }
 
+  async choose(option: string): Promise<void> {
+    await this.post(`element/${await this.find(`//option[normalize-space() = "${option}"]`)}/click`, {});
+  }
+
   text(): Promise<string> {
     return this.post("execute/sync", { script: "return document.body.innerText", args: [] });
   }

@@ -39,6 +39,9 @@ wire! {
         /// How many files match, also beyond the limit.
         pub files: u64,
         pub has_more: bool,
+        /// Files with more matching passages than are given.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub cut_short: Vec<String>,
     }
 
     pub struct ScanReading {

@@ -56,6 +56,10 @@ impl Folder {
 
 /// Opens a shared folder. No part of `path` may have become a link.
 pub(crate) fn open_shared(path: &Path) -> Result<Dir> {
+    #[cfg(target_os = "linux")]
+    if let Some(dir) = crate::os::open_without_links(path) {
+        return Ok(dir);
+    }
     match open(path).map_err(|error| Error::io(path, error)) {
         Ok(dir) if is_really_at(&dir, path) => Ok(dir),
         Ok(_) => Err(Error::Redirected(path.to_owned())),
@@ -113,6 +117,19 @@ mod tests {
         assert_eq!(time_to_locate("/Users/a/Documents".as_ref(), "macos"), TIME_TO_PERMIT);
         assert_eq!(time_to_locate("/Volumes/Team".as_ref(), "macos"), TIME_TO_OPEN);
         assert_eq!(time_to_locate("/Users/a/Documents".as_ref(), "linux"), TIME_TO_OPEN);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_shared_folder_is_not_opened_through_a_link_or_a_detour_anywhere_on_its_path() {
+        let home = tempfile::tempdir().unwrap();
+        let (dir, home) = (open(home.path()).unwrap(), real_path(home.path()).unwrap());
+        dir.create_dir_all("real/inner").unwrap();
+        dir.symlink("real", "link").unwrap();
+        assert!(open_shared(&home.join("real/inner")).is_ok());
+        for path in ["link", "link/inner", "real/inner/.."] {
+            assert!(matches!(open_shared(&home.join(path)), Err(Error::Redirected(_))), "{path}");
+        }
     }
 
     #[test]

@@ -118,11 +118,13 @@ impl Place {
     }
 
     fn at(&self) -> io::Result<At<'_>> {
-        let mut dir = self.dir.clone();
-        for name in self.tail.parent().into_iter().flatten() {
+        let (mut dir, mut names) = (self.dir.clone(), self.tail.iter());
+        let mut name = names.next().unwrap_or(".".as_ref());
+        for next in names {
             dir = Arc::new(dir.open_dir_nofollow(name)?);
+            name = next;
         }
-        Ok(At { dir, name: self.tail.file_name().unwrap_or(".".as_ref()), path: &self.path })
+        Ok(At { dir, name, path: &self.path })
     }
 
     fn act<T>(&self, action: impl FnOnce(&At) -> io::Result<T>) -> Result<T> {

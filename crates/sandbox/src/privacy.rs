@@ -199,7 +199,11 @@ impl Outline {
     }
 
     fn fits(&self, name: &[u8]) -> bool {
-        let is = |part: &[u8], text: &String| part.eq_ignore_ascii_case(text.as_bytes());
+        // Byte by byte, since nearly every name differs in the first.
+        let is = |part: &[u8], text: &String| {
+            part.len() == text.len()
+                && part.iter().zip(text.as_bytes()).all(|(a, b)| a.eq_ignore_ascii_case(b))
+        };
         match self {
             Self::Exactly(whole) => is(name, whole),
             Self::Between(start, end) => {

@@ -95,10 +95,13 @@ pub(crate) struct Query {
     pub wishes: Vec<Wish>,
     /// All the words outside quotation marks, if there are several: the best kind of match.
     pub in_order: Option<Wish>,
+    /// It was too long, and its end is left out.
+    pub is_shortened: bool,
 }
 
 impl Query {
     pub fn parse(text: &str, is_typing: bool) -> Self {
+        let mut is_shortened = text.len() > MOST_BYTES;
         let text: String = text[..text.floor_char_boundary(MOST_BYTES)].nfc().collect();
         let stretches: Vec<_> = text.split(['"', '“', '”', '„', '«', '»']).collect();
         let (mut wishes, mut loose) = (Vec::new(), Vec::new());
@@ -124,6 +127,7 @@ impl Query {
         if let Some(last) = wishes.last_mut().filter(|_| is_typing && text.ends_with(char::is_alphabetic)) {
             last.prefix = last.word.as_ref().map(|word| folded(&word.text));
         }
+        is_shortened |= wishes.len() > MOST_WISHES;
         wishes.truncate(MOST_WISHES);
         for pair in loose.windows(2).filter(|pair| pair.iter().all(Word::is_plain)) {
             let is_part = |wish: &&mut Wish| {
@@ -139,6 +143,7 @@ impl Query {
         }
         Self {
             wishes,
+            is_shortened,
             in_order: (2..MOST_WISHES).contains(&loose.len()).then(|| Wish::for_run(&loose, Need::Never)),
         }
     }

@@ -49,6 +49,8 @@ pub struct Ranked {
     pub is_widened: bool,
     /// It had enough, so there may be lesser matches besides.
     pub is_cut: bool,
+    /// Some wording was too long, and only its start was looked for.
+    pub is_shortened: bool,
     pub(crate) wishes: Vec<Wish>,
 }
 
@@ -68,6 +70,7 @@ pub(crate) fn rank(searcher: &Searcher, asked: &Asked, filter: &Filter) -> Resul
     for wording in asked.wordings {
         let mut matching = Matching::new(searcher, filter, asked.file_of)?;
         let mut query = Query::parse(wording, asked.is_typing);
+        ranked.is_shortened |= query.is_shortened;
         // Merging needs the whole of each list.
         let enough = if asked.wordings.len() == 1 { asked.enough } else { usize::MAX };
         let mut scores = matching.as_typed(&mut query)?;

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use porchlight_api::Topic;
 use porchlight_sandbox::{flush, retry_rename};
 
+use crate::Result;
 use crate::error::At;
-use crate::{Error, Result};
 
 const SIGNALS: [(Topic, &str); 5] = [
     (Topic::Activity, "activity"),
@@ -110,14 +110,14 @@ impl Home {
     }
 
     pub fn lock(&self, name: &str) -> Result<Lock> {
-        let file = self.open("locks", name)?;
+        let file = self.open_lock(name)?;
         file.lock().at(&self.path)?;
         Ok(Lock(file))
     }
 
     /// `None` while someone else holds it.
     pub fn try_lock(&self, name: &str) -> Result<Option<Lock>> {
-        let file = self.open("locks", name)?;
+        let file = self.open_lock(name)?;
         match file.try_lock() {
             Ok(()) => Ok(Some(Lock(file))),
             Err(TryLockError::WouldBlock) => Ok(None),
@@ -135,7 +135,9 @@ impl Home {
         if let Some(relay) = self.relay.as_ref().filter(|_| topic == Topic::Activity) {
             relay(topic);
         } else if let Some((_, name)) = SIGNALS.iter().find(|(known, _)| *known == topic) {
-            let _ = self.open("signals", name).map(|mut file| file.write_all(b"\n"));
+            // A watcher makes the folder, so without it there is nobody to tell.
+            let _ =
+                open_to_write(&self.path.join("signals").join(name)).map(|mut file| file.write_all(b"\n"));
         }
     }
 
@@ -148,9 +150,12 @@ impl Home {
         SIGNALS.iter().find(|(_, name)| signal.ends_with(name)).map(|&(topic, _)| topic)
     }
 
-    fn open(&self, folder: &str, name: &str) -> Result<File> {
-        let path = self.path.join(folder).join(name);
-        let open = || OpenOptions::new().write(true).create(true).truncate(false).open(&path).at(&path);
-        open().or_else(|_: Error| self.folder(folder).and_then(|_| open()))
+    fn open_lock(&self, name: &str) -> Result<File> {
+        let path = self.path.join("locks").join(name);
+        open_to_write(&path).or_else(|_| self.folder("locks").and_then(|_| open_to_write(&path)))
     }
+}
+
+fn open_to_write(path: &Path) -> Result<File> {
+    OpenOptions::new().write(true).create(true).truncate(false).open(path).at(path)
 }

@@ -109,6 +109,11 @@ impl Shares {
         Self { bytes: context.room(), files_left: files, is_first: true, pictures: Vec::new() }
     }
 
+    /// Leaves room for the reply's notes.
+    pub fn beside(self, notes: &[String]) -> Self {
+        Self { bytes: self.bytes.saturating_sub(json_size(&json!(notes), 1)), ..self }
+    }
+
     /// What the next file may fill.
     pub fn next(&self) -> usize {
         (self.bytes / self.files_left.max(1)).max(LEAST_SHARE_BYTES.min(self.bytes))

@@ -499,7 +499,11 @@ remarks: number,
 /**
  * How many files match, also beyond the limit.
  */
-files: number, has_more: boolean, };
+files: number, has_more: boolean,
+/**
+ * Files with more matching passages than are given.
+ */
+cut_short?: Array<string>, };
 
 export type SnippetPart = { text: string,
 /**

@@ -284,8 +284,12 @@ impl Call {
     }
 
     pub(crate) fn open_named(&self, place: &Place) -> Result<Opened> {
-        self.download_file(place)?;
-        Opened::file(place)
+        match Opened::file(place) {
+            Err(error) if error.code == Code::NotDownloaded => {
+                self.download_file(place).and_then(|()| Opened::file(place))
+            }
+            opened => opened,
+        }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

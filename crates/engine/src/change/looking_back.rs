@@ -35,21 +35,19 @@ impl Call {
             let history = self.engine.history()?;
             let mut found = Vec::new();
             loop {
-                let ids = match &within {
-                    Some(within) => history.entries_within(within.path(), before, limit.max(1))?,
-                    None => Vec::from_iter(
-                        history
-                            .activity(ActivityFilter::Changes, "", before, 200)?
-                            .iter()
-                            .map(|entry| entry.id),
-                    ),
+                let page = match &within {
+                    Some(within) => {
+                        let ids = history.entries_within(within.path(), before, limit.max(1))?;
+                        let entries = ids.into_iter().filter_map(|id| history.entry(id).transpose());
+                        entries.collect::<porchlight_store::Result<_>>()?
+                    }
+                    None => history.activity(ActivityFilter::Changes, "", before, 200)?,
                 };
-                let Some(&last) = ids.last() else { return Ok(found) };
-                before = Some(last);
+                let Some(last) = page.last() else { return Ok(found) };
+                before = Some(last.id);
                 let is_a_change =
                     |entry: &Activity| entry.undo != UndoState::Nothing || entry.outcome == Outcome::Running;
-                for id in ids {
-                    let Some(mut activity) = history.entry(id)?.filter(is_a_change) else { continue };
+                for mut activity in page.into_iter().filter(is_a_change) {
                     self.check()?;
                     let mut steps = history.steps(activity.id, false)?;
                     // What was asked about comes first, since a reply names only a few.

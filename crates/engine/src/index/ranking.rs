@@ -58,7 +58,7 @@ impl Picking<'_> {
             let is_over = earlier >= MOST_PASSAGES_PER_FILE && self.within != [Path::new(&file.path)];
             if is_over || earlier > 0 && is_by_name {
                 finished.insert(Index::file_of(id));
-                cut_short.extend((!is_by_name).then(|| words::name(&file.path)));
+                cut_short.extend((!is_by_name).then_some(file.path));
                 continue;
             }
             if found.hits.len() == self.limit {
@@ -72,6 +72,11 @@ impl Picking<'_> {
         if counts {
             found.files =
                 ranked.rest().map(Index::file_of).chain(taken.into_keys()).collect::<HashSet<_>>().len();
+        }
+        if ranked.is_shortened {
+            found
+                .notes
+                .push("The query is too long, so only its start was searched for. Use fewer words.".into());
         }
         if !found.hits.is_empty() {
             found.notes.extend(on_spelling(stand_ins).into_iter().chain(on_unmet(&ranked, wordings)));

@@ -48,7 +48,7 @@ pub struct Found {
     pub has_more: bool,
     /// How many match, also beyond the limit. Only the window's search counts them.
     pub files: usize,
-    /// The names of files with more matching passages than are given.
+    /// Files with more matching passages than are given.
     pub cut_short: Vec<String>,
     pub notes: Vec<String>,
     /// How many of the notes, which come first, are on how the words were taken.

@@ -136,9 +136,10 @@ impl Opened {
 
     /// Only for its text, in a search of many.
     pub fn listed(entry: &Entry) -> Result<Self> {
-        let ((file, stat), name) = (entry.open()?, entry.place.path().to_string_lossy().into_owned());
+        let ((file, stat), path) = (entry.open()?, entry.place.path());
+        // `to_str` is several times quicker than the lossy way.
+        let name = path.to_str().map_or_else(|| path.to_string_lossy().into_owned(), str::to_owned);
         let opened = Self::new(name, entry.place.extension(), Data::File(file), stat.len, None)?;
-
         Ok(Self { stat: Some(stat), ..opened })
     }
 

@@ -278,6 +278,7 @@ impl Handler for Sidecar {
             remarks: found.remarks as u32,
             files: found.files as u64,
             has_more: found.has_more,
+            cut_short: found.cut_short,
         })
     }
 

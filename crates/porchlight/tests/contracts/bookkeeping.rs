@@ -45,6 +45,9 @@ fn wildcards_take_files_in_the_order_of_their_numbers_and_say_when_none_match() 
         &server.refusal("convert_files", json!({ "sources": ["*.docx"], "destination": "x.pdf" })),
         &["No file matches"],
     );
+    home.write("R/Scans/key.pem", "secret");
+    let reply = server.call("read", json!({ "sources": ["Scans/*", "*.docx"], "preview": 50 }));
+    assert_has(&reply, &["number 2.", "privacy", "No file matches *.docx"]);
 }
 
 #[test]

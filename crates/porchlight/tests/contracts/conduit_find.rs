@@ -169,3 +169,37 @@ fn contents_are_found_inside_documents_and_what_was_not_searched_is_named() {
         &["scanned", "scan.pdf", "password", "locked.pdf", "too large", "huge.txt"],
     );
 }
+
+#[test]
+fn find_says_when_a_file_has_more_lines_and_pages_through_one_file() {
+    let home = Home::new();
+    let path = home
+        .write("R/bank.csv", (1..=3000).map(|number| format!("invoice {number},paid\n")).collect::<String>());
+    let mut server = home.server();
+    let mut find = |arguments| serde_json::from_str::<Value>(&server.call("find", arguments)).unwrap();
+    assert!(
+        find(json!({ "path": home.path("R"), "content_pattern": "paid" }))
+            .to_string()
+            .contains("such a file as path")
+    );
+    assert!(
+        find(json!({ "path": home.path("R"), "content_pattern": "paid", "compact": true }))
+            .to_string()
+            .contains("2,999 more lines")
+    );
+    let mut lines = Vec::new();
+    loop {
+        let page = find(json!({ "path": path, "content_pattern": "paid", "offset": lines.len() }));
+        lines.extend(
+            page["results"][0]["matches"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|line| line["line"].as_u64().unwrap()),
+        );
+        if page["truncated"].is_null() {
+            break;
+        }
+    }
+    assert_eq!(lines, Vec::from_iter(1..=3000));
+}

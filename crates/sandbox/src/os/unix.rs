@@ -52,6 +52,17 @@ fn open_folder(dir: &Dir, name: impl rustix::path::Arg) -> io::Result<File> {
     Ok(rustix::fs::openat(dir, name, flags, Mode::empty())?.into())
 }
 
+/// The folder, if the kernel vouches in one step that `path` leads straight to it. Old kernels never do.
+#[cfg(target_os = "linux")]
+pub(crate) fn open_without_links(path: &Path) -> Option<Dir> {
+    use rustix::fs::{CWD, ResolveFlags, openat2};
+    if path.is_relative() || path.components().any(|part| part == std::path::Component::ParentDir) {
+        return None;
+    }
+    let flags = OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    openat2(CWD, path, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS).ok().map(Dir::from)
+}
+
 /// Whether `path` names `dir` itself, and not a link that led there a moment ago.
 pub(crate) fn is_named(dir: &Dir, path: &Path) -> bool {
     let both = rustix::fs::fstat(dir).and_then(|held| Ok((held, rustix::fs::lstat(path)?)));

@@ -67,7 +67,7 @@ impl Tool for SearchDocuments {
         if !found.cut_short.is_empty() {
             found.notes.push(format!(
                 "More passages match in {}. Give such a file as `folder` to see them all.",
-                words::some_of(&found.cut_short, 5)
+                words::some_of(&Vec::from_iter(found.cut_short.iter().map(words::name)), 5)
             ));
         }
         if found.has_more && search.limit == MOST_RESULTS {

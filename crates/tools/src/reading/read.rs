@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::read_items::{self, content_item};
 use super::selection::selection;
-use super::wildcards::expanded;
+use super::wildcards::matching;
 use crate::Reply;
 use crate::Toolset::{Conduit, Everyday};
 use crate::envelope::{cut, envelope, error_fields};
@@ -62,6 +62,9 @@ pub(crate) struct Read {
     #[serde(default)]
     #[schemars(extend("x-unlisted" = true))]
     skip: usize,
+    /// What wildcards passed over.
+    #[serde(skip)]
+    notes: Vec<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -97,10 +100,14 @@ impl Tool for Read {
     const ABOUT: About = About { name: "read", effect: Effect::Fetches, sets: &[Everyday, Conduit] };
 
     fn run(mut self, context: &Context) -> Result<Reply> {
-        // A pattern that cannot be followed fails as its own item, and not as the whole call.
-        let files =
-            |source: String| expanded(context, &source, &mut Vec::new()).unwrap_or_else(|_| vec![source]);
-        self.sources = self.sources.into_iter().flat_map(files).collect();
+        for source in std::mem::take(&mut self.sources) {
+            // A pattern that cannot be followed fails as its own item, and not as the whole call.
+            self.sources.extend(matching(context, &source, &mut self.notes).unwrap_or_else(|error| {
+                self.notes.push(words::clipped(&error.message, 300));
+                vec![source]
+            }));
+        }
+        self.notes.dedup();
         if self.sources.len() <= self.skip {
             return Err(Error::invalid("`sources` has nothing to read. Give at least one path or URL."));
         }
@@ -137,7 +144,7 @@ impl Read {
 
     /// Reads sources in turn until the reply is full.
     fn each(&self, context: &Context, read: impl Fn(&str, usize) -> Result<Item>) -> Result<Reply> {
-        let mut shares = Shares::new(context, self.sources.len() - self.skip);
+        let mut shares = Shares::new(context, self.sources.len() - self.skip).beside(&self.notes);
         let (mut results, mut done) = (Vec::new(), self.skip);
         while let Some(source) = self.sources.get(done).filter(|_| shares.has_room(context)) {
             let (item, pictures) = read(source, shares.next())
@@ -158,7 +165,8 @@ impl Read {
                 rest_of("sources", &self.sources, done),
             )
         });
-        Ok(envelope("read", results, cut.unwrap_or_default(), Vec::new()).with_pictures(shares.pictures))
+        Ok(envelope("read", results, cut.unwrap_or_default(), self.notes.clone())
+            .with_pictures(shares.pictures))
     }
 
     fn content(&self, context: &Context, source: &str, room: usize) -> Result<Item> {
@@ -200,7 +208,7 @@ impl Read {
             group_by: summarize.group_by.clone(),
             sheet: summarize.sheet.clone().or(self.sheet.clone()),
         };
-        super::totals::reply(context, &self.sources[self.skip..], &request)
+        super::totals::reply(context, &self.sources[self.skip..], &request, self.notes.clone())
     }
 
     fn diff(&self, context: &Context) -> Result<Reply> {
@@ -223,7 +231,7 @@ impl Read {
             )
         });
         let result = json!({ "status": "success", "sources_compared": names, "diff_format_used": "unified", "diff_content": page.text });
-        Ok(envelope("read", result, cut.unwrap_or_default(), Vec::new()))
+        Ok(envelope("read", result, cut.unwrap_or_default(), self.notes.clone()))
     }
 }
 

@@ -11,7 +11,12 @@ use crate::paging::{fitting, json_size};
 use crate::reply::{merged, present};
 use crate::tool::Context;
 
-pub(super) fn reply(context: &Context, sources: &[String], request: &SummaryRequest) -> Result<Reply> {
+pub(super) fn reply(
+    context: &Context,
+    sources: &[String],
+    request: &SummaryRequest,
+    mut notes: Vec<String>,
+) -> Result<Reply> {
     let (mut results, mut counted) = (Vec::new(), Vec::<(String, Totals)>::new());
     let share = context.room() / 2 / sources.len();
     for source in sources {
@@ -31,7 +36,6 @@ pub(super) fn reply(context: &Context, sources: &[String], request: &SummaryRequ
             Err(error) => failed_item(source, error)?,
         });
     }
-    let mut notes = Vec::new();
     if counted.len() < sources.len() {
         notes.push(format!(
             "The overall figures leave out {} that failed.",
@@ -43,7 +47,7 @@ pub(super) fn reply(context: &Context, sources: &[String], request: &SummaryRequ
     let overall = overall
         .map(|totals| merged(json!({ "files": counted.len() }), describe(&totals, context.room() / 3)))
         .unwrap_or_default();
-    let room = context.room().saturating_sub(json_size(&overall, 1));
+    let room = context.room().saturating_sub(json_size(&overall, 1) + notes.concat().len());
     if results.iter().map(|item| json_size(item, 2)).sum::<usize>() > room {
         results.sort_by_key(|item| item["status"] != "error");
         results.truncate(fitting(results.iter().map(|item| json_size(item, 2)), room));

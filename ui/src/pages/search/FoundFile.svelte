@@ -10,7 +10,15 @@
   import { lookOf } from "../../lib/looks";
   import { fileName, folderOf, shown, undisguised } from "../../lib/text";
 
-  const { path, modified, passages }: { path: string; modified: number; passages: SearchHit[] } = $props();
+  interface Props {
+    path: string;
+    modified: number;
+    passages: SearchHit[];
+    /** Further passages match, and are not shown. */
+    hasMore: boolean;
+  }
+
+  const { path, modified, passages, hasMore }: Props = $props();
 
   const name = $derived(shown(fileName(path)));
 </script>
@@ -33,6 +41,7 @@
       <Marked parts={snippet} />
     </blockquote>
   {/each}
+  {#if hasMore}<p class="soft further">There are more matches in this file.</p>{/if}
 </li>
 
 <style>
@@ -40,6 +49,9 @@
     display: flex;
     align-items: center;
     margin-right: -8px;
+  }
+  .further {
+    margin-left: 62px;
   }
   blockquote {
     margin: 0 0 0 48px;

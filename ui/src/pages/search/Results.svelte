@@ -39,7 +39,7 @@
 
 <p class={total === 0 ? "unseen" : "soft"} role="status">{results.value ? tally : ""}</p>
 <Loaded from={results}>
-  {#snippet children({ notes, remarks, has_more })}
+  {#snippet children({ notes, remarks, has_more, cut_short })}
     <div class="stack">
       {#if notes.length > remarks}
         <details open={files.length === 0}>
@@ -63,7 +63,10 @@
         />
       {:else}
         <ol class="card divided" aria-label="Files found">
-          {#each files as file (file.path)}<FoundFile {...file} />{/each}
+          {#each files as file (file.path)}<FoundFile
+              {...file}
+              hasMore={cut_short?.includes(file.path) ?? false}
+            />{/each}
         </ol>
       {/if}
       {#if has_more}
