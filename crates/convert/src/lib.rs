@@ -23,6 +23,7 @@ mod package;
 mod paper;
 mod pdf;
 pub mod picture;
+pub mod region;
 mod rewrite;
 pub mod scan;
 mod selection;
@@ -57,7 +58,7 @@ pub use {
 };
 
 /// Part of the cache key and of each file's stamp in the index. Raise it whenever the same bytes may give different Markdown.
-pub const VERSION: u32 = 6;
+pub const VERSION: u32 = 7;
 
 /// What is known of a document besides its bytes, and which part of it is wanted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

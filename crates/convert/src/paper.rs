@@ -16,11 +16,11 @@ pub enum Paper {
 impl Paper {
     /// For a locale such as "en_US.UTF-8", or macOS's "en_GB@rg=uszzzz". `None` if it names no region.
     pub fn of_locale(locale: &str) -> Option<Self> {
-        let chosen = locale.split_once("rg=").and_then(|(_, region)| region.get(..2));
-        let region = chosen.or_else(|| {
-            locale.split(['.', '@']).next()?.split(['_', '-']).skip(1).find(|part| part.trim().len() == 2)
-        })?;
-        Some(if LETTER_REGIONS.contains(&&*region.trim().to_uppercase()) { Self::Letter } else { Self::A4 })
+        crate::region::in_locale(locale).map(|region| Self::of_region(&region))
+    }
+
+    pub(crate) fn of_region(region: &str) -> Self {
+        if LETTER_REGIONS.contains(&&*region.to_uppercase()) { Self::Letter } else { Self::A4 }
     }
 
     /// Width and height, in twentieths of a point.

@@ -23,7 +23,7 @@ pub fn encoding_of(sample: &[u8], whole: bool) -> (&'static Encoding, usize) {
     let end = sample.len().min(invalid_at + EVIDENCE_BYTES);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample[start..end], whole && end == sample.len());
-    (detector.guess(None, Utf8Detection::Deny), 0)
+    (detector.guess(crate::region::domain().map(str::as_bytes), Utf8Detection::Deny), 0)
 }
 
 /// Decodes a whole text. A byte-order mark outranks the `declared` encoding, which outranks a guess.
@@ -32,6 +32,6 @@ pub fn decode<'a>(bytes: &'a [u8], declared: Option<&'static Encoding>) -> Cow<'
 }
 
 /// The encoding that a `charset` label names.
-pub(crate) fn named(label: &str) -> Option<&'static Encoding> {
+pub fn named(label: &str) -> Option<&'static Encoding> {
     Encoding::for_label_no_replacement(label.trim_matches(['"', '\'', ' ']).as_bytes())
 }

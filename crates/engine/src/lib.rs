@@ -30,7 +30,6 @@ mod patterns;
 mod person;
 mod question;
 pub mod read;
-mod region;
 mod scans;
 pub mod secrets;
 mod serve;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use porchlight_api::{Act, Effect};
 use porchlight_convert::Selection;
 use porchlight_convert::records::TableRequest;
+use porchlight_convert::{Request, region};
 pub use porchlight_query::{Answer, Description, Field};
 
 use crate::actions::{Action, Contents, Put, WriteMode};
@@ -94,7 +95,9 @@ impl Call {
         self.with_file(act, &source.path, |mut opened| {
             let file = words::name(&opened.name);
             let input = |request| TableInput { file: file.clone(), request, wanted: source.wanted.clone() };
-            let (cells, wanted) = (opened.as_cells(true), &source.wanted);
+            let wanted = &source.wanted;
+            let cells =
+                opened.as_cells(true).map(|cells| Request { charset: wanted.encoding.clone(), ..cells });
             let has_cells = cells.is_some();
             let (chooses_cells, chooses_pages) = (
                 wanted.sheet.is_some() || wanted.range.is_some(),
@@ -124,7 +127,7 @@ fn saving(path: &str, sql: Option<&str>) -> Result<Saving> {
         _ if sql.is_none() => Err(Error::invalid(
             "`save_as` saves the result of `sql`. Give one, such as SELECT * FROM a table.",
         )),
-        Some("xlsx") => Ok(Saving::Workbook(crate::region::paper())),
+        Some("xlsx") => Ok(Saving::Workbook(region::paper())),
         Some("csv") => Ok(Saving::Csv),
         _ => Err(Error::invalid("`save_as` takes a name that ends in .xlsx or .csv.")),
     }

@@ -1,8 +1,11 @@
 //! Takes the place of SQLite's functions that lose cents, take text for a number, or know only English letters,
-//! and adds one that writes amounts for a letter.
+//! and adds one that writes amounts and dates for a letter.
 
 use std::ffi::CString;
+use std::sync::LazyLock;
 
+use jiff::civil::DateTime;
+use regex::Regex;
 use rusqlite::functions::{Aggregate, Context, FunctionFlags, WindowAggregate};
 use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, Error, Result};
@@ -143,9 +146,34 @@ fn rounded(number: f64, places: f64) -> f64 {
     }
 }
 
+/// SQLite's `strftime` gives NULL for a code that it does not know, which would pass for a missing date.
+pub fn unknown_date_code(sql: &str) -> Option<String> {
+    static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i:\bstrftime)\s*\(\s*'(?:[^'%]|%[defFGgHIjJklmMpPRsSTUuVwWY%])*(%[^defFGgHIjJklmMpPRsSTUuVwWY%'][a-zA-Z]?)")
+            .expect("the pattern is valid")
+    });
+    let code = UNKNOWN.captures(sql)?.get(1)?.as_str();
+    Some(format!(
+        "strftime does not know {code}. For English names of months and days, use written(Date, '%-d %B %Y')."
+    ))
+}
+
+/// `written('2026-03-05', '%-d %B %Y')` is "5 March 2026".
+fn written_date(date: &str, form: &str) -> Result<String> {
+    let unfit = |message: String| Error::UserFunctionError(message.into());
+    let shown = porchlight_convert::shorten(date, 40);
+    let date: DateTime =
+        date.parse().map_err(|_| unfit(format!("“{shown}” is not a date like 2026-03-05")))?;
+    jiff::fmt::strtime::format(form, date)
+        .map_err(|_| unfit("written() takes the form of a date like '%-d %B %Y' or '%a %d.%m.%y'".into()))
+}
+
 /// `written(2380.5, '1.234,56')` is "2.380,50".
 fn written(context: &mut Context) -> Result<Option<String>> {
     let example = text(context, 1).unwrap_or_default();
+    if example.contains('%') && !example.contains(|c: char| c.is_ascii_digit()) {
+        return text(context, 0).map(|date| written_date(&date, &example)).transpose();
+    }
     let figure = example.trim_matches(|c: char| !c.is_ascii_digit());
     let (before, after) = example.split_once(figure).unwrap_or_default();
     let marks = figure.strip_prefix('1').and_then(|rest| rest.split_once("234")).map(|(groups, end)| {
@@ -156,7 +184,7 @@ fn written(context: &mut Context) -> Result<Option<String>> {
         |&(_, point, places): &(_, &str, usize)| matches!((point, places), ("", 0) | ("." | ",", 1..=6));
     let (groups, point, places) = marks.filter(is_sound).ok_or_else(|| {
         Error::UserFunctionError(
-            "written() takes 1234.56 in the form that is wanted, like '1.234,56' or '1,234'".into(),
+            "written() takes 1234.56 in the form that is wanted, like '1.234,56' or '1,234'. For a percentage, use written(Rate*100, '1,234.5%')".into(),
         )
     })?;
     Ok(number(context.get_raw(0))?.map(|number| rounded(number, places as f64)).map(|number| {

@@ -55,6 +55,9 @@ pub struct Description {
 }
 
 pub fn run(sources: &[Source], sql: &str, limits: &Limits) -> Result<Answer, Error> {
+    if let Some(message) = functions::unknown_date_code(sql) {
+        return Err(Error::Invalid(message));
+    }
     let mut stacks = Stack::all(sources);
     let mut database = Database::with_tables(&stacks)?;
     database.mark_columns_read(sql, &mut stacks)?;
@@ -62,8 +65,13 @@ pub fn run(sources: &[Source], sql: &str, limits: &Limits) -> Result<Answer, Err
         return Err(Error::Invalid(ambiguity));
     }
     stacks.iter().try_for_each(|stack| database.load(stack, u64::MAX))?;
-    let notes = stacks.iter().flat_map(|stack| stack.notes().into_iter().chain(stack.pitfalls(sql)));
-    Ok(Answer { notes: notes.collect(), ..database.select(sql, limits)? })
+    let mut notes = Vec::new();
+    for stack in &stacks {
+        notes.extend(stack.notes());
+        let new: Vec<_> = stack.pitfalls(sql).filter(|pitfall| !notes.contains(pitfall)).collect();
+        notes.extend(new);
+    }
+    Ok(Answer { notes, ..database.select(sql, limits)? })
 }
 
 pub fn describe(sources: &[Source], time: Duration) -> Result<Vec<Description>, Error> {

@@ -261,3 +261,17 @@ fn what_a_sum_could_get_wrong_is_pointed_out() {
     let stated = TableRequest { dates: Some(Order::YearFirst), ..wanted };
     assert_eq!(rows(ask_with(short, &stated, "SELECT max(Date) FROM t")), "2024-02-03");
 }
+
+#[test]
+fn a_date_is_written_with_its_months_name_and_never_silently_lost() {
+    let csv = "Who,Day,Rate\nJo,2026-03-05,0.035\nAl,,0.1\n";
+    let sql = "SELECT written(Day, '%A, %-d %B %Y'), strftime('%d.%m.%Y %%B', Day), written(Rate*100, '1,234.5%') FROM t";
+    assert_eq!(rows(ask(csv, sql)), "Thursday, 5 March 2026|05.03.2026 %B|3.5%; ||10.0%");
+    for (form, code) in [("%d %B %Y", "%B"), ("%-d", "%-d"), ("%d/%m/%y", "%y")] {
+        assert_says(
+            ask(csv, &format!("SELECT STRFTIME( '{form}', Day) FROM t")).unwrap_err(),
+            &[code, "written("],
+        );
+    }
+    assert_says(ask(csv, "SELECT written(Who, '%B') FROM t").unwrap_err(), &["“Jo” is not a date"]);
+}

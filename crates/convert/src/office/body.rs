@@ -9,7 +9,7 @@ use super::embedded::Embedded;
 use super::ppt;
 use crate::markdown::inline::{self, Line, Style};
 use crate::markdown::{Block, flatten, is_repeated, table_rows};
-use crate::{look, symbols};
+use crate::{forms, look, symbols};
 
 #[derive(Default)]
 pub struct Body {
@@ -97,7 +97,7 @@ impl Body {
             }
             _ => flatten(&rows[row][column]),
         };
-        let texts: Vec<Vec<String>> = rows
+        let mut texts: Vec<Vec<String>> = rows
             .iter()
             .enumerate()
             .map(|(row, cells)| (0..cells.len()).map(|column| text((row, column))).collect())
@@ -106,6 +106,14 @@ impl Body {
         let frames_tables = inner_tables * 2 > texts.iter().flatten().filter(|text| !text.is_empty()).count();
         if frames_tables || table.kind == TableKind::Layout && table.is_single_cell() {
             return rows.into_iter().flatten().flatten().collect();
+        }
+        // Columns with nothing in them are left out, which would hide that there is anything to fill in.
+        if is_a_blank_form(table, &texts) {
+            texts
+                .iter_mut()
+                .flatten()
+                .filter(|text| text.is_empty())
+                .for_each(|text| *text = forms::EMPTY.into());
         }
         vec![Block::Table(texts)]
     }
@@ -141,4 +149,21 @@ impl Body {
         }
         line.take()
     }
+}
+
+/// Whether it is nothing but labels, each with an empty cell after it.
+fn is_a_blank_form(table: &model::Table, texts: &[Vec<String>]) -> bool {
+    let is_space = |piece: &Inline| matches!(piece, Inline::Text { text, .. } if text.trim().is_empty());
+    let is_blank_line =
+        |block: &model::Block| matches!(block, model::Block::Paragraph(line) if line.iter().all(is_space));
+    let is_field = |(slots, texts): (&[CellSlot], &[String])| {
+        matches!(slots, [_, CellSlot::Origin(cell)] if cell.blocks.iter().all(is_blank_line))
+            && !texts[0].is_empty()
+    };
+    texts.len() > 1
+        && table
+            .grid
+            .iter()
+            .zip(texts)
+            .all(|(slots, texts)| slots.chunks(2).zip(texts.chunks(2)).all(is_field))
 }

@@ -6,6 +6,7 @@ use std::io::{Cursor, SeekFrom};
 use std::sync::{Mutex, PoisonError};
 
 use csv::{ReaderBuilder, StringRecord};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use super::dialect::{self, Dialect};
 use super::table::{self, Extent, Source};
@@ -42,6 +43,7 @@ pub fn write(bytes: &[u8], format: Format, request: &Request, out: &mut Writer) 
 pub(in crate::sheet) struct Delimited<'a> {
     text: Cow<'a, str>,
     dialect: Dialect,
+    doubtful_letters: Option<String>,
     /// Rows above this one are not part of the table.
     first_row: u32,
     /// The rows met so far that open a quote and do not close it.
@@ -50,14 +52,17 @@ pub(in crate::sheet) struct Delimited<'a> {
 
 impl<'a> Delimited<'a> {
     pub fn open(bytes: &'a [u8], format: Format, request: &Request) -> Self {
-        let mut text = text::decode(bytes, request.charset.as_deref().and_then(text::named));
+        let declared = request.charset.as_deref().and_then(text::named);
+        let (encoding, mark) = declared.map_or_else(|| text::encoding_of(bytes, true), |known| (known, 0));
+        let doubtful_letters = doubt_about(bytes, encoding).filter(|_| declared.is_none() && mark == 0);
+        let mut text = text::decode(bytes, Some(encoding));
         let (dialect, rest) = dialect::detect(&text, format == Format::Tsv);
         if dialect.spaced {
             text = dialect.close_up(rest).into();
         } else if rest.len() < text.len() {
             text = rest.to_owned().into();
         }
-        Self { text, dialect, first_row: 0, unclosed: Mutex::default() }
+        Self { text, dialect, doubtful_letters, first_row: 0, unclosed: Mutex::default() }
     }
 
     pub fn is_comma_separated(&self) -> bool {
@@ -126,7 +131,7 @@ impl<'a> Delimited<'a> {
 
     /// What may have been misread in the rows visited so far.
     pub fn doubts(&self) -> Vec<String> {
-        let mut doubts = Vec::new();
+        let mut doubts = Vec::from_iter(self.doubtful_letters.clone());
         let unclosed = self.unclosed.lock().unwrap_or_else(PoisonError::into_inner);
         if !unclosed.is_empty() {
             let rows: Vec<String> =
@@ -154,6 +159,23 @@ impl Source for Delimited<'_> {
             row < self.first_row || cells.all(|(column, cell)| visit(Position { row, column }, cell))
         });
     }
+}
+
+/// A list of figures has few words to guess an encoding by. Signs such as £ are then taken for other countries' letters.
+fn doubt_about(bytes: &[u8], guessed: &'static Encoding) -> Option<String> {
+    if guessed == UTF_8 || guessed == WINDOWS_1252 {
+        return None;
+    }
+    let is_beside_a_digit = |pair: &&[u8]| !pair[0].is_ascii() && pair[1].is_ascii_digit();
+    let sign = &bytes.windows(2).find(is_beside_a_digit).filter(|_| guessed.is_single_byte())?[..1];
+    let [taken, western] = [guessed, WINDOWS_1252].map(|encoding| encoding.decode(sign).0);
+    (taken != western).then(|| {
+        format!(
+            "Its encoding is a guess, {}, which gives “{taken}” before a figure. If that should be “{western}”, \
+             give this table \"encoding\":\"windows-1252\" in query_tables or fill_template.",
+            guessed.name()
+        )
+    })
 }
 
 /// How many lines a run of line-end characters ends, be they LF, CR LF or CR.

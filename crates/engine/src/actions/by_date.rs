@@ -50,7 +50,7 @@ fn date_in(name: &str) -> Option<Date> {
 }
 
 impl Call {
-    /// Where a file belongs, and whether that is by when it was taken. Otherwise it is by when it was modified.
+    /// Where a file belongs, and whether that is by a picture's own date. Otherwise it is by when it was modified.
     pub(super) fn dated_folder(&self, file: &Place, folders: &DatedFolders) -> Result<(PathBuf, bool)> {
         let picture = self
             .disk

@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 use porchlight_api::Act;
 use porchlight_convert::Format;
 use porchlight_convert::picture::Adjustment;
+use porchlight_convert::region;
 use porchlight_sandbox::Link;
 
 use super::carried_text::{as_markdown, as_read};
@@ -13,7 +14,7 @@ use super::convert::ConvertSource;
 use crate::extract::{Converting, MOST_BYTES, Wanted};
 use crate::source::{Nature, Opened, check_size};
 use crate::worker::producing::{Material, Part, PicturesNamed, Produce, Produced, Target};
-use crate::{Call, Code, Error, Result, region, web, words};
+use crate::{Call, Code, Error, Result, web, words};
 
 /// A change may outlast its call.
 pub(crate) const TIME_ALLOWED: Duration = Duration::from_secs(5 * 60);
@@ -73,6 +74,11 @@ impl<'c> Materials<'c> {
             return Err(Error::invalid(format!(
                 "{name}: `sheet` is for spreadsheets, and `rotate` for making PDFs and pictures."
             )));
+        }
+        if opened.hint() == Some(Format::Pdf) && opened.nature == Nature::Text {
+            self.notes.push(format!(
+                "{name} is not a PDF, whatever its name says, and may be a download that failed. Read it to see."
+            ));
         }
         let material = match (opened.nature, cells) {
             _ if keeps_pages && opened.is_pdf() => Material::Pdf { password: None },

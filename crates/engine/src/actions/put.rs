@@ -6,6 +6,7 @@ use std::io::Read;
 use std::time::SystemTime;
 
 use porchlight_convert::picture::Adjustment;
+use porchlight_convert::region;
 use porchlight_convert::{Format, is_document};
 use porchlight_sandbox::{Error as Refusal, Kind, Link, Place, Stat};
 
@@ -18,7 +19,7 @@ use crate::source::Opened;
 use crate::text::{self, Storage};
 use crate::worker::producing::Target;
 use crate::worker::tasks::CreateWorkbook;
-use crate::{Call, Code, Error, Result, region, web, words};
+use crate::{Call, Code, Error, Result, web, words};
 use porchlight_api::{Act, Effect};
 
 /// Enough of a file to tell its encoding and line ends by.

@@ -205,7 +205,7 @@ impl Call {
             let folders: Vec<String> = folders.iter().map(counted).collect();
             let rest = if photos < done.files { ", and the rest by the date modified" } else { "" };
             let (photos, folders) = (words::count(photos, "photo"), words::some_of(&folders, 30));
-            done.notes.push(format!("{photos} went by the date taken{rest}: {folders}"));
+            done.notes.push(format!("{photos} went by the date taken or one in the name{rest}: {folders}"));
         }
         if litter > 0 {
             done.notes.push(format!(

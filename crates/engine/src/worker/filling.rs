@@ -13,7 +13,7 @@ use crate::{Code, Error, Result, words};
 const MOST_ROWS: usize = 5000;
 const MOST_BYTES: usize = 500_000_000;
 const MOST_NAMED: usize = 40;
-const PLAIN_DATES: &str = "The list's dates read like 2026-03-05, also where a workbook leaves their form to the computer's language. For another form, give `rows` an `sql` with strftime('%d.%m.%Y', Date), or give the column a numberFormat with edit_document.";
+const PLAIN_DATES: &str = "The list's dates read like 2026-03-05, also where a workbook leaves their form to the computer's language. For another form, give `rows` an `sql` with written(Date, '%-d %B %Y'), or give the column a numberFormat with edit_document.";
 
 /// The first input is the template. Gives the files one after another.
 #[derive(Serialize, Deserialize)]
@@ -73,7 +73,7 @@ impl Task for Fill {
         all.sort_unstable();
         all.dedup();
         for column in all {
-            filled.notes.extend(list.check(column)?);
+            filled.notes.extend(list.check(column, matches!(self.rows, Rows::Given(_)))?);
         }
         let is_plain_date = |value: &Option<String>| {
             value
@@ -207,8 +207,8 @@ impl List {
         )))
     }
 
-    /// Says where a column is empty.
-    fn check(&self, column: usize) -> Result<Option<String>> {
+    /// Says where a column is empty. Rows that were given or selected do not have the numbers of any sheet.
+    fn check(&self, column: usize, is_given: bool) -> Result<Option<String>> {
         let rows = |test: fn(&Option<String>) -> bool| {
             self.rows
                 .iter()
@@ -225,8 +225,9 @@ impl List {
             )));
         }
         let empty = rows(|value| value.as_ref().is_some_and(|value| value.trim().is_empty()));
+        let whose = if is_given { " of those to fill in" } else { "" };
         Ok((!empty.is_empty())
-            .then(|| format!("“{name}” is empty in row {}.", words::some_of(&empty, MOST_NAMED))))
+            .then(|| format!("“{name}” is empty in row {}{whose}.", words::some_of(&empty, MOST_NAMED))))
     }
 }
 

@@ -3,10 +3,11 @@
 use porchlight_convert::{shorten, tick_called};
 use roxmltree::Node;
 
+use super::cells::EmptyCell;
 use super::controls::{Control, no_such_choice};
 use super::fields::Field;
 use super::runs::{TRACKED_FOR_CREDIT, Tracker, Written, in_own_run};
-use super::{Document, PREFIX, dates, is_locked, set_attribute, value};
+use super::{Document, PREFIX, dates, is_locked, protection, set_attribute, value};
 use crate::text::{Paragraph, Segment, is_spare_copy};
 use crate::xml::{self, Splices};
 use crate::{Error, ErrorKind, Result, counted};
@@ -39,7 +40,7 @@ impl Document<'_, '_> {
                 Ok(())
             })?;
         }
-        let is_meant = meaning(name, &all)?;
+        let Some(is_meant) = meaning(name, &all)? else { return self.fill_cell(name, value, &all) };
         let (value, mut shown, mut tracked) = (xml::storable(value), String::new(), false);
         for story in stories.iter() {
             package.change_as(&story.part, PREFIX, |root, splices| {
@@ -56,11 +57,57 @@ impl Document<'_, '_> {
             .chain(tracked.then(|| TRACKED_FOR_CREDIT.into()))
             .collect())
     }
+
+    /// For a name that none of the real `fields` has.
+    fn fill_cell(&mut self, name: &str, value: &str, fields: &[Names]) -> Result<Vec<String>> {
+        let Self { package, stories, tracker, .. } = self;
+        let (is_open, mut note) = (!protection::is_for_forms(package)?, String::new());
+        package.change_as(&stories[0].part, PREFIX, |root, splices| {
+            let kinds = if is_open { EmptyCell::all(root) } else { Default::default() };
+            let is_meant = |cell: &&EmptyCell| cell.names.iter().any(|known| key(known) == key(name));
+            let mut meant = kinds.iter().map(|cells| Vec::from_iter(cells.iter().filter(is_meant)));
+            let described = |cell: &EmptyCell| shorten(&cell.names[0], MAX_LABEL_CHARS * 2);
+            match meant.find(|cells| !cells.is_empty()).as_deref() {
+                Some([cell]) => {
+                    cell.fill(&xml::storable(value), tracker, splices);
+                    note = format!("The empty cell {} “{name}”: {value}", cell.place);
+                    Ok(())
+                }
+                Some(several) => Err(Error::new(
+                    ErrorKind::SeveralMatches,
+                    "Several empty cells go by that name, so it cannot be told which is meant. Give another of its names, if it has one.",
+                )
+                .with_excerpt(listed(several.iter().map(|cell| described(cell))))),
+                None => Err(no_such_field(listed(
+                    fields.iter().map(Names::described).chain(kinds.iter().flatten().map(described)),
+                ))),
+            }
+        })?;
+        Ok(vec![note])
+    }
+}
+
+fn key(name: &str) -> String {
+    name.trim().trim_end_matches(':').trim().to_lowercase()
+}
+
+fn listed(names: impl Iterator<Item = String>) -> String {
+    shorten(&names.collect::<Vec<_>>().join("; "), MAX_LISTED_CHARS)
+}
+
+fn no_such_field(others: String) -> Error {
+    if others.is_empty() {
+        return Error::invalid(
+            "This document has no form fields or empty table cells. Change its text with oldText and newText.",
+        );
+    }
+    let message =
+        "There is no field or empty cell of that name. Give one of these, or use oldText and newText.";
+    Error::new(ErrorKind::NoMatch, message).with_excerpt(others)
 }
 
 /// Blanks that were given one name are one field. A label must be that of only one.
-fn meaning(wanted: &str, all: &[Names]) -> Result<impl Fn(&Names) -> bool + use<>> {
-    let key = |name: &str| name.trim().trim_end_matches(':').trim().to_lowercase();
+fn meaning(wanted: &str, all: &[Names]) -> Result<Option<impl Fn(&Names) -> bool + use<>>> {
     let wanted = key(wanted);
     let by_name = all.iter().any(|names| names.given.iter().any(|name| key(name) == wanted));
     let is_meant = move |names: &Names| match by_name {
@@ -70,16 +117,9 @@ fn meaning(wanted: &str, all: &[Names]) -> Result<impl Fn(&Names) -> bool + use<
                 && [names.label.clone(), names.described()].iter().any(|name| key(name) == wanted)
         }
     };
-    let listed = |some: Vec<&Names>| {
-        shorten(&some.into_iter().map(Names::described).collect::<Vec<_>>().join("; "), MAX_LISTED_CHARS)
-    };
     let meant: Vec<&Names> = all.iter().filter(|names| is_meant(names)).collect();
     match meant[..] {
-        _ if all.is_empty() => {
-            Err(Error::invalid("This document has no form fields. Change its text with oldText and newText."))
-        }
-        [] => Err(Error::new(ErrorKind::NoMatch, "There is no field of that name. Give one of these.")
-            .with_excerpt(listed(all.iter().collect()))),
+        [] => Ok(None),
         [first, ..]
             if meant.iter().any(|other| {
                 other.given != first.given && !by_name || other.given.is_empty() && meant.len() > 1
@@ -87,9 +127,10 @@ fn meaning(wanted: &str, all: &[Names]) -> Result<impl Fn(&Names) -> bool + use<
         {
             let message =
                 "Several fields go by that name. Give another of its names, or use oldText and newText.";
-            Err(Error::new(ErrorKind::SeveralMatches, message).with_excerpt(listed(meant)))
+            Err(Error::new(ErrorKind::SeveralMatches, message)
+                .with_excerpt(listed(meant.into_iter().map(Names::described))))
         }
-        _ => Ok(is_meant),
+        _ => Ok(Some(is_meant)),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Edits Word files.
 
 mod bindings;
+mod cells;
 mod comments;
 mod controls;
 mod dates;

@@ -1,5 +1,7 @@
 //! Refuses what Word would not let a person do.
 
+use roxmltree::Node;
+
 use super::value;
 use crate::package::Package;
 use crate::{Edit, Error, Result, xml};
@@ -18,9 +20,7 @@ pub fn check(package: &mut Package, edits: &[Edit], tracked: bool) -> Result<boo
     package.read(&part, |settings| {
         let has_password = xml::child(settings, "writeProtection")
             .is_some_and(|lock| lock.attributes().any(|found| found.name().starts_with("hash")));
-        let protection =
-            xml::child(settings, "documentProtection").filter(|lock| xml::is_on(*lock, "enforcement"));
-        match protection.and_then(|lock| xml::attribute(lock, "edit")) {
+        match allowed(settings) {
             _ if has_password => Err(Error::protected("This document")),
             Some("readOnly") => Err(Error::protected("This document")),
             Some("comments") if !only_comments => allows_only("comments"),
@@ -33,4 +33,16 @@ pub fn check(package: &mut Package, edits: &[Edit], tracked: bool) -> Result<boo
                 .is_some_and(|on| value(on).is_none() || xml::is_on(on, "val"))),
         }
     })
+}
+
+/// Whether nothing but real form fields may change.
+pub fn is_for_forms(package: &mut Package) -> Result<bool> {
+    let Some(part) = package.related_to_main("settings").pop() else { return Ok(false) };
+    package.read(&part, |settings| Ok(allowed(settings) == Some("forms")))
+}
+
+fn allowed<'a>(settings: Node<'a, '_>) -> Option<&'a str> {
+    let protection =
+        xml::child(settings, "documentProtection").filter(|lock| xml::is_on(*lock, "enforcement"));
+    xml::attribute(protection?, "edit")
 }

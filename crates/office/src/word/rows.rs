@@ -41,7 +41,7 @@ impl Document<'_, '_> {
     }
 }
 
-fn cells<'a, 'i>(row: Node<'a, 'i>) -> impl Iterator<Item = Node<'a, 'i>> {
+pub(super) fn cells<'a, 'i>(row: Node<'a, 'i>) -> impl Iterator<Item = Node<'a, 'i>> {
     xml::elements(row, "tc").filter(move |cell| xml::enclosing(*cell, "tr") == Some(row))
 }
 
@@ -49,9 +49,12 @@ fn paragraphs<'a, 'i>(cell: Node<'a, 'i>) -> impl Iterator<Item = Node<'a, 'i>> 
     xml::elements(cell, "p").filter(move |paragraph| xml::enclosing(*paragraph, "tc") == Some(cell))
 }
 
+pub(super) fn text_of(cell: Node) -> String {
+    paragraphs(cell).map(|found| Paragraph::of(found).text).collect::<Vec<_>>().join("\n")
+}
+
 fn row_text(row: Node) -> String {
-    let text = |cell| paragraphs(cell).map(|found| Paragraph::of(found).text).collect::<Vec<_>>().join("\n");
-    closed_up(&cells(row).map(text).collect::<Vec<_>>().join("|"))
+    closed_up(&cells(row).map(text_of).collect::<Vec<_>>().join("|"))
 }
 
 /// Lets a row be named as the Markdown shows it, however its cells are padded.
@@ -59,7 +62,7 @@ fn closed_up(row: &str) -> String {
     row.split('|').map(str::trim).collect::<Vec<_>>().join("|")
 }
 
-fn continues_merge(cell: Node) -> bool {
+pub(super) fn continues_merge(cell: Node) -> bool {
     property(cell, "tcPr", "vMerge").is_some_and(|merge| value(merge) != Some("restart"))
 }
 

@@ -90,3 +90,46 @@ fn a_protected_form_of_the_older_kind_can_be_filled_in_and_no_more() {
     assert_eq!(markdown(&result.bytes).trim(), "Győr\n\n☒\n\nMail");
     assert_has(&refusal(&result.bytes, replace("Győr", "Pécs")).message, "`field`");
 }
+
+fn table(rows: &[&[&str]]) -> String {
+    let cell = |text: &&str| match *text {
+        "" => "<w:tc><w:p/></w:tc>".to_owned(),
+        text => format!("<w:tc>{}</w:tc>", paragraph(text)),
+    };
+    let row = |cells: &&[&str]| format!("<w:tr>{}</w:tr>", String::from_iter(cells.iter().map(cell)));
+    format!("<w:tbl>{}</w:tbl><w:p/>", String::from_iter(rows.iter().map(row)))
+}
+
+#[test]
+fn empty_cells_are_shown_and_are_filled_by_the_words_beside_or_above_them() {
+    let file = docx(
+        &[
+            table(&[&["Address:", ""], &["Deposit", ""]]),
+            table(&[&["Room", "State", "Notes"], &["Hall", "", ""], &["Bath", "", ""]]),
+            table(&[&["Signed", "Day"], &["", ""]]),
+        ]
+        .concat(),
+    );
+    assert_has(&markdown(&file), "| Deposit | (empty) |");
+    let names =
+        "Address; Deposit; Hall, State; Hall, Notes; Bath, State; Bath, Notes; State; Notes; Signed; Day";
+    assert_eq!(refusal(&file, set("Fax", "1")).excerpt.unwrap(), names);
+
+    let edits =
+        [set("address", "1 Elm <St>"), set("Bath, Notes", "Damp"), set("Signed", "Jo"), set("Day", "Monday")];
+    let filled = edited(&file, &edits).bytes;
+    for row in ["| Address: | 1 Elm", "| Deposit | |", "| Hall | | |", "| Bath | | Damp |", "| Jo | Monday |"]
+    {
+        assert_has(&markdown(&filled), row);
+    }
+    assert_has(&part(&filled, BODY), "1 Elm &lt;St");
+}
+
+#[test]
+fn an_empty_cell_is_left_alone_if_its_name_is_not_its_own_or_the_form_is_protected() {
+    let twice = docx(&table(&[&["Name", ""], &["Name", ""]]));
+    assert_eq!(refusal(&twice, set("Name", "Jo")).kind, ErrorKind::SeveralMatches);
+    let lock = r#"<w:documentProtection w:edit="forms" w:enforcement="1"/>"#;
+    let protected = docx_with(&table(&[&["Name", ""]]), &[("settings", "settings", lock)]);
+    assert_eq!(refusal(&protected, set("Name", "Jo")).kind, ErrorKind::Invalid);
+}

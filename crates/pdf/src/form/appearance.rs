@@ -19,6 +19,7 @@ const PAGE_SIDE: f64 = 1500.0;
 const PADDING: f64 = 2.0;
 const USUAL_SIZE: f64 = 10.0;
 const SMALLEST_SIZE: f64 = 4.0;
+const SMALLEST_EASY_SIZE: f64 = 6.5;
 /// Of the size of a font.
 const LINE_HEIGHT: f64 = 1.15;
 const CAPITAL_HEIGHT: f64 = 0.7;
@@ -93,7 +94,13 @@ pub fn draw_texts(
         let picture = document.add_object(picture);
         set(document, slot.widget, "AP", dictionary! { "N" => picture });
     }
-    Ok(setting::missing_glyphs(&layout.layout).into_iter().collect())
+    let small = slots.iter().filter(|slot| slot.size < SMALLEST_EASY_SIZE).map(|slot| {
+        format!(
+            "To fit, “{}” is set in very small type. A shorter value would be easier to read.",
+            slot.field.name
+        )
+    });
+    Ok(setting::missing_glyphs(&layout.layout).into_iter().chain(small).collect())
 }
 
 fn scratch_document(slots: &[Slot]) -> rdocx::Document {

@@ -131,3 +131,52 @@ fn a_field_is_filled_by_the_words_printed_beside_it() {
     server.call("fill_template", json!({ "template": "Form.pdf", "rows": rows, "destination": "Done.pdf" }));
     assert_has(&server.call("read_file", json!({ "path": "Done.pdf" })), &["Name (Your company): Acme"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn pounds_in_an_older_bank_export_are_read_by_the_region_or_else_the_doubt_is_named() {
+    let home = crate::support::Home::new();
+    let bank = [&b"Date,Payee,Amount\n"[..], &b"13/10/2026,RENT,\"\xA31,100.50\"\n".repeat(4)].concat();
+    home.write("R/bank.csv", bank);
+    let total = |table| json!({ "tables": [table], "sql": "SELECT sum(Amount) FROM bank" });
+
+    let mut british = server_with(&home, &[], &[("LANG", "en_GB.UTF-8")]);
+    assert_has(&british.call("query_tables", total(json!({ "path": "bank.csv" }))), &["4402"]);
+
+    let mut elsewhere = home.server();
+    let described = elsewhere.call("query_tables", json!({ "tables": [{ "path": "bank.csv" }] }));
+    assert_has(&described, &["“Ł” before a figure", "should be “£”"]);
+    let told =
+        elsewhere.call("query_tables", total(json!({ "path": "bank.csv", "encoding": "windows-1252" })));
+    assert!(told.contains("4402") && !told.contains("guess"), "{told}");
+    assert_has(
+        &elsewhere.refusal("query_tables", total(json!({ "path": "bank.csv", "encoding": "x" }))),
+        &["`encoding`"],
+    );
+}
+
+#[test]
+fn a_failed_download_does_not_pass_for_a_pdf_in_a_bundle() {
+    let (home, mut server) = serving(&[]);
+    home.write("R/In/a.pdf", pdf(&["An invoice."]));
+    home.write("R/In/b.pdf", "<html>Session expired</html>");
+    let reply = server.call("convert_files", json!({ "sources": ["In/*.pdf"], "destination": "All.pdf" }));
+    assert!(reply.contains("b.pdf is not a PDF") && !reply.contains("a.pdf is not"), "{reply}");
+}
+
+#[test]
+fn a_wildcard_over_many_files_is_read_in_replies_that_keep_to_their_size() {
+    let (home, mut server) = serving(&[]);
+    (0..90)
+        .for_each(|number| drop(home.write(&format!("R/Many/{number}.md"), "Leeks and onions. ".repeat(20))));
+    let (mut next, mut read) = (Some(json!({ "sources": ["Many/*.md"], "preview": 200 })), Vec::new());
+    while let Some(arguments) = next {
+        let reply = server.call("read", arguments);
+        assert!(reply.len() <= MOST_REPLY_BYTES, "{} bytes", reply.len());
+        let reply: serde_json::Value = serde_json::from_str(&reply).unwrap();
+        read.push(each(&reply["results"], "source").len());
+        next = reply["note"].as_str().and_then(continuation);
+    }
+    assert!(read.len() > 1 && read.iter().sum::<usize>() == 90, "{read:?}");
+    assert_has(&server.call("read", json!({ "sources": ["*/*.md"] })), &["only in the last part"]);
+}

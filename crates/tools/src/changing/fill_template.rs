@@ -99,7 +99,7 @@ fn source(context: &Context, rows: Value, notes: &mut Vec<String>) -> Result<Row
             matches!(field, Field::Date(_)) || matches!(field, Field::Number(digits) if digits.contains('.'))
         };
         notes.extend(answer.rows.iter().flatten().find(|field| is_bare(field)).map(|bare| {
-            format!("Values from `sql` are filled in bare, like {}. Format them with written(Amount,'1,234.56') or strftime('%d.%m.%Y',Date).", bare.text())
+            format!("Values from `sql` are filled in bare, like {}. Format them with written(Amount,'£1,234.56'), written(Rate*100,'1,234.5%') or written(Date,'%-d %B %Y').", bare.text())
         }));
         notes.extend(answer.notes);
         return Ok(RowSource::Given(List { columns: answer.headings, rows }));

@@ -60,7 +60,6 @@ pub(crate) struct Read {
     formulas: bool,
     /// How many of the sources to pass over
     #[serde(default)]
-    #[schemars(extend("x-unlisted" = true))]
     skip: usize,
     /// What wildcards passed over.
     #[serde(skip)]
@@ -103,7 +102,7 @@ impl Tool for Read {
         for source in std::mem::take(&mut self.sources) {
             // A pattern that cannot be followed fails as its own item, and not as the whole call.
             self.sources.extend(matching(context, &source, &mut self.notes).unwrap_or_else(|error| {
-                self.notes.push(words::clipped(&error.message, 300));
+                self.notes.push(words::clipped(&error.message, 600));
                 vec![source]
             }));
         }
@@ -158,13 +157,13 @@ impl Read {
             done += 1;
         }
         let unread = self.sources.len() - done;
-        let cut = (unread > 0).then(|| {
-            cut(
-                context,
-                format!("Not read: {}.", words::count(unread, "more source")),
-                rest_of("sources", &self.sources, done),
-            )
-        });
+        // The names that wildcards stand for would take more room than is kept for going on.
+        let is_as_given =
+            context.arguments["sources"].as_array().is_some_and(|given| given.len() == self.sources.len());
+        let rest =
+            if is_as_given { rest_of("sources", &self.sources, done) } else { json!({ "skip": done }) };
+        let cut = (unread > 0)
+            .then(|| cut(context, format!("Not read: {}.", words::count(unread, "more source")), rest));
         Ok(envelope("read", results, cut.unwrap_or_default(), self.notes.clone())
             .with_pictures(shares.pictures))
     }

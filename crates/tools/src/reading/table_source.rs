@@ -5,6 +5,7 @@ use std::path::Path;
 use porchlight_engine::convert::date::Order;
 use porchlight_engine::convert::number::Mark;
 use porchlight_engine::convert::records::TableRequest;
+use porchlight_engine::convert::text;
 use porchlight_engine::tables::{Answer, Queried, TableSource};
 use porchlight_engine::{Error, Result};
 use schemars::JsonSchema;
@@ -29,6 +30,7 @@ pub(crate) struct Table {
     /// DMY or MDY, if unclear
     dates: Option<String>,
     decimal: Option<String>,
+    encoding: Option<String>,
 }
 
 impl Table {
@@ -44,7 +46,11 @@ impl Table {
             "," | "comma" => Ok(Mark::Comma),
             _ => Err(Error::invalid(r#"`decimal` is "." or ","."#)),
         };
+        if self.encoding.as_deref().is_some_and(|label| text::named(label).is_none()) {
+            return Err(Error::invalid(r#"`encoding` is a name like "windows-1252" or "shift_jis"."#));
+        }
         let wanted = TableRequest {
+            encoding: self.encoding,
             sheet: self.sheet,
             range: self.range,
             table: self.table,

@@ -27,7 +27,14 @@ pub(super) fn matching(context: &Context, path: &str, gaps: &mut Vec<String>) ->
     let Some((folder, pattern)) = split(path) else { return Ok(vec![path.to_owned()]) };
     let names = vec![NamePattern::exact(pattern, false)?];
     let query = Query { kind: Some(Kind::File), names, enough: usize::MAX, ..Query::default() };
-    let found = context.call.find(if folder.is_empty() { "." } else { folder }, query)?;
+    let found =
+        context.call.find(if folder.is_empty() { "." } else { folder }, query).map_err(|mut error| {
+            if matches!(error.code, Code::NotFound | Code::IsFile) {
+                error.message +=
+                    " A star works only in the last part of a path, and not inside an archive or mail.";
+            }
+            error
+        })?;
     gaps.extend(found.gaps.notes(false));
     let mut paths: Vec<_> =
         found.hits.iter().map(|hit| hit.details.path.to_string_lossy().into_owned()).collect();

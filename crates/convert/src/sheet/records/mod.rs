@@ -43,6 +43,8 @@ pub struct TableRequest {
     pub header_row: Option<u32>,
     pub dates: Option<Order>,
     pub decimal: Option<Mark>,
+    /// Of a CSV file, in place of a guess.
+    pub encoding: Option<String>,
 }
 
 pub struct Table<'a> {
