@@ -8,10 +8,10 @@ pub fn paper() -> Paper {
     region().map(Paper::of_region).unwrap_or_default()
 }
 
-/// The country's internet domain, by which the detector of encodings takes a hint. The United States give none,
-/// since that is how many computers elsewhere are left set.
+/// The internet domain by which the detector of encodings takes a hint. Without one, it takes the £ of a list of
+/// amounts for a Polish letter. A hint also makes it misread short foreign texts, so only Britain gives one.
 pub(crate) fn domain() -> Option<&'static str> {
-    region().filter(|region| *region != "us").map(|region| if region == "gb" { "uk" } else { region })
+    (region() == Some("gb")).then_some("uk")
 }
 
 fn region() -> Option<&'static str> {

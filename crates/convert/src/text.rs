@@ -11,6 +11,15 @@ const EVIDENCE_BYTES: usize = 64 * 1024;
 /// The encoding of a text that starts with `sample`, and the length of its byte-order mark.
 /// `whole` says that nothing follows the sample.
 pub fn encoding_of(sample: &[u8], whole: bool) -> (&'static Encoding, usize) {
+    encoding_in(crate::region::domain, sample, whole)
+}
+
+/// The same for a text from the internet `domain`, which is asked for only if there is something to guess.
+pub(crate) fn encoding_in(
+    domain: fn() -> Option<&'static str>,
+    sample: &[u8],
+    whole: bool,
+) -> (&'static Encoding, usize) {
     if let Some(marked) = Encoding::for_bom(sample) {
         return marked;
     }
@@ -23,7 +32,7 @@ pub fn encoding_of(sample: &[u8], whole: bool) -> (&'static Encoding, usize) {
     let end = sample.len().min(invalid_at + EVIDENCE_BYTES);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample[start..end], whole && end == sample.len());
-    (detector.guess(crate::region::domain().map(str::as_bytes), Utf8Detection::Deny), 0)
+    (detector.guess(domain().map(str::as_bytes), Utf8Detection::Deny), 0)
 }
 
 /// Decodes a whole text. A byte-order mark outranks the `declared` encoding, which outranks a guess.

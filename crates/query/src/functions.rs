@@ -184,7 +184,7 @@ fn written(context: &mut Context) -> Result<Option<String>> {
         |&(_, point, places): &(_, &str, usize)| matches!((point, places), ("", 0) | ("." | ",", 1..=6));
     let (groups, point, places) = marks.filter(is_sound).ok_or_else(|| {
         Error::UserFunctionError(
-            "written() takes 1234.56 in the form that is wanted, like '1.234,56' or '1,234'. For a percentage, use written(Rate*100, '1,234.5%')".into(),
+            "written() takes 1234.56 in the form that is wanted, like '1.234,56' or '1,234'. For a percentage, use written(Rate*100, '1,234.5%'), and for a date written(Date, '%-d %B %Y')".into(),
         )
     })?;
     Ok(number(context.get_raw(0))?.map(|number| rounded(number, places as f64)).map(|number| {

@@ -107,14 +107,7 @@ impl Body {
         if frames_tables || table.kind == TableKind::Layout && table.is_single_cell() {
             return rows.into_iter().flatten().flatten().collect();
         }
-        // Columns with nothing in them are left out, which would hide that there is anything to fill in.
-        if is_a_blank_form(table, &texts) {
-            texts
-                .iter_mut()
-                .flatten()
-                .filter(|text| text.is_empty())
-                .for_each(|text| *text = forms::EMPTY.into());
-        }
+        show_blanks_of_a_form(table, &mut texts);
         vec![Block::Table(texts)]
     }
 
@@ -151,19 +144,27 @@ impl Body {
     }
 }
 
-/// Whether it is nothing but labels, each with an empty cell after it.
-fn is_a_blank_form(table: &model::Table, texts: &[Vec<String>]) -> bool {
+/// Empty rows and columns are left out of a table. Where they are a third of it, they are there to be filled in.
+fn show_blanks_of_a_form(table: &model::Table, texts: &mut [Vec<String>]) {
     let is_space = |piece: &Inline| matches!(piece, Inline::Text { text, .. } if text.trim().is_empty());
     let is_blank_line =
         |block: &model::Block| matches!(block, model::Block::Paragraph(line) if line.iter().all(is_space));
-    let is_field = |(slots, texts): (&[CellSlot], &[String])| {
-        matches!(slots, [_, CellSlot::Origin(cell)] if cell.blocks.iter().all(is_blank_line))
-            && !texts[0].is_empty()
-    };
-    texts.len() > 1
-        && table
-            .grid
-            .iter()
-            .zip(texts)
-            .all(|(slots, texts)| slots.chunks(2).zip(texts.chunks(2)).all(is_field))
+    let mut used_columns = vec![false; texts.iter().map(Vec::len).max().unwrap_or(0)];
+    for row in texts.iter() {
+        used_columns.iter_mut().zip(row).for_each(|(used, text)| *used |= !text.is_empty());
+    }
+    let (mut blanks, mut cells) = (Vec::new(), 0);
+    for (row, slots) in table.grid.iter().enumerate() {
+        let is_used = texts[row].iter().any(|text| !text.is_empty());
+        for (column, slot) in slots.iter().enumerate() {
+            let CellSlot::Origin(cell) = slot else { continue };
+            cells += 1;
+            if !(is_used && used_columns[column]) && cell.blocks.iter().all(is_blank_line) {
+                blanks.push((row, column));
+            }
+        }
+    }
+    if used_columns.contains(&true) && blanks.len() * 3 >= cells {
+        blanks.into_iter().for_each(|(row, column)| texts[row][column] = forms::EMPTY.into());
+    }
 }

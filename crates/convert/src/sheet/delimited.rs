@@ -6,7 +6,7 @@ use std::io::{Cursor, SeekFrom};
 use std::sync::{Mutex, PoisonError};
 
 use csv::{ReaderBuilder, StringRecord};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::dialect::{self, Dialect};
 use super::table::{self, Extent, Source};
@@ -19,6 +19,7 @@ const SHEET_NAME: &str = "Sheet1";
 /// The most lines above the header that are taken for a title.
 const MAX_TITLE_ROWS: u32 = 50;
 const MAX_ROWS_NAMED: usize = 10;
+const MAX_LETTERS_COMPARED: usize = 1000;
 
 pub fn write(bytes: &[u8], format: Format, request: &Request, out: &mut Writer) -> Result<(), Error> {
     let mut file = Delimited::open(bytes, format, request);
@@ -54,7 +55,8 @@ impl<'a> Delimited<'a> {
     pub fn open(bytes: &'a [u8], format: Format, request: &Request) -> Self {
         let declared = request.charset.as_deref().and_then(text::named);
         let (encoding, mark) = declared.map_or_else(|| text::encoding_of(bytes, true), |known| (known, 0));
-        let doubtful_letters = doubt_about(bytes, encoding).filter(|_| declared.is_none() && mark == 0);
+        let doubtful_letters =
+            (declared.is_none() && mark == 0).then(|| doubt_about(bytes, encoding)).flatten();
         let mut text = text::decode(bytes, Some(encoding));
         let (dialect, rest) = dialect::detect(&text, format == Format::Tsv);
         if dialect.spaced {
@@ -161,21 +163,23 @@ impl Source for Delimited<'_> {
     }
 }
 
-/// A list of figures has few words to guess an encoding by. Signs such as £ are then taken for other countries' letters.
+/// A list of figures has few words to guess an encoding by, so £ and Ł can be taken for each other.
 fn doubt_about(bytes: &[u8], guessed: &'static Encoding) -> Option<String> {
-    if guessed == UTF_8 || guessed == WINDOWS_1252 {
-        return None;
-    }
-    let is_beside_a_digit = |pair: &&[u8]| !pair[0].is_ascii() && pair[1].is_ascii_digit();
-    let sign = &bytes.windows(2).find(is_beside_a_digit).filter(|_| guessed.is_single_byte())?[..1];
-    let [taken, western] = [guessed, WINDOWS_1252].map(|encoding| encoding.decode(sign).0);
-    (taken != western).then(|| {
-        format!(
-            "Its encoding is a guess, {}, which gives “{taken}” before a figure. If that should be “{western}”, \
-             give this table \"encoding\":\"windows-1252\" in query_tables or fill_template.",
-            guessed.name()
-        )
-    })
+    let (other, follows): (_, fn(&u8) -> bool) = match guessed {
+        _ if guessed == WINDOWS_1252 => (text::encoding_in(|| None, bytes, true).0, u8::is_ascii_alphabetic),
+        _ if guessed.is_single_byte() => (WINDOWS_1252, u8::is_ascii_digit),
+        _ => return None,
+    };
+    let pairs = bytes.windows(2).filter(|pair| !pair[0].is_ascii() && follows(&pair[1]));
+    let readings = |pair| [guessed, other].map(|encoding| encoding.decode(pair).0);
+    let [taken, meant] =
+        pairs.take(MAX_LETTERS_COMPARED).map(readings).find(|[taken, meant]| taken != meant)?;
+    Some(format!(
+        "Its encoding is a guess, {}, which gives “{taken}”. If that should be “{meant}”, \
+         give this table \"encoding\":\"{}\" in query_tables or fill_template.",
+        guessed.name(),
+        other.name()
+    ))
 }
 
 /// How many lines a run of line-end characters ends, be they LF, CR LF or CR.

@@ -3,7 +3,7 @@
 use porchlight_convert::{shorten, tick_called};
 use roxmltree::Node;
 
-use super::cells::EmptyCell;
+use super::cells::{Meant, Tables};
 use super::controls::{Control, no_such_choice};
 use super::fields::Field;
 use super::runs::{TRACKED_FOR_CREDIT, Tracker, Written, in_own_run};
@@ -61,26 +61,29 @@ impl Document<'_, '_> {
     /// For a name that none of the real `fields` has.
     fn fill_cell(&mut self, name: &str, value: &str, fields: &[Names]) -> Result<Vec<String>> {
         let Self { package, stories, tracker, .. } = self;
-        let (is_open, mut note) = (!protection::is_for_forms(package)?, String::new());
+        let (is_open, wanted, mut note) = (!protection::is_for_forms(package)?, key(name), String::new());
+        let text = match value {
+            "true" => "X".into(),
+            "false" => "".into(),
+            text => xml::storable(text),
+        };
         package.change_as(&stories[0].part, PREFIX, |root, splices| {
-            let kinds = if is_open { EmptyCell::all(root) } else { Default::default() };
-            let is_meant = |cell: &&EmptyCell| cell.names.iter().any(|known| key(known) == key(name));
-            let mut meant = kinds.iter().map(|cells| Vec::from_iter(cells.iter().filter(is_meant)));
-            let described = |cell: &EmptyCell| shorten(&cell.names[0], MAX_LABEL_CHARS * 2);
-            match meant.find(|cells| !cells.is_empty()).as_deref() {
-                Some([cell]) => {
-                    cell.fill(&xml::storable(value), tracker, splices);
-                    note = format!("The empty cell {} “{name}”: {value}", cell.place);
+            let tables = if is_open { Tables::of(root) } else { Tables::default() };
+            let described = |spot| tables.described(spot);
+            match tables.meant(|known| key(known) == wanted) {
+                Meant::One(spot) => {
+                    tables.fill(spot, &text, tracker, splices);
+                    note = format!("{}: {text}", described(spot));
                     Ok(())
                 }
-                Some(several) => Err(Error::new(
-                    ErrorKind::SeveralMatches,
-                    "Several empty cells go by that name, so it cannot be told which is meant. Give another of its names, if it has one.",
-                )
-                .with_excerpt(listed(several.iter().map(|cell| described(cell))))),
-                None => Err(no_such_field(listed(
-                    fields.iter().map(Names::described).chain(kinds.iter().flatten().map(described)),
+                Meant::Unsure(spots) if spots.is_empty() => Err(no_such_field(listed(
+                    fields.iter().map(Names::described).chain(tables.blanks().map(described)),
                 ))),
+                Meant::Unsure(spots) => Err(Error::new(
+                    ErrorKind::SeveralMatches,
+                    "It is not certain which cell that label belongs to. Give the place of one of these empty cells as `field`, without the brackets.",
+                )
+                .with_excerpt(listed(spots.into_iter().map(described)))),
             }
         })?;
         Ok(vec![note])
@@ -101,8 +104,7 @@ fn no_such_field(others: String) -> Error {
             "This document has no form fields or empty table cells. Change its text with oldText and newText.",
         );
     }
-    let message =
-        "There is no field or empty cell of that name. Give one of these, or use oldText and newText.";
+    let message = "There is no field or empty cell of that name. Give one of these, without the brackets, or use oldText and newText.";
     Error::new(ErrorKind::NoMatch, message).with_excerpt(others)
 }
 

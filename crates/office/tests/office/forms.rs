@@ -106,14 +106,15 @@ fn empty_cells_are_shown_and_are_filled_by_the_words_beside_or_above_them() {
         &[
             table(&[&["Address:", ""], &["Deposit", ""]]),
             table(&[&["Room", "State", "Notes"], &["Hall", "", ""], &["Bath", "", ""]]),
-            table(&[&["Signed", "Day"], &["", ""]]),
+            table(&[&["Signed", "Day"], &["", ""], &["Town", "Code"], &["", ""]]),
         ]
         .concat(),
     );
     assert_has(&markdown(&file), "| Deposit | (empty) |");
-    let names =
-        "Address; Deposit; Hall, State; Hall, Notes; Bath, State; Bath, Notes; State; Notes; Signed; Day";
-    assert_eq!(refusal(&file, set("Fax", "1")).excerpt.unwrap(), names);
+    assert_has(&markdown(&file), "| Signed | Day |\n|---|---|\n| (empty) | (empty) |");
+    let listed = refusal(&file, set("Fax", "1")).excerpt.unwrap();
+    assert_has(&listed, "table 1 row 1 cell 2 (after “Address”); ");
+    assert_has(&listed, "table 2 row 3 cell 3 (in row “Bath”, column “Notes”)");
 
     let edits =
         [set("address", "1 Elm <St>"), set("Bath, Notes", "Damp"), set("Signed", "Jo"), set("Day", "Monday")];
@@ -126,9 +127,27 @@ fn empty_cells_are_shown_and_are_filled_by_the_words_beside_or_above_them() {
 }
 
 #[test]
-fn an_empty_cell_is_left_alone_if_its_name_is_not_its_own_or_the_form_is_protected() {
-    let twice = docx(&table(&[&["Name", ""], &["Name", ""]]));
-    assert_eq!(refusal(&twice, set("Name", "Jo")).kind, ErrorKind::SeveralMatches);
+fn a_label_that_could_belong_to_two_cells_is_refused_and_the_place_of_one_is_taken() {
+    let doubtful: [&[&[&str]]; 5] = [
+        &[&["Name", ""], &["Name", ""]],
+        &[&["Name", "Al"], &["Name", ""]],
+        &[&["", "Name", "", "Other"]],
+        &[&["Title"], &[""], &["Name"], &[""], &["Other"]],
+        &[&["Name", "", "Other"], &["", "", ""]],
+    ];
+    for rows in doubtful {
+        let file = docx(&table(rows));
+        let refused = refusal(&file, set("Name", "Jo"));
+        assert_eq!(refused.kind, ErrorKind::SeveralMatches, "{rows:?}");
+        let place = refused.excerpt.unwrap().split(" (").next().unwrap().to_owned();
+        assert_has(&markdown(&edited(&file, &[set(&place, "true")]).bytes), "| X |");
+    }
+    let side_by_side = docx(&table(&[&["Name", "", "Phone", ""]]));
+    assert_has(&markdown(&edited(&side_by_side, &[set("Phone", "5")]).bytes), "| Phone | 5 |");
+}
+
+#[test]
+fn an_empty_cell_of_a_protected_form_is_left_alone() {
     let lock = r#"<w:documentProtection w:edit="forms" w:enforcement="1"/>"#;
     let protected = docx_with(&table(&[&["Name", ""]]), &[("settings", "settings", lock)]);
     assert_eq!(refusal(&protected, set("Name", "Jo")).kind, ErrorKind::Invalid);

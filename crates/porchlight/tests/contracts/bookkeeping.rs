@@ -141,11 +141,15 @@ fn pounds_in_an_older_bank_export_are_read_by_the_region_or_else_the_doubt_is_na
     let total = |table| json!({ "tables": [table], "sql": "SELECT sum(Amount) FROM bank" });
 
     let mut british = server_with(&home, &[], &[("LANG", "en_GB.UTF-8")]);
-    assert_has(&british.call("query_tables", total(json!({ "path": "bank.csv" }))), &["4402"]);
+    let sum = british.call("query_tables", total(json!({ "path": "bank.csv" })));
+    assert!(sum.contains("4402") && !sum.contains("guess"), "{sum}");
+    home.write("R/pl.csv", b"Kto;Kwota\n\xA3ukasz W\xB9s;200,00\nMicha\xB3;10,00\n");
+    let polish = british.call("query_tables", json!({ "tables": [{ "path": "pl.csv" }] }));
+    assert_has(&polish, &["should be “Łu”", "windows-1250"]);
 
     let mut elsewhere = home.server();
     let described = elsewhere.call("query_tables", json!({ "tables": [{ "path": "bank.csv" }] }));
-    assert_has(&described, &["“Ł” before a figure", "should be “£”"]);
+    assert_has(&described, &["gives “Ł1”", "should be “£1”"]);
     let told =
         elsewhere.call("query_tables", total(json!({ "path": "bank.csv", "encoding": "windows-1252" })));
     assert!(told.contains("4402") && !told.contains("guess"), "{told}");

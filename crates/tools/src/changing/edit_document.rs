@@ -44,7 +44,7 @@ struct Change {
     revisions: Option<Verdict>,
     author: Option<String>,
     sheet: Option<String>,
-    /// Of a form, with value; true ticks a box
+    /// Of a form, or the label of an empty cell in a Word table; with value. true ticks a box
     field: Option<String>,
     /// B7, or B2:B9 to fill or format a range
     cell: Option<String>,
