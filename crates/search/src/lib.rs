@@ -6,6 +6,7 @@
 mod amounts;
 mod clauses;
 mod fields;
+mod files;
 mod forms;
 mod matching;
 mod query;
@@ -20,11 +21,11 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use tantivy::directory::MmapDirectory;
 use tantivy::directory::error::{LockError, OpenWriteError};
 use tantivy::store::Compressor;
 use tantivy::{Index, IndexSettings, TantivyError};
 
+use files::Files;
 pub use ranking::{Asked, Filter, Ranked};
 pub use snapshot::Snapshot;
 pub use writing::{Passage, Writer};
@@ -74,11 +75,11 @@ impl WordIndex {
             docstore_compress_dedicated_thread: false,
             ..IndexSettings::default()
         };
-        guarded(|| Index::create(MmapDirectory::open(folder)?, fields::schema(), settings).map(Self::of))
+        guarded(|| Index::create(Files::open(folder)?, fields::schema(), settings).map(Self::of))
     }
 
     pub fn open(folder: &Path) -> Result<Self> {
-        guarded(|| Index::open_in_dir(folder).map(Self::of))
+        guarded(|| Index::open(Files::open(folder)?).map(Self::of))
     }
 
     fn of(mut index: Index) -> Self {

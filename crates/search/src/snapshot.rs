@@ -12,8 +12,6 @@ use tantivy::{ReloadPolicy, Searcher};
 
 use crate::{Asked, Error, Filter, Ranked, Result, WordIndex, guarded, ranking};
 
-pub(crate) const KEPT_FOR: Duration = Duration::from_secs(3);
-
 pub struct Snapshot {
     searcher: Searcher,
     /// What the last [`crate::Writer::commit`] was given.
@@ -25,6 +23,8 @@ pub struct Snapshot {
 type Stamp = (PathBuf, Vec<(OsString, u64, Option<SystemTime>)>);
 
 impl Snapshot {
+    pub const KEPT_FOR: Duration = Duration::from_secs(3);
+
     pub fn of(folder: &Path) -> Result<Arc<Self>> {
         let stamp = stamp_of(folder)?;
         if let Some(known) = kept().clone().filter(|known| known.stamp == stamp) {
@@ -39,7 +39,7 @@ impl Snapshot {
         *kept() = Some(snapshot.clone());
         let own = Arc::downgrade(&snapshot);
         std::thread::spawn(move || {
-            std::thread::sleep(KEPT_FOR);
+            std::thread::sleep(Self::KEPT_FOR);
             kept().take_if(|known| Arc::as_ptr(known) == own.as_ptr());
         });
         Ok(snapshot)

@@ -8,15 +8,14 @@ use tantivy::{IndexWriter, TantivyDocument, Term};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::fields::{BODY, EXTENSION, FORMS, ID, MODIFIED, NAME, WITHIN};
-use crate::snapshot::KEPT_FOR;
 use crate::words::parted;
-use crate::{Error, Result, WordIndex, guarded};
+use crate::{Error, Result, Snapshot, WordIndex, guarded};
 
 /// The least that tantivy accepts.
 const MEMORY_BYTES: usize = 15_000_000;
 /// A merge maps its segments into memory and keeps other writers waiting, so larger ones are left as they are.
 const MOST_MERGED_PASSAGES: usize = 4000;
-const TRIES_TO_DELETE: u64 = 20 * KEPT_FOR.as_secs();
+const TRIES_TO_DELETE: u64 = 20 * Snapshot::KEPT_FOR.as_secs();
 
 pub struct Passage<'a> {
     pub id: i64,

@@ -247,11 +247,13 @@ fn the_words_are_rebuilt_when_they_are_damaged_lost_or_left_over_and_the_old_ind
     for ending in [".term", ".idx", ".fast", "meta.json", ".managed.json"] {
         for file in index_files(&home, "words").iter().filter(|file| file.to_string_lossy().ends_with(ending))
         {
-            fs::write(file, vec![0xA5; fs::read(file).unwrap().len()]).unwrap();
+            // Windows refuses until the server has let go of the file.
+            let noise = vec![0xA5; fs::read(file).unwrap().len()];
+            eventually(|| fs::write(file, &noise).ok());
         }
         assert_eq!(found(&mut claude, "heron"), ["a.txt"], "{ending}");
     }
-    fs::remove_dir_all(home.path(".porchlight/index-2/words")).unwrap();
+    eventually(|| fs::remove_dir_all(home.path(".porchlight/index-2/words")).ok());
     assert_eq!(found(&mut claude, "heron"), ["a.txt"]);
 
     fs::remove_file(home.path(".porchlight/index-2/index.db")).unwrap();

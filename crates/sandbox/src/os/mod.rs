@@ -31,7 +31,7 @@ pub(crate) fn retry_if_busy<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Re
 }
 
 /// Windows may answer "access denied" when a file on either side of a rename is only open.
-pub fn retry_rename(rename: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+pub fn retry_rename<T>(rename: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     retry(rename, |error| {
         is_busy(error) || (cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied)
     })

@@ -116,7 +116,11 @@ impl Index {
 
     fn start_words_anew(&self) -> Result<()> {
         Snapshot::let_go();
-        self.home.discard(&words_name())?;
+        // On Windows the files cannot go while a search in another process keeps them.
+        self.home.discard(&words_name()).or_else(|_| {
+            std::thread::sleep(Snapshot::KEPT_FOR);
+            self.home.discard(&words_name())
+        })?;
         // The first change is of no passage, so that empty words have a label too.
         let db = self.connection.unchecked_transaction()?;
         run(&db, "INSERT INTO changes (passage) VALUES (0)", [])?;

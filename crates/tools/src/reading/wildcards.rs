@@ -29,7 +29,7 @@ pub(super) fn matching(context: &Context, path: &str, gaps: &mut Vec<String>) ->
     let query = Query { kind: Some(Kind::File), names, enough: usize::MAX, ..Query::default() };
     let found =
         context.call.find(if folder.is_empty() { "." } else { folder }, query).map_err(|mut error| {
-            if matches!(error.code, Code::NotFound | Code::IsFile) {
+            if folder.contains('*') || matches!(error.code, Code::NotFound | Code::IsFile) {
                 error.message +=
                     " A star works only in the last part of a path, and not inside an archive or mail.";
             }
