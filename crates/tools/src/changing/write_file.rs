@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// Create a file on the user's computer, or replace all of one. It can be undone. To change part of a file, use
-/// edit_file. Markdown written to a .docx name, or tables to a .xlsx name, become a real document.
+/// edit_file. Markdown written to a .docx or .pdf name, or tables to a .xlsx name, become a real document.
 /// Example: {"path":"notes.txt","content":"Buy leeks"}
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

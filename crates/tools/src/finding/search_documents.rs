@@ -25,7 +25,7 @@ pub(crate) struct SearchDocuments {
     /// Or one file. Default: every shared folder
     #[serde(alias = "path")]
     folder: Option<String>,
-    /// pdf, word, spreadsheet, slides, mail, text, or an extension
+    /// pdf, word, spreadsheet, slides, mail, text, picture, or an extension
     kind: Option<String>,
     /// ISO 8601, or like "7 days ago"
     modified_after: Option<String>,
