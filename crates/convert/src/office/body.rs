@@ -144,7 +144,8 @@ impl Body {
     }
 }
 
-/// Empty rows and columns are left out of a table. Where they are a third of it, they are there to be filled in.
+/// Empty rows and columns are left out of a table. Where they are a third of it, or a column follows labels,
+/// they are there to be filled in.
 fn show_blanks_of_a_form(table: &model::Table, texts: &mut [Vec<String>]) {
     let is_space = |piece: &Inline| matches!(piece, Inline::Text { text, .. } if text.trim().is_empty());
     let is_blank_line =
@@ -164,7 +165,18 @@ fn show_blanks_of_a_form(table: &model::Table, texts: &mut [Vec<String>]) {
             }
         }
     }
-    if used_columns.contains(&true) && blanks.len() * 3 >= cells {
+    // Among figures, an empty column is only a gap.
+    let is_wordy = |column: usize| {
+        let mut starts =
+            texts.iter().filter_map(|row| row.get(column)?.chars().find(|c| c.is_alphanumeric()));
+        starts.all(char::is_alphabetic)
+    };
+    let follows_labels = |column: usize| {
+        !used_columns[column] && used_columns[column - 1] && is_wordy(column - 1) && is_wordy(column + 1)
+    };
+    if used_columns.contains(&true)
+        && (blanks.len() * 3 >= cells || (1..used_columns.len()).any(follows_labels))
+    {
         blanks.into_iter().for_each(|(row, column)| texts[row][column] = forms::EMPTY.into());
     }
 }

@@ -189,15 +189,6 @@ impl Call {
                 Err(error) => failures.push(error),
             }
         }
-        if let Some(first) = failures.first() {
-            let messages: Vec<_> = failures.iter().map(|error| error.message.as_str()).collect();
-            return Err(partly(
-                Error { message: words::some_of(&messages, 5), ..first.clone() },
-                done.files,
-                files.len(),
-            ));
-        }
-        done.notes.push(format!("{} matched.", words::count(done.files, "file")));
         if transfer.by_date.is_some() && done.files > 0 {
             let counted = |(folder, files): (&PathBuf, &u64)| {
                 format!("{} ({files})", folder.strip_prefix(into.path()).unwrap_or(folder).display())
@@ -217,6 +208,20 @@ impl Call {
             (renamed > 0)
                 .then(|| format!("{} got a numbered name, to keep both.", words::count(renamed, "file"))),
         );
+        if let Some(first) = failures.first() {
+            let messages: Vec<_> = failures.iter().map(|error| error.message.as_str()).collect();
+            let mut lines = vec![words::some_of(&messages, 5)];
+            if failures.iter().any(|error| error.code == Code::DestinationExists) {
+                lines.push(r#"To keep both files of a name, set on_conflict to "keep_both"."#.into());
+            }
+            lines.extend(done.notes);
+            return Err(partly(
+                Error { message: lines.join("\n"), ..first.clone() },
+                done.files,
+                files.len(),
+            ));
+        }
+        done.notes.insert(0, format!("{} matched.", words::count(done.files, "file")));
         Ok(done)
     }
 

@@ -68,11 +68,12 @@ impl<'a, 'i> Tables<'a, 'i> {
             ([], [label]) => self.blank_for(*label),
             _ => None,
         };
-        let around = labels.iter().flat_map(|label| self.neighbours(*label)).flatten();
-        sure.map_or_else(
-            || Meant::Unsure(around.filter(|spot| self.is_blank(*spot)).chain(named).collect()),
-            Meant::One,
-        )
+        let is_near = |spot: &Spot, label: &Spot| {
+            (spot.table, spot.row) == (label.table, label.row)
+                || self.neighbours(*label).contains(&Some(*spot))
+        };
+        let could_be = |spot: &Spot| named.contains(spot) || labels.iter().any(|label| is_near(spot, label));
+        sure.map_or_else(|| Meant::Unsure(self.blanks().filter(could_be).collect()), Meant::One)
     }
 
     /// Its name, and the words around it.
@@ -94,28 +95,33 @@ impl<'a, 'i> Tables<'a, 'i> {
         }
     }
 
-    /// The one empty cell after or under a label, unless labels seem to follow their cells there, as those of tick boxes do.
+    /// The one empty cell after or under a label.
     fn blank_for(&self, label: Spot) -> Option<Spot> {
         let [left, right, up, down] =
             self.neighbours(label).map(|spot| spot.filter(|spot| self.is_blank(*spot)));
         let rows = &self.0[label.table];
-        let (blank, before, first, last) = match (right, down) {
-            (Some(blank), None) => (
-                blank,
-                left,
-                self.shifted(label, label.row, 0),
-                self.shifted(label, label.row, rows[label.row].len() - 1),
-            ),
-            (None, Some(blank)) => (
-                blank,
-                up,
-                self.shifted(label, 0, label.column),
-                self.shifted(label, rows.len() - 1, label.column),
-            ),
-            _ => return None,
-        };
-        let [starts_blank, ends_blank] = [first, last].map(|end| end.is_some_and(|end| self.is_blank(end)));
-        (before.is_none() || !starts_blank && ends_blank).then_some(blank)
+        let is_blank_at = |row, column| self.shifted(label, row, column).is_some_and(|at| self.is_blank(at));
+        let length = rows[label.row].len();
+        match (right, down) {
+            (Some(blank), None) => {
+                // Tick boxes come before their labels.
+                let may_follow_its_cell =
+                    left.is_some() && (is_blank_at(label.row, 0) || !is_blank_at(label.row, length - 1));
+                let is_in_a_grid =
+                    is_blank_at(label.row, label.column + 2) || length > 2 && is_blank_at(0, 0);
+                (!may_follow_its_cell && !is_in_a_grid).then_some(blank)
+            }
+            (None, Some(blank)) => {
+                // Lines to sign on come above theirs.
+                let may_follow_its_cell = up.is_some() && is_blank_at(0, label.column);
+                // Otherwise the empty row may be only a gap, or the first of a list.
+                let labels_and_answers_alternate = rows[label.row..]
+                    .chunks(2)
+                    .all(|pair| pair.len() == 2 && pair[0].iter().all(|cell| cell.blank.is_none()));
+                (!may_follow_its_cell && labels_and_answers_alternate).then_some(blank)
+            }
+            _ => None,
+        }
     }
 
     /// To the left, to the right, above and below.
@@ -163,7 +169,7 @@ impl<'a, 'i> Cell<'a, 'i> {
         let is_empty =
             words.is_empty() && !cell.descendants().any(|node| CONTENTS.contains(&xml::name(node)));
         Self {
-            words: words.trim_end_matches([':', ' ']).to_owned(),
+            words: words.trim_end_matches([':', '*', ' ']).to_owned(),
             blank: xml::child(cell, "p").filter(|_| is_empty && !continues_merge(cell) && !is_locked(cell)),
         }
     }

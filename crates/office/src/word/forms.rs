@@ -70,10 +70,10 @@ impl Document<'_, '_> {
         package.change_as(&stories[0].part, PREFIX, |root, splices| {
             let tables = if is_open { Tables::of(root) } else { Tables::default() };
             let described = |spot| tables.described(spot);
-            match tables.meant(|known| key(known) == wanted) {
+            match tables.meant(|known| key(known) == wanted.trim_end_matches([':', '*', ' '])) {
                 Meant::One(spot) => {
                     tables.fill(spot, &text, tracker, splices);
-                    note = format!("{}: {text}", described(spot));
+                    note = format!("{}: {}", described(spot), if text.is_empty() { "left empty" } else { &text });
                     Ok(())
                 }
                 Meant::Unsure(spots) if spots.is_empty() => Err(no_such_field(listed(
@@ -81,7 +81,7 @@ impl Document<'_, '_> {
                 ))),
                 Meant::Unsure(spots) => Err(Error::new(
                     ErrorKind::SeveralMatches,
-                    "It is not certain which cell that label belongs to. Give the place of one of these empty cells as `field`, without the brackets.",
+                    "It is not certain which cell that label belongs to. Give the place of one of these empty cells as `field`, without the brackets. If its cell is already filled in, use oldText and newText.",
                 )
                 .with_excerpt(listed(spots.into_iter().map(described)))),
             }
@@ -104,7 +104,7 @@ fn no_such_field(others: String) -> Error {
             "This document has no form fields or empty table cells. Change its text with oldText and newText.",
         );
     }
-    let message = "There is no field or empty cell of that name. Give one of these, without the brackets, or use oldText and newText.";
+    let message = "There is no field or empty cell of that name. Give one of these, without the brackets. For a cell that is already filled in, or any other text, use oldText and newText.";
     Error::new(ErrorKind::NoMatch, message).with_excerpt(others)
 }
 

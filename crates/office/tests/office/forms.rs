@@ -128,7 +128,12 @@ fn empty_cells_are_shown_and_are_filled_by_the_words_beside_or_above_them() {
 
 #[test]
 fn a_label_that_could_belong_to_two_cells_is_refused_and_the_place_of_one_is_taken() {
-    let doubtful: [&[&[&str]]; 5] = [
+    let doubtful: [&[&[&str]]; 10] = [
+        &[&["Name", "£", ""], &["", "", ""], &["Phone", "", ""]],
+        &[&["Name", "Al"], &["", ""], &["Phone", ""], &["", ""]],
+        &[&["", "Yes", "No"], &["Name", "", ""]],
+        &[&["", "Yes", "No"], &["Name", "", "X"]],
+        &[&["", "Yes", "Name"], &["Agreed", "X", ""]],
         &[&["Name", ""], &["Name", ""]],
         &[&["Name", "Al"], &["Name", ""]],
         &[&["", "Name", "", "Other"]],
@@ -142,8 +147,14 @@ fn a_label_that_could_belong_to_two_cells_is_refused_and_the_place_of_one_is_tak
         let place = refused.excerpt.unwrap().split(" (").next().unwrap().to_owned();
         assert_has(&markdown(&edited(&file, &[set(&place, "true")]).bytes), "| X |");
     }
-    let side_by_side = docx(&table(&[&["Name", "", "Phone", ""]]));
-    assert_has(&markdown(&edited(&side_by_side, &[set("Phone", "5")]).bytes), "| Phone | 5 |");
+}
+
+#[test]
+fn a_form_that_is_partly_filled_in_keeps_its_empty_column_and_a_table_of_figures_does_not() {
+    let form = docx(&table(&[&["Name", "", "Phone*", ""], &["Town", "", "Code", ""]]));
+    assert_has(&markdown(&edited(&form, &[set("Phone", "5")]).bytes), "| Town | (empty) | Code | |");
+    let figures = docx(&table(&[&["Item", "", "2025", "2026"], &["Rent", "", "£5", "£6"]]));
+    assert_has(&markdown(&figures), "| Rent | £5 | £6 |");
 }
 
 #[test]

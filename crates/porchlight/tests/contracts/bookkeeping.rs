@@ -116,6 +116,17 @@ fn a_picture_without_a_date_inside_is_filed_by_the_one_in_its_name() {
 }
 
 #[test]
+fn filing_that_meets_a_taken_name_says_where_the_others_went_and_how_to_keep_both() {
+    let (home, mut server) = serving(&[]);
+    for path in ["In/IMG-20210704-WA1.jpg", "In/IMG-20220101-WA2.jpg", "Photos/2021/IMG-20210704-WA1.jpg"] {
+        home.write(&format!("R/{path}"), b"\xFF\xD8\xFF\xE0\0\x10JFIF\0");
+    }
+    let entry = json!({ "source_path": "In", "destination_path": "Photos/", "by_date": "YYYY" });
+    let reply = server.attempt("write", json!({ "operation": "move", "entries": [entry] }));
+    assert_has(&reply.text, &["1 of 2 files done", "keep_both", "2022 (1)"]);
+}
+
+#[test]
 fn read_and_read_file_take_one_file_by_each_others_argument() {
     let (home, mut server) = serving(&[]);
     home.write("R/a.txt", "leeks");

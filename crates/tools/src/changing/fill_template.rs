@@ -22,7 +22,7 @@ const MOST_NAMED: usize = 30;
 pub(crate) struct FillTemplate {
     template: String,
     /// {path, sheet, range}, a list of objects, or {tables, sql} as in query_tables to choose, rename or format:
-    /// written(Amount,'1.234,56'), strftime('%d.%m.%Y',Date)
+    /// written(Amount,'1.234,56'), written(Date,'%-d %B %Y')
     #[schemars(extend("type" = ["object", "array"], "items" = {"type": "object"}))]
     rows: Value,
     destination: String,
