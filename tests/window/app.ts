@@ -65,7 +65,12 @@ export class App {
     const sidecars = await this.sidecars();
     // The driver's session ends with its window, which a test may have closed.
     await webDriver("DELETE", this.session).catch(() => undefined);
-    if (await isRunning(Number(this.pid))) process.kill(Number(this.pid));
+    try {
+      process.kill(Number(this.pid));
+    } catch (error) {
+      // It can end by itself at any moment now.
+      if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
+    }
     // One that outlived its home folder would create it again.
     await untilEnded([Number(this.pid), ...sidecars]);
   }

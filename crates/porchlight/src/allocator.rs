@@ -89,3 +89,14 @@ mod tests {
         assert!(!(0..2 * MB).all(|_| limited.admits(0, 1)));
     }
 }
+
+/// Left to itself, glibc stops giving large blocks back once it has freed one. Each thread that writes to the
+/// search index would then leave megabytes behind.
+pub fn give_back_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only set two numbers, and there is no other thread yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 20);
+    }
+}

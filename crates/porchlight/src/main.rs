@@ -24,6 +24,7 @@ fn main() -> ExitCode {
         allocator::limit(worker::MEMORY_BYTES, worker::OUT_OF_MEMORY);
         return if worker::serve().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
+    allocator::give_back_large_blocks();
     if commands::hook::run_if_meant() {
         return ExitCode::SUCCESS;
     }

@@ -73,6 +73,44 @@ pub(crate) fn all<T>(
     Ok(connection.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
 }
 
+/// Takes back what `write` did if it fails or panics. rusqlite's own transaction parses BEGIN and COMMIT each
+/// time, which shows in the time of a small call.
+pub(crate) fn transact<T>(connection: &Connection, write: impl FnOnce() -> Result<T>) -> Result<T> {
+    struct RollBackIfOpen<'c>(&'c Connection);
+
+    impl Drop for RollBackIfOpen<'_> {
+        fn drop(&mut self) {
+            if !self.0.is_autocommit() {
+                let _ = self.0.execute_batch("ROLLBACK");
+            }
+        }
+    }
+
+    run(connection, "BEGIN IMMEDIATE", [])?;
+    let _open = RollBackIfOpen(connection);
+    let written = write()?;
+    run(connection, "COMMIT", []).map(|_| written)
+}
+
 pub(crate) fn run(connection: &Connection, sql: &str, params: impl rusqlite::Params) -> Result<usize> {
     Ok(connection.prepare_cached(sql)?.execute(params)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    use super::*;
+
+    #[test]
+    fn a_transaction_that_fails_or_panics_leaves_nothing_and_the_next_one_works() {
+        let db = Connection::open_in_memory().unwrap();
+        db.execute_batch("CREATE TABLE numbers (number)").unwrap();
+        let add = |number: i64| run(&db, "INSERT INTO numbers VALUES (?)", [number]);
+
+        assert!(transact(&db, || add(1).and_then(|_| run(&db, "no SQL", []))).is_err());
+        assert!(catch_unwind(AssertUnwindSafe(|| transact::<()>(&db, || panic!("{:?}", add(2))))).is_err());
+        transact(&db, || add(3)).unwrap();
+        assert_eq!(all(&db, "SELECT number FROM numbers", [], |row| row.get::<_, i64>(0)).unwrap(), [3]);
+    }
 }

@@ -141,7 +141,7 @@ impl History {
 
     /// Notes a temporary file before it is made. Unless `durable`, a durable write must come first.
     pub fn add_temporary(&self, entry: i64, at: &Location, durable: bool) -> Result<()> {
-        let add = |db: &rusqlite::Transaction| {
+        let add = |db: &rusqlite::Connection| {
             let values = params![entry, at.root.to_string_lossy(), at.path.to_string_lossy()];
             run(db, "INSERT INTO temporaries (entry, root, path) VALUES (?, ?, ?)", values).map(drop)
         };

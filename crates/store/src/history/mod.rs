@@ -9,7 +9,7 @@ mod step;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rusqlite::{Connection, Transaction};
+use rusqlite::Connection;
 
 pub use activity::{MOST_PATHS_LISTED, Record};
 pub use journal::{Journalled, Kept, Running};
@@ -55,15 +55,15 @@ impl History {
 
     /// A transaction that survives the death of this process. A power cut may lose it, until a
     /// durable one follows.
-    fn quickly<T>(&self, write: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
-        self.transact(&mut self.connection(), write)
+    fn quickly<T>(&self, write: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        self.transact(&self.connection(), write)
     }
 
     /// A transaction that is on the disk when this returns.
-    fn durably<T>(&self, write: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
-        let mut connection = self.connection();
+    fn durably<T>(&self, write: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let connection = self.connection();
         connection.execute_batch("PRAGMA synchronous = full")?;
-        let written = self.transact(&mut connection, write);
+        let written = self.transact(&connection, write);
         connection.execute_batch("PRAGMA synchronous = normal")?;
         written
     }
@@ -75,23 +75,15 @@ impl History {
     }
 
     /// Moves are flushed together, with `flush`.
-    fn durably_unless<T>(
-        &self,
-        only_moves: bool,
-        write: impl FnOnce(&Transaction) -> Result<T>,
-    ) -> Result<T> {
+    fn durably_unless<T>(&self, only_moves: bool, write: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         if only_moves { self.quickly(write) } else { self.durably(write) }
     }
 
     fn transact<T>(
         &self,
-        connection: &mut Connection,
-        write: impl FnOnce(&Transaction) -> Result<T>,
+        connection: &Connection,
+        write: impl FnOnce(&Connection) -> Result<T>,
     ) -> Result<T> {
-        let transaction = connection.transaction()?;
-        self.check_format_of(&transaction)?;
-        let written = write(&transaction)?;
-        transaction.commit()?;
-        Ok(written)
+        database::transact(connection, || self.check_format_of(connection).and_then(|()| write(connection)))
     }
 }
