@@ -28,6 +28,17 @@ pub fn limit(bytes: usize, exit_code: i32) {
     ALLOCATOR.is_limited.store(true, Relaxed);
 }
 
+/// Left to itself, glibc stops giving large blocks back once it has freed one. Each thread that writes to the
+/// search index would then leave megabytes behind.
+pub fn give_back_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only set two numbers, and there is no other thread yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 20);
+    }
+}
+
 impl Limited {
     /// Counts a change of size, unless there is no room for it.
     fn admits(&self, before: usize, after: usize) -> bool {
@@ -87,16 +98,5 @@ mod tests {
         );
         assert!(limited.admits(60 * MB, 0) && limited.admits(0, 99 * MB));
         assert!(!(0..2 * MB).all(|_| limited.admits(0, 1)));
-    }
-}
-
-/// Left to itself, glibc stops giving large blocks back once it has freed one. Each thread that writes to the
-/// search index would then leave megabytes behind.
-pub fn give_back_large_blocks() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: these only set two numbers, and there is no other thread yet.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 20);
     }
 }
