@@ -60,11 +60,7 @@ fn kind(schema: &Value) -> String {
             .map(|choice| format!("`{choice}`"))
             .collect::<Vec<_>>()
             .join(" / "),
-        (_, Some(items))
-            if schema["type"].as_array().is_some_and(|types| types.contains(&"object".into())) =>
-        {
-            format!("object, or list of {}", kind(items))
-        }
+        (_, Some(items)) if schema["type"] == "object" => format!("object, or list of {}", kind(items)),
         (_, Some(items)) => format!("list of {}", kind(items)),
         _ => schema["type"].as_str().unwrap_or("any").to_owned(),
     }
